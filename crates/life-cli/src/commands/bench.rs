@@ -1,0 +1,172 @@
+//! `life-cli bench`.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use clap::Args;
+use life_core::{Board, DenseStepper, Engine, Grid, Rule, Settings, Stepper, VectorPath, builtin};
+use serde_json::{Value, json};
+
+use crate::failure::Outcome;
+
+/// The gates a cell of the best published circuit for B3/S23, by which the ceiling is defined.
+const GATES_PER_CELL: f64 = 19.0;
+
+/// Time the engines on this machine
+#[derive(Args)]
+#[command(after_help = "Example:\n  life-cli bench --quick")]
+pub struct Bench {
+    /// Run a twentieth of the generations
+    #[arg(long)]
+    quick: bool,
+
+    /// The threads to compare with one [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The vector instructions: portable, neon, avx2 or avx512 [default: the widest]
+    #[arg(long, value_name = "PATH")]
+    vector: Option<VectorPath>,
+
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+/// The board, the rule, the generations, and whether they are one a call.
+const DENSE: [(&str, &str, u64, bool); 7] = [
+    ("2048x2048", "B3/S23", 2_000, false),
+    ("2048x2048:torus", "B3/S23", 2_000, false),
+    ("16384x16384", "B3/S23", 256, false),
+    ("318x188", "B3/S23", 500_000, false),
+    ("2048x2048", "B3/S23", 2_000, true),
+    ("2048x2048", "B3678/S34678", 2_000, false),
+    ("1024x1024", "B3/S2-i34q", 500, false),
+];
+
+/// The engine, the built-in pattern, its board and the generations.
+const OTHERS: [(Engine, &str, &str, u64); 4] = [
+    (Engine::Sparse, "glider", "1024x1024:torus", 1_000_000),
+    (Engine::Sparse, "glider", "16384x16384:torus", 1_000_000),
+    (Engine::Tiled, "lidka", "infinite", 30_000),
+    (Engine::HashLife, "lidka", "infinite", 30_000),
+];
+
+/// The shortest of three times, in seconds.
+fn best_of_three(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    (0..3).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = work();
+    (start.elapsed().as_secs_f64(), result)
+}
+
+impl Bench {
+    pub fn run(self) -> Outcome {
+        let path = self.vector.unwrap_or_else(VectorPath::best);
+        let settings = Settings::new().vector_path(path);
+        let per_operation = best_of_three(|| {
+            let (seconds, done) = time(|| path.exercise(self.scaled(1 << 30)));
+            Ok(seconds / done? as f64)
+        })?;
+        let ceiling = f64::from(path.bits()) / GATES_PER_CELL / per_operation;
+        self.print(
+            &json!({ "vector_path": path.to_string(), "bits": path.bits(), "ceiling": ceiling }),
+            &format!(
+                "vector path {path}: {:.2} G operations/s x {} bits / {GATES_PER_CELL} gates = a ceiling of {:.1} Gcell/s a core\n",
+                1e-9 / per_operation, path.bits(), ceiling / 1e9
+            ),
+        )?;
+        for (board, rule, generations, singly) in DENSE {
+            self.dense(
+                board.parse()?,
+                rule.parse()?,
+                self.scaled(generations),
+                singly,
+                &settings,
+                ceiling,
+            )?;
+        }
+        for (engine, name, board, generations) in OTHERS {
+            self.other(
+                name,
+                board.parse()?,
+                self.scaled(generations),
+                &settings.clone().engine(engine),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn scaled(&self, amount: u64) -> u64 {
+        if self.quick { amount / 20 } else { amount }
+    }
+
+    fn print(&self, object: &Value, line: &str) -> Outcome {
+        Ok(if self.json {
+            writeln!(io::stdout(), "{object}")
+        } else {
+            writeln!(io::stdout(), "{line}")
+        }?)
+    }
+
+    fn dense(
+        &self,
+        board: Board,
+        rule: Rule,
+        generations: u64,
+        singly: bool,
+        settings: &Settings,
+        ceiling: f64,
+    ) -> Outcome {
+        let mut grid = Grid::for_board(board)?;
+        grid.randomize(0.5, 0);
+        let cells = f64::from(grid.width()) * f64::from(grid.height()) * generations as f64;
+        let (calls, each) = if singly { (generations, 1) } else { (1, generations) };
+        let mut alone = None;
+        for threads in [1, self.threads.map_or(0, usize::from)] {
+            let mut stepper =
+                DenseStepper::with_settings(&grid, rule, &settings.clone().threads(threads))?;
+            let threads = stepper.threads();
+            if alone.is_some() && (threads == 1 || singly) {
+                break;
+            }
+            let seconds =
+                best_of_three(|| Ok(time(|| (0..calls).for_each(|_| stepper.advance(each))).0))?;
+            let (speed, speedup) = (cells / seconds, *alone.get_or_insert(seconds) / seconds);
+            let workload = format!("{board} {rule}{}", if singly { ", 1 a call" } else { "" });
+            let verdict = match threads {
+                1 => format!("{:3.0}% of the ceiling", 100.0 * speed / ceiling),
+                _ => format!("{speedup:.2}x on {threads} threads"),
+            };
+            self.print(
+                &json!({
+                    "engine": "dense", "workload": workload, "generations": generations.to_string(), "threads": threads,
+                    "seconds": seconds, "cells_per_second": speed, "share_of_ceiling": speed / ceiling / threads as f64, "speedup": speedup,
+                }),
+                &format!("dense     {workload:<30}{:6.1} Gcell/s  {verdict}", speed / 1e9),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn other(&self, name: &str, board: Board, generations: u64, settings: &Settings) -> Outcome {
+        let mut document =
+            builtin::find(name).map(|pattern| pattern.document()).unwrap_or_default();
+        document.set_board(board)?;
+        let mut engine = Engine::Auto;
+        let seconds = best_of_three(|| {
+            let mut universe = life_core::start_with(&document, settings)?;
+            engine = universe.engine();
+            let (seconds, outcome) = time(|| universe.advance(generations));
+            Ok(outcome.map(|()| seconds)?)
+        })?;
+        let workload = format!("{board} @{name}");
+        self.print(
+            &json!({ "engine": engine.to_string(), "workload": workload, "generations": generations.to_string(), "threads": 1, "seconds": seconds }),
+            &format!("{engine:<10}{workload:<30}{:6.0} ns a generation", 1e9 * seconds / generations as f64),
+        )
+    }
+}

@@ -1,0 +1,109 @@
+//! `life-cli step`.
+
+use clap::Args;
+use life_core::{Count, Engine, ErrorKind, Settings, VectorPath};
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::input::{Input, Loaded};
+use crate::memory;
+use crate::output::{Output, WriteError};
+use crate::progress::Watcher;
+use crate::summary::{Reporting, describe, summarise};
+
+/// Advance a pattern by exactly N generations
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life-cli step file.pat -n 1000
+  life-cli step @gosper-gun -n 1e30 --json
+  life-cli step --random 2048x2048 -n 2^12 -o ash.rle")]
+pub struct Step {
+    /// How many generations: 1000, 1_000, 1,000, 1e6 or 2^20
+    #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+    generations: Count,
+
+    /// auto; dense or sparse on a bounded board; tiled or hashlife on the unbounded plane
+    #[arg(long, default_value = "auto", help_heading = "Engine")]
+    engine: Engine,
+
+    /// The most threads to use [default: all cores, where that helps]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
+    threads: Option<u16>,
+
+    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "BYTES", value_parser = memory::parse, help_heading = "Engine")]
+    memory: Option<u64>,
+
+    /// The vector instructions: portable, neon, avx2 or avx512 [default: the widest]
+    #[arg(long, value_name = "PATH", help_heading = "Engine")]
+    vector: Option<VectorPath>,
+
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Step {
+    pub fn run(self) -> Outcome {
+        let free = memory::default_limit();
+        let settings = Settings::new()
+            .engine(self.engine)
+            .threads(self.threads.map_or(0, usize::from))
+            .memory_limit(self.memory.unwrap_or(free))
+            .vector_path(self.vector.unwrap_or_else(VectorPath::best));
+        let Loaded { mut document, format } = self.input.load(free)?;
+        self.reporting.check(&self.output)?;
+        let mut universe =
+            life_core::start_with(&document, &settings).map_err(|error| match error.kind() {
+                ErrorKind::Unsupported => {
+                    Failure::from(error).help("--engine auto runs every pattern")
+                }
+                _ => error.into(),
+            })?;
+        document.take_pattern();
+
+        let watcher = Watcher::new(&self.generations, self.reporting.quiet);
+        let mut watcher = watcher.map_err(|error| Failure::io("listen for Ctrl-C", &error))?;
+        let outcome =
+            universe.advance_with(&self.generations, &mut |progress| watcher.watch(progress));
+        let seconds = watcher.finish().as_secs_f64();
+        let engine = universe.engine();
+        universe.store(&mut document);
+        drop(universe);
+
+        let stopped = match outcome {
+            Err(error) if error.kind() == ErrorKind::Cancelled => {
+                Some(Failure::new(Cause::Interrupted, "interrupted"))
+            }
+            Err(error) => Some(error.into()),
+            Ok(()) if !self.reporting.wants_pattern(&self.output) => None,
+            Ok(()) => match self.output.write(&document, format) {
+                Err(WriteError::DoesNotHold(failure)) => Some(failure),
+                written => written.map(|()| None)?,
+            },
+        };
+        if let Some(failure) = stopped {
+            let saved = self.output.rescue(&document, format, failure.cause != Cause::Interrupted);
+            return Err(failure.help(match saved {
+                Ok(path) => format!(
+                    "generation {} is saved as {}; a run can go on from it",
+                    document.generation(),
+                    path.display()
+                ),
+                Err(also) => format!("nothing was saved: {}", also.message),
+            }));
+        }
+
+        let mut object = describe(&document);
+        object["engine"] = engine.to_string().into();
+        object["seconds"] = seconds.into();
+        let time = if seconds < 1.0 {
+            format!("{:.2} ms", seconds * 1e3)
+        } else {
+            format!("{seconds:.2} s")
+        };
+        self.reporting.tell(&object, &format!("{}, engine {engine}, {time}", summarise(&document)))
+    }
+}

@@ -1,0 +1,94 @@
+//! Why a command ends early, and the exit code that says so.
+
+use std::io;
+use std::process::ExitCode;
+
+use life_core::ErrorKind;
+
+use crate::report::{self, Excerpt};
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// The exit code is the discriminant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// Whoever read our output has had enough.
+    ClosedPipe = 0,
+    Failed = 1,
+    Usage = 2,
+    Interrupted = 130,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub cause: Cause,
+    pub message: String,
+    excerpt: Option<Box<Excerpt>>,
+    help: Vec<String>,
+}
+
+impl Failure {
+    pub fn new(cause: Cause, message: impl Into<String>) -> Self {
+        Self { cause, message: message.into(), excerpt: None, help: Vec::new() }
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(Cause::Usage, message)
+    }
+
+    /// `doing` completes "cannot …".
+    pub fn io(doing: &str, error: &io::Error) -> Self {
+        let cause = if error.kind() == io::ErrorKind::BrokenPipe {
+            Cause::ClosedPipe
+        } else {
+            Cause::Failed
+        };
+        Self::new(cause, format!("cannot {doing}: {error}"))
+    }
+
+    /// Names the file that the error is about, and shows the line if there is one.
+    pub fn in_file(error: &life_core::Error, name: &str, bytes: &[u8]) -> Self {
+        let mut failure = Self::from(error.clone());
+        failure.message = format!("{name}: {error}");
+        failure.excerpt = Excerpt::new(error, name, bytes).map(Box::new);
+        failure
+    }
+
+    pub fn help(mut self, remedy: impl Into<String>) -> Self {
+        self.help.push(remedy.into());
+        self
+    }
+
+    pub fn report(&self) -> ExitCode {
+        if self.cause != Cause::ClosedPipe {
+            report::error(&self.message, self.excerpt.as_deref(), &self.help);
+        }
+        ExitCode::from(self.cause as u8)
+    }
+}
+
+/// Adds the remedy in terms of flags, which the library does not know.
+impl From<life_core::Error> for Failure {
+    fn from(error: life_core::Error) -> Self {
+        let failure = Self::new(Cause::Failed, error.to_string());
+        match error.kind() {
+            ErrorKind::Binary => {
+                failure.help("if it is a raw dump of the Amiga's screen, try --from bitplane")
+            }
+            ErrorKind::DoesNotFit => {
+                failure.help("choose a larger board with --board, or --board infinite")
+            }
+            ErrorKind::OutOfMemory => failure.help(
+                "raise --memory if the machine has more, or choose another --board or --engine",
+            ),
+            _ => failure,
+        }
+    }
+}
+
+/// For writes to standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::io("write to standard output", &error)
+    }
+}

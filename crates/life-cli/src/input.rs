@@ -1,0 +1,174 @@
+//! Where a pattern comes from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use life_core::format::{Decode, Detect, Format, ReadOptions};
+use life_core::{Board, Document, Grid, Rule, builtin};
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::report;
+
+/// The most bytes that are read, so that a device such as `/dev/zero` ends in an error.
+const MAX_FILE_BYTES: u64 = 1 << 31;
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// A pattern file, `-` for standard input, a built-in @name, or an apgcode
+    #[arg(
+        required_unless_present = "random",
+        conflicts_with = "random",
+        help_heading = "Arguments"
+    )]
+    file: Option<PathBuf>,
+
+    /// Start from a random board of this size in place of a file
+    #[arg(long, value_name = "WxH", value_parser = parse_bounded)]
+    random: Option<Board>,
+
+    /// The share of live cells on a random board, as 0.3 or 30% [default: 0.5]
+    #[arg(long, value_name = "D", conflicts_with = "file", value_parser = parse_density)]
+    density: Option<f64>,
+
+    /// The seed of a random board [default: 0]
+    #[arg(long, value_name = "S", conflicts_with = "file")]
+    seed: Option<u64>,
+
+    /// The input's format, if its content should not decide: pat, text, gibson, rle, cells,
+    /// life105, life106, macrocell, apgcode, matrix or bitplane
+    #[arg(long, value_name = "FORMAT", conflicts_with = "random")]
+    from: Option<Format>,
+
+    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the file's]
+    #[arg(long)]
+    board: Option<Board>,
+
+    /// A rule such as B36/S23, with or without a grid suffix [default: the file's]
+    #[arg(long, value_parser = Rule::parse_with_board)]
+    rule: Option<(Rule, Option<Board>)>,
+}
+
+pub struct Loaded {
+    pub document: Document,
+    /// The format that the result is written in, unless the user chooses one.
+    pub format: Format,
+}
+
+fn parse_bounded(text: &str) -> Result<Board, String> {
+    let board = text.parse::<Board>().map_err(|error| error.to_string())?;
+    board.size().map(|_| board).ok_or_else(|| "expected a size such as 256x256".into())
+}
+
+fn parse_density(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let density = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    density
+        .filter(|d| (0.0..=1.0).contains(d))
+        .ok_or("expected a share from 0 to 1, or a percentage such as 30%")
+}
+
+impl Input {
+    pub fn load(&self, memory_limit: u64) -> Outcome<Loaded> {
+        let (rule, suffix) = self.rule.unzip();
+        let board = match (self.board, suffix.flatten()) {
+            (Some(board), Some(suffix)) if board != suffix => {
+                return Err(Failure::usage(format!(
+                    "--board {board} contradicts the rule's suffix, which says {suffix}"
+                )));
+            }
+            (board, suffix) => board.or(suffix),
+        };
+        let Some(path) = &self.file else {
+            let mut document = self.random(memory_limit)?;
+            document.set_board(board.unwrap_or(document.board()))?;
+            document.set_rule(rule.unwrap_or_default());
+            return Ok(Loaded { document, format: Format::Rle });
+        };
+
+        let mut options = ReadOptions::new();
+        options = board.into_iter().fold(options, ReadOptions::board);
+        options = rule.into_iter().fold(options, ReadOptions::rule);
+        options = format_of(path).into_iter().fold(options, ReadOptions::hint);
+        let (name, bytes) = (name_of(path), read_pattern(path)?);
+        let decoder: &dyn Decode = self.from.as_ref().map_or(&Detect, |format| format);
+        let decoded = decoder
+            .decode(&bytes, &options)
+            .map_err(|error| Failure::in_file(&error, &name, &bytes))?;
+        report::warnings(&name, &decoded.warnings);
+        let is_builtin = name.starts_with('@') && !path.exists();
+        let keeps =
+            |format: &Format| format.is_writable() && *format != Format::Apgcode && !is_builtin;
+        Ok(Loaded {
+            document: decoded.document,
+            format: decoded.format.filter(keeps).unwrap_or(Format::Rle),
+        })
+    }
+
+    fn random(&self, memory_limit: u64) -> Outcome<Document> {
+        let size = self.random.unwrap_or_default();
+        let (width, height) = size.size().unwrap_or_default();
+        if u64::from(width.div_ceil(64)) * u64::from(height) > memory_limit / 8 {
+            return Err(Failure::new(
+                Cause::Failed,
+                format!("a random {size} board is too large for memory"),
+            ));
+        }
+        // On a board of the same size, the grid can be used as it is.
+        let mut grid = Grid::for_board(
+            self.board.filter(|board| board.size() == size.size()).unwrap_or(size),
+        )?;
+        grid.randomize(self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
+        Ok(grid.into())
+    }
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The format that a file's extension stands for, not counting `.gz`.
+pub fn format_of(path: &Path) -> Option<Format> {
+    let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+    Format::from_extension(path.extension()?.to_str()?)
+}
+
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// A file wins over a built-in pattern or an apgcode of the same name.
+fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
+    let word = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+    if let Some(name) = word.strip_prefix('@') {
+        let unknown = || {
+            Failure::new(Cause::Failed, format!("there is no built-in pattern {word}"))
+                .help("`life-cli patterns` lists them")
+        };
+        return builtin::find(name).map(|pattern| pattern.rle().into()).ok_or_else(unknown);
+    }
+    let is_apgcode = matches!(word.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..])
+        && word.contains('_')
+        && !word.contains(['.', '/']);
+    if is_apgcode { Ok(word.into()) } else { read_file(path) }
+}
+
+pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
+    let read = || -> io::Result<Vec<u8>> {
+        let too_large = || io::Error::other("it is larger than the limit of 2 GiB");
+        let mut bytes = Vec::new();
+        let source: Box<dyn Read> = if path == "-" {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            let length = Some(file.metadata()?.len()).filter(|&length| length <= MAX_FILE_BYTES);
+            bytes.try_reserve_exact(length.ok_or_else(too_large)? as usize)?;
+            Box::new(file)
+        };
+        let length = source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    };
+    read().map_err(|error| Failure::io(&format!("read {}", name_of(path)), &error))
+}

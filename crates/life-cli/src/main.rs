@@ -1,0 +1,41 @@
+//! The command line over `life-core`: arguments, files and the terminal.
+
+mod commands;
+mod failure;
+mod input;
+mod memory;
+mod output;
+mod preview;
+mod progress;
+mod report;
+mod summary;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A fast, exact Game of Life engine
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  life-cli step @acorn -n 1000")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Step(commands::step::Step),
+    Convert(commands::convert::Convert),
+    Patterns(commands::patterns::Patterns),
+    Bench(commands::bench::Bench),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Step(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Patterns(command) => command.run(),
+        Command::Bench(command) => command.run(),
+    };
+    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,65 @@
+//! Messages on standard error. Text from files never reaches the terminal as control codes.
+
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use life_core::{Warning, WarningKind, format};
+
+/// The part of a line that an error points at.
+#[derive(Debug)]
+pub struct Excerpt {
+    name: String,
+    line: usize,
+    text: String,
+    offset: usize,
+}
+
+impl Excerpt {
+    pub fn new(error: &life_core::Error, name: &str, bytes: &[u8]) -> Option<Self> {
+        /// The renderer trims a long line to the window, but it has to measure it first.
+        const LONGEST: usize = 10_000;
+        let (line, column) = (error.line()?, error.column().filter(|&column| column < LONGEST)?);
+        let source = format::source_text(bytes).ok()?.replace("\r\r\n", "\n").replace("\r\n", "\n");
+        let text: String =
+            source.split(['\n', '\r']).nth(line - 1)?.chars().take(column + 200).collect();
+        let text = printable(&text);
+        let offset = text.char_indices().nth(column - 1).map_or(text.len(), |(at, _)| at);
+        Some(Self { name: printable(name), line, text, offset })
+    }
+}
+
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\t' { '\u{FFFD}' } else { c }).collect()
+}
+
+fn show(group: Group<'_>) {
+    // `anstream` drops the colours unless this is a terminal and NO_COLOR is unset.
+    let _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[group]));
+}
+
+pub fn error(message: &str, excerpt: Option<&Excerpt>, help: &[String]) {
+    let snippet = excerpt.map(|Excerpt { name, line, text, offset }| {
+        let end = offset + text[*offset..].chars().next().map_or(0, char::len_utf8);
+        Snippet::source(text)
+            .line_start(*line)
+            .path(name)
+            .annotation(AnnotationKind::Primary.span(*offset..end))
+    });
+    let title = Level::ERROR.primary_title(printable(message));
+    let help = help.iter().map(|help| Level::HELP.message(printable(help)));
+    show(Group::with_title(title).elements(snippet).elements(help));
+}
+
+pub fn warnings(name: &str, warnings: &[Warning]) {
+    for warning in warnings {
+        let remedy =
+            if warning.kind() == WarningKind::GuessedBoard { "; --board sets another" } else { "" };
+        show(Group::with_title(
+            Level::WARNING.primary_title(printable(&format!("{name}: {warning}{remedy}"))),
+        ));
+    }
+}
+
+pub fn note(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}

@@ -1,0 +1,131 @@
+//! Proves that a bounded board has come back to an earlier state.
+//!
+//! Brent's method runs on fingerprints that are taken at a fixed interval. A match is only a
+//! suspicion. The cells are then copied, and the period stands if they come back after it.
+
+use crate::grid::Grid;
+
+/// Generations between fingerprints. It is even, for rules whose background flashes, and the
+/// common periods divide it, so that they show at the next look.
+const INTERVAL: u64 = 240;
+
+pub(super) trait State {
+    fn fingerprint(&self) -> u64;
+    fn snapshot(&self) -> Option<Grid>;
+    fn equals(&self, snapshot: &Grid) -> bool;
+}
+
+pub(super) struct CycleFinder {
+    until_next_look: u64,
+    stage: Stage,
+}
+
+enum Stage {
+    /// The marked fingerprint is `age` generations old, and is replaced at `patience`.
+    Searching {
+        mark: Option<u64>,
+        age: u64,
+        patience: u64,
+    },
+    Confirming {
+        start: Grid,
+        period: u64,
+    },
+    Proven {
+        period: u64,
+    },
+}
+
+impl CycleFinder {
+    pub fn new() -> Self {
+        Self {
+            until_next_look: INTERVAL,
+            stage: Stage::Searching { mark: None, age: 0, patience: INTERVAL },
+        }
+    }
+
+    /// A number of generations after which the board is exactly as it is now.
+    pub fn period(&self) -> Option<u64> {
+        if let Stage::Proven { period } = self.stage { Some(period) } else { None }
+    }
+
+    /// The most generations that may pass before [`advanced`](Self::advanced) is called.
+    pub fn until_next_look(&self) -> u64 {
+        self.until_next_look
+    }
+
+    /// For when the state's way of making fingerprints has changed.
+    pub fn forget_fingerprints(&mut self) {
+        if let Stage::Searching { mark, .. } = &mut self.stage {
+            *mark = None;
+        }
+    }
+
+    pub fn advanced(&mut self, generations: u64, state: &impl State) {
+        self.until_next_look -= generations;
+        if self.until_next_look > 0 {
+            return;
+        }
+        self.until_next_look = INTERVAL;
+        match &mut self.stage {
+            Stage::Searching { mark, age, patience } => {
+                let fingerprint = Some(state.fingerprint());
+                *age += INTERVAL;
+                if *mark == fingerprint
+                    && let Some(start) = state.snapshot()
+                {
+                    self.until_next_look = *age;
+                    self.stage = Stage::Confirming { start, period: *age };
+                } else if mark.is_none() || age >= patience {
+                    (*mark, *age, *patience) = (fingerprint, 0, *patience + *patience / 2);
+                }
+            }
+            Stage::Confirming { start, period } if state.equals(start) => {
+                self.stage = Stage::Proven { period: *period };
+            }
+            Stage::Confirming { .. } => *self = Self::new(),
+            Stage::Proven { .. } => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Counts to `period` and starts again, and always has the same fingerprint.
+    struct Colliding {
+        generation: u64,
+        period: u64,
+    }
+
+    impl State for Colliding {
+        fn fingerprint(&self) -> u64 {
+            0
+        }
+
+        fn snapshot(&self) -> Option<Grid> {
+            let mut grid = Grid::new(self.period as u32, 1).ok()?;
+            grid.set((self.generation % self.period) as u32, 0, true);
+            Some(grid)
+        }
+
+        fn equals(&self, snapshot: &Grid) -> bool {
+            self.snapshot().as_ref() == Some(snapshot)
+        }
+    }
+
+    #[test]
+    fn equal_fingerprints_alone_prove_nothing() {
+        for (period, expected) in [(7, None), (6, Some(INTERVAL))] {
+            let mut state = Colliding { generation: 0, period };
+            let mut finder = CycleFinder::new();
+            for _ in 0..100 {
+                let count = finder.until_next_look();
+                state.generation += count;
+                finder.advanced(count, &state);
+            }
+            assert_eq!(finder.period(), expected);
+        }
+    }
+}

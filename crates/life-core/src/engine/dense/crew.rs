@@ -1,0 +1,52 @@
+//! Runs passes over all slabs, on several threads where there are any.
+
+use super::slab::Slab;
+use crate::kernel::Kernel;
+
+pub(super) struct Crew {
+    /// The threads, and the amount of work from which waking them pays.
+    #[cfg(feature = "parallel")]
+    pool: Option<(rayon::ThreadPool, u64)>,
+}
+
+/// Runs one pass on every slab.
+pub(super) type PassAll = fn(&mut [Slab], &Kernel, usize, bool);
+
+#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
+impl Crew {
+    /// If threads cannot be started, the caller's does all the work.
+    pub fn new(threads: usize, worth_waking: u64) -> Self {
+        Self {
+            #[cfg(feature = "parallel")]
+            pool: (threads > 1)
+                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+                .flatten()
+                .map(|pool| (pool, worth_waking)),
+        }
+    }
+
+    /// Calls `job` with the way to run a pass.
+    pub fn run(&self, work: u64, job: impl FnOnce(PassAll) + Send) {
+        #[cfg(feature = "parallel")]
+        if let Some((pool, _)) = self.pool.as_ref().filter(|(_, least)| work >= *least) {
+            return pool.install(|| job(in_parallel));
+        }
+        job(in_turn);
+    }
+}
+
+fn in_turn(slabs: &mut [Slab], kernel: &Kernel, generations: usize, starts_odd: bool) {
+    slabs.iter_mut().for_each(|slab| slab.pass(kernel, generations, starts_odd));
+}
+
+#[cfg(feature = "parallel")]
+fn in_parallel(slabs: &mut [Slab], kernel: &Kernel, generations: usize, starts_odd: bool) {
+    if slabs.len() == 1 {
+        return in_turn(slabs, kernel, generations, starts_odd);
+    }
+    let (upper, lower) = slabs.split_at_mut(slabs.len() / 2);
+    rayon::join(
+        || in_parallel(upper, kernel, generations, starts_odd),
+        || in_parallel(lower, kernel, generations, starts_odd),
+    );
+}

@@ -1,0 +1,275 @@
+//! The dense stepper: every cell of every generation, a vector at a time.
+//!
+//! The board is cut into one [`slab`] of rows per thread. Slabs advance several generations on
+//! their own, then swap the rows along their borders. `kernel::sweep` explains the inner loop.
+
+mod crew;
+mod interleave;
+mod slab;
+mod twist;
+
+use core::mem::{swap, take};
+
+use alloc::{format, vec::Vec};
+
+use self::crew::Crew;
+use self::slab::{Plan, Slab};
+use self::twist::Twist;
+use super::settings::Settings;
+use super::stepper::{Stepper, check_same_board};
+use crate::board::{Edges, Surface};
+use crate::error::Result;
+use crate::grid::Grid;
+use crate::kernel::sweep::RowShape;
+use crate::kernel::{Isa, Kernel};
+use crate::rule::Rule;
+use crate::{bits, memory};
+
+/// Steps a bounded board at a speed that does not depend on what is on it.
+///
+/// It takes about one bit a cell. On one thread it allocates nothing after it is made.
+///
+/// ```
+/// use life_core::{DenseStepper, Grid, Rule, Stepper};
+///
+/// let mut grid = Grid::new(3, 3)?;
+/// (0..3).for_each(|x| grid.set(x, 1, true));
+/// let mut stepper = DenseStepper::new(&grid, Rule::LIFE)?;
+/// stepper.advance(1001);
+/// stepper.store(&mut grid)?;
+/// assert_eq!(grid.to_string(), ".O.\n.O.\n.O.\n");
+/// # Ok::<(), life_core::Error>(())
+/// ```
+pub struct DenseStepper {
+    surface: Surface,
+    kernel: Kernel,
+    plan: Plan,
+    slabs: Vec<Slab>,
+    /// Rows in every slab but the last, which takes the remainder too.
+    slab_height: usize,
+    twist: Option<Twist>,
+    crew: Crew,
+    odd: bool,
+    /// Whether the ghosts and mailboxes match the cells.
+    sealed: bool,
+}
+
+/// How a board is cut up. Any values give the same results.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub slabs: usize,
+    pub depth: usize,
+    pub turn: usize,
+    /// Cell-generations below which a call does not wake the threads.
+    pub worth_waking: u64,
+}
+
+impl Tuning {
+    fn for_board(surface: Surface, lanes: usize, threads: usize) -> Self {
+        /// Less than this is done before the threads have met.
+        const CELLS_PER_THREAD: u64 = 1 << 19;
+        const FITS_L1_CELLS: u64 = 1 << 18;
+        /// The halo adds `depth / band` to the work.
+        const BAND_PER_DEPTH: usize = 32;
+
+        let most_slabs = (surface.area() / CELLS_PER_THREAD).min(u64::from(surface.height) / 64);
+        let slabs = threads.min(most_slabs as usize).max(1);
+        let band = surface.height as usize / slabs / lanes;
+        let (depth, turn) = match (band / BAND_PER_DEPTH).min(12) {
+            depth if depth < 2 || surface.area() <= FITS_L1_CELLS => (1, 1 << 30),
+            depth => (depth, 8),
+        };
+        Self { slabs, depth, turn, worth_waking: 1 << 24 }
+    }
+}
+
+impl DenseStepper {
+    /// A stepper for boards like `grid`'s, loaded with its cells.
+    pub fn new(grid: &Grid, rule: Rule) -> Result<Self> {
+        Self::with_settings(grid, rule, &Settings::new())
+    }
+
+    /// As [`new`](Self::new), with a choice of threads, vector path and memory limit.
+    pub fn with_settings(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
+        let mut stepper = Self::empty(grid.surface(), rule, settings)?;
+        stepper.load(grid)?;
+        Ok(stepper)
+    }
+
+    pub(crate) fn empty(surface: Surface, rule: Rule, settings: &Settings) -> Result<Self> {
+        let isa = settings.isa()?;
+        let tuning = Tuning::for_board(surface, isa.lanes(), settings.thread_count());
+        Self::tuned(surface, rule, isa, tuning, settings.memory)
+    }
+
+    pub(crate) fn tuned(
+        surface: Surface,
+        rule: Rule,
+        isa: Isa,
+        tuning: Tuning,
+        limit: u64,
+    ) -> Result<Self> {
+        let (height, lanes) = (surface.height as usize, isa.lanes());
+        let twisted = !matches!(surface.edges, Edges::Dead | Edges::Torus);
+        let count = if twisted { 1 } else { tuning.slabs.min(height) };
+        let slab_height = height / count;
+        let depth = if twisted { 1 } else { tuning.depth.min(slab_height.div_ceil(lanes)) };
+        let shape = RowShape { width: surface.width, wraps: surface.edges == Edges::Torus };
+        let plan = Plan { shape, lanes, depth, turn: tuning.turn };
+
+        let heights =
+            (1..=count).map(|nth| slab_height + if nth == count { height % count } else { 0 });
+        let rings: u128 =
+            heights.clone().map(|height| 8 * u128::from(plan.ring_words(height))).sum();
+        let needed = rings + if twisted { Twist::bytes(surface) } else { 0 };
+        memory::check(format!("a {}x{height} board", surface.width), needed, limit)?;
+        let dead = |index| [0, count - 1].map(|end| !shape.wraps && index == end);
+        let slabs = heights.enumerate().map(|(index, height)| Slab::new(plan, height, dead(index)));
+        let slabs = slabs.collect::<Result<Vec<_>>>()?;
+        Ok(Self {
+            surface,
+            kernel: Kernel::new(rule.transposed(), isa),
+            twist: twisted.then(|| Twist::new(surface, &plan, &slabs[0])).transpose()?,
+            plan,
+            slabs,
+            slab_height,
+            crew: Crew::new(count, tuning.worth_waking),
+            odd: false,
+            sealed: false,
+        })
+    }
+
+    /// The number of threads that a long run uses.
+    pub fn threads(&self) -> usize {
+        self.slabs.len()
+    }
+
+    /// Says whether the loaded cells are of an odd generation. [`load`](Stepper::load) assumes an
+    /// even one. This matters only under a B0 rule whose background flashes.
+    pub fn set_odd_generation(&mut self, odd: bool) {
+        self.odd = odd;
+    }
+
+    /// About how long a generation takes, in nanoseconds on a 3 GHz core.
+    pub(crate) fn cost(surface: Surface, rule: Rule, settings: &Settings) -> Result<u64> {
+        let (width, height) = (u64::from(surface.width), u64::from(surface.height));
+        let lanes = settings.isa()?.lanes();
+        let vectors = (width.div_ceil(64) + 1) * height.div_ceil(lanes as u64);
+        let cells = (vectors + vectors / 2).saturating_mul(Kernel::relative_cost(rule)) + 50;
+        Ok(match surface.edges {
+            Edges::Dead | Edges::Torus => {
+                cells / Tuning::for_board(surface, lanes, settings.thread_count()).slabs as u64
+            }
+            _ => cells + 8 * (width + height),
+        })
+    }
+
+    /// The slab that holds a row of the board, and the row's place in it.
+    fn locate(&self, y: u32) -> (usize, (usize, usize)) {
+        let index = (y as usize / self.slab_height).min(self.slabs.len() - 1);
+        (index, self.slabs[index].locate(y as usize - index * self.slab_height))
+    }
+
+    pub(crate) fn get(&self, x: u32, y: u32) -> bool {
+        let ((slab, row), (vector, bit)) = (self.locate(y), self.plan.shape.place(x));
+        self.slabs[slab].row(row)[vector * self.plan.lanes] >> bit & 1 == 1
+    }
+
+    pub(crate) fn set(&mut self, x: u32, y: u32, alive: bool) {
+        let ((slab, row), (vector, bit)) = (self.locate(y), self.plan.shape.place(x));
+        bits::put(&mut self.slabs[slab].row_mut(row)[vector * self.plan.lanes], bit, alive);
+        self.sealed = false;
+    }
+
+    /// Unpacks a row into a grid's order.
+    pub(crate) fn read_row(&self, y: u32, cells: &mut [u64]) {
+        let (slab, row) = self.locate(y);
+        let (row, lanes) = (self.slabs[slab].row(row), self.plan.lanes);
+        interleave::deinterleave(cells, self.surface.width, |at| row[(at + 1) * lanes]);
+    }
+
+    /// Visits every word of cells, in an order that depends only on the board and the settings.
+    fn for_each_word(&self, mut visit: impl FnMut(u64)) {
+        let (span, lanes) = (self.plan.shape.span(), self.plan.lanes);
+        // The first `longer` vectors have one more column than the rest.
+        let (columns, longer) =
+            (self.surface.width / span as u32, self.surface.width as usize % span);
+        for (row, used) in self.slabs.iter().flat_map(Slab::ring_rows) {
+            for (at, vector) in row[lanes..].chunks_exact(lanes).take(span).enumerate() {
+                let mask = bits::low(columns + u32::from(at < longer));
+                vector[..used].iter().for_each(|word| visit(word & mask));
+            }
+        }
+    }
+
+    pub(crate) fn population(&self) -> u64 {
+        let mut population = 0;
+        self.for_each_word(|word| population += u64::from(word.count_ones()));
+        population
+    }
+
+    /// Equal for equal states of this stepper, and almost never otherwise.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let (mut sum, mut key) = (0u64, 0u64);
+        self.for_each_word(|word| {
+            key = key.wrapping_add(0xD1B5_4A32_D192_ED03);
+            sum = sum.wrapping_add(bits::mix(word ^ key));
+        });
+        sum
+    }
+}
+
+/// Moves each outbox to the inbox that faces it.
+fn deliver(slabs: &mut [Slab]) {
+    for upper in 0..slabs.len() {
+        let lower = if upper + 1 == slabs.len() { 0 } else { upper + 1 };
+        for (from, side, to) in [(upper, 1, lower), (lower, 0, upper)] {
+            if !slabs[from].outbox[side].is_empty() {
+                let mut rows = take(&mut slabs[from].outbox[side]);
+                swap(&mut rows, &mut slabs[to].inbox[1 - side]);
+                slabs[from].outbox[side] = rows;
+            }
+        }
+    }
+}
+
+impl Stepper for DenseStepper {
+    fn load(&mut self, grid: &Grid) -> Result<()> {
+        check_same_board(self.surface, grid)?;
+        let lanes = self.plan.lanes;
+        for y in 0..grid.height() {
+            let (slab, row) = self.locate(y);
+            let row = self.slabs[slab].row_mut(row);
+            interleave::interleave(grid.row(y), |at, word| row[(at + 1) * lanes] = word);
+        }
+        (self.odd, self.sealed) = (false, false);
+        Ok(())
+    }
+
+    fn advance(&mut self, generations: u64) {
+        let Self { surface, kernel, plan, slabs, twist, crew, odd, sealed, .. } = self;
+        if !core::mem::replace(sealed, true) {
+            slabs.iter_mut().for_each(|slab| slab.seal(kernel));
+            deliver(slabs);
+        }
+        crew.run(surface.area().saturating_mul(generations), |pass_all| {
+            let mut remaining = generations;
+            while remaining > 0 {
+                let count = remaining.min(plan.depth as u64);
+                if let Some(twist) = twist {
+                    twist.join(&mut slabs[0]);
+                }
+                pass_all(slabs, kernel, count as usize, *odd);
+                deliver(slabs);
+                *odd ^= count % 2 == 1;
+                remaining -= count;
+            }
+        });
+    }
+
+    fn store(&self, grid: &mut Grid) -> Result<()> {
+        check_same_board(self.surface, grid)?;
+        (0..grid.height()).for_each(|y| self.read_row(y, grid.row_mut(y)));
+        Ok(())
+    }
+}

@@ -1,0 +1,317 @@
+//! HashLife, for regular patterns on the unbounded plane.
+//!
+//! The plane is a quadtree in which equal squares are one node. A square of side 2^k settles what
+//! its middle half will be 2^(k-2) generations later, and its node remembers that. The future of a
+//! square is pieced together from the futures of 13 smaller ones, most of which have been seen
+//! before, so repetition in space and in time both come almost free.
+//!
+//! Leaves are 16×16 cells, and a 32×32 square is computed by the vector kernel. A run is a series
+//! of leaps that double in length, so that an interrupted run has got somewhere.
+
+mod collect;
+mod evolve;
+mod index;
+mod store;
+mod transfer;
+
+use core::cell::OnceCell;
+
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+use num_bigint::{BigInt, BigUint};
+
+use self::evolve::{Evolution, ITEMS_PER_CALL};
+use self::store::{LEAF_LEVEL, Store};
+use crate::error::Result;
+use crate::kernel::Kernel;
+use crate::number::{Coord, Count};
+use crate::pattern::Pattern;
+use crate::pattern::tree::{EMPTY, Id, Tree, check_level, inner_quad};
+use crate::rule::Rule;
+
+/// What a square costs, in the unit of `REPORT_EVERY`.
+const SQUARE_COST: u64 = 70;
+/// Without a tighter limit, garbage is first collected at this size.
+const FIRST_COLLECTION: u64 = 4 << 30;
+const FIRST_LEAP: u32 = 32;
+
+pub(super) struct HashLife {
+    kernel: Kernel,
+    base_cost: u64,
+    alternates: bool,
+    store: Store,
+    limit: u64,
+    /// The size at which garbage is collected. It rises towards `limit` if too little is freed.
+    soft_limit: u64,
+    root: Id,
+    level: u32,
+    /// Where the root's south-east quarter starts.
+    centre: [BigInt; 2],
+    odd: bool,
+    /// The leap that `partials` is for, and its parity.
+    leap: (BigUint, bool),
+    partials: HashMap<Id, Id>,
+    in_progress: Vec<Id>,
+    /// The length of the next leap, and the work of the last one and of the present one so far.
+    stride: BigUint,
+    leap_work: [u64; 2],
+    work: u64,
+    /// The root as a pattern, which answers every question about the cells.
+    snapshot: OnceCell<Pattern>,
+}
+
+impl HashLife {
+    pub fn new(kernel: Kernel, rule: Rule, limit: u64) -> Result<Self> {
+        Ok(Self {
+            kernel,
+            base_cost: 60 * Kernel::relative_cost(rule) - 40,
+            alternates: rule.alternates(),
+            store: Store::new()?,
+            limit,
+            soft_limit: limit.min(FIRST_COLLECTION),
+            root: EMPTY,
+            level: LEAF_LEVEL + 1,
+            centre: Default::default(),
+            odd: false,
+            leap: Default::default(),
+            partials: HashMap::new(),
+            in_progress: Vec::new(),
+            stride: FIRST_LEAP.into(),
+            leap_work: [0; 2],
+            work: 0,
+            snapshot: OnceCell::new(),
+        })
+    }
+
+    /// Replaces the cells, and keeps what has been learned. If that fails, nothing changes.
+    pub fn load(&mut self, tree: &Tree, origin: &[Coord; 2], odd: bool) -> Result<()> {
+        let (nodes, leaves) = transfer::size(tree);
+        self.make_room(nodes, leaves)?;
+        (self.root, self.level) = transfer::import(&mut self.store, tree);
+        self.centre = origin.each_ref().map(|at| &at.0 + (BigInt::from(1) << (self.level - 1)));
+        (self.odd, self.stride, self.leap_work) =
+            (odd && self.alternates, FIRST_LEAP.into(), [0; 2]);
+        self.in_progress.clear();
+        self.snapshot.take();
+        Ok(())
+    }
+
+    /// All the work done so far.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.store.bytes() + self.partials.allocation_size() as u64
+    }
+
+    /// How far the next leap goes, if `most` generations remain.
+    pub fn next_leap<'a>(&'a self, most: &'a Count) -> &'a BigUint {
+        (&self.stride).min(&most.0)
+    }
+
+    /// Works on one leap of up to `most` generations until `budget` is spent. Returns the leap's
+    /// length if it was completed, and otherwise 0.
+    pub fn advance(&mut self, most: &Count, budget: u64) -> Result<Count> {
+        if self.root == EMPTY {
+            self.odd ^= self.alternates && most.is_odd();
+            return Ok(most.clone());
+        }
+        // Remembered results start at even generations.
+        let leap = if self.odd { 1u8.into() } else { self.next_leap(most).clone() };
+        if (&leap, self.odd) != (&self.leap.0, self.leap.1) {
+            self.leap = (leap, self.odd);
+            self.partials.clear();
+        }
+        let enough = self.work.saturating_add(budget);
+        loop {
+            self.frame()?;
+            if let Some(result) = self.attempt(enough)? {
+                (self.root, self.level) = (result, self.level - 1);
+                self.odd ^= self.alternates && self.leap.0.bit(0);
+                self.snapshot.take();
+                self.plan_next_leap();
+                return Ok(Count(self.leap.0.clone()));
+            }
+            if self.work >= enough {
+                return Ok(Count::default());
+            }
+        }
+    }
+
+    fn plan_next_leap(&mut self) {
+        /// A leap that takes longer than this, and gains nothing from its length, stops growing.
+        const LONG: u64 = 1_000_000_000;
+        let [earlier, latest] = self.leap_work;
+        if self.leap.0 == self.stride && (latest < LONG || 10 * latest < 17 * earlier) {
+            self.stride <<= if latest < 2 * earlier || earlier == 0 { 2 } else { 1 };
+        }
+        self.leap_work = [latest, 0];
+    }
+
+    /// Whether all live cells lie in the root's middle, whose side is the root's over 2^depth.
+    fn is_confined(&self, depth: u32) -> bool {
+        self.store.children(self.root).into_iter().enumerate().all(|(quarter, mut id)| {
+            (0..depth).all(|_| {
+                let mut children = self.store.children(id);
+                id = core::mem::take(&mut children[3 - quarter]);
+                children == [EMPTY; 4]
+            })
+        })
+    }
+
+    /// Makes the root the smallest one whose middle half holds all that the leap can reach.
+    fn frame(&mut self) -> Result<()> {
+        let least = (self.leap.0.bits() + 3).max((LEAF_LEVEL + 4).into());
+        while u64::from(self.level) > least && self.is_confined(3) {
+            self.make_room(1, 0)?;
+            let below = self.store.children(self.root).map(|child| self.store.children(child));
+            (self.root, self.level) = (self.store.join(inner_quad(&below, 1, 1)), self.level - 1);
+        }
+        while u64::from(self.level) < least || !self.is_confined(2) {
+            self.expand()?;
+        }
+        Ok(())
+    }
+
+    /// Doubles the root's side around its centre.
+    fn expand(&mut self) -> Result<()> {
+        // One level is spare, so that the result can be written as macrocell.
+        check_level(u64::from(self.level) + 2)?;
+        self.make_room(5, 0)?;
+        let children = self.store.children(self.root);
+        let wrapped = core::array::from_fn(|quarter| {
+            self.store.join(core::array::from_fn(|at| {
+                if at == 3 - quarter { children[quarter] } else { EMPTY }
+            }))
+        });
+        (self.root, self.level) = (self.store.join(wrapped), self.level + 1);
+        Ok(())
+    }
+
+    fn attempt(&mut self, enough: u64) -> Result<Option<Id>> {
+        // Every call on the way down may add its items before one square is completed.
+        let reserve = ITEMS_PER_CALL * self.level as usize;
+        self.make_room(2 * reserve, 4 * ITEMS_PER_CALL)?;
+        let room =
+            (self.store.nodes.room() - reserve).min(self.store.leaves.room() - 2 * ITEMS_PER_CALL);
+        let affordable = enough.saturating_sub(self.work) / SQUARE_COST + 2;
+        let fuel = (room / ITEMS_PER_CALL).min(affordable.min(1 << 20) as usize);
+
+        self.in_progress.clear();
+        let mut evolution = Evolution {
+            store: &mut self.store,
+            kernel: &self.kernel,
+            leap: &self.leap.0,
+            starts_odd: self.leap.1,
+            partials: &mut self.partials,
+            in_progress: &mut self.in_progress,
+            fuel,
+            base_cases: 0,
+        };
+        let result = evolution.partial(self.root, self.level);
+        let work = 200
+            + (fuel - evolution.fuel) as u64 * SQUARE_COST
+            + evolution.base_cases * self.base_cost;
+        self.work += work;
+        self.leap_work[1] += work;
+        Ok(result)
+    }
+
+    /// Grows the tables or collects garbage until there is room for more items.
+    fn make_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
+        // A sixteenth of the memory is for the partial results, which double when they grow.
+        let for_store = |limit: u64| limit - limit / 8;
+        if self.partials.allocation_size() as u64 > self.soft_limit / 16 {
+            let kept = self.needed().filter_map(|id| Some((id, *self.partials.get(&id)?)));
+            self.partials = kept.collect();
+        }
+        if self.store.make_room(nodes, leaves, for_store(self.soft_limit))? {
+            return Ok(());
+        }
+        for keep_results in [true, false] {
+            let before = [self.store.nodes.items.len(), self.store.leaves.items.len()];
+            self.collect(keep_results)?;
+            // A collection that frees little would be followed by another at once.
+            let [nodes, leaves] = [(nodes, before[0]), (leaves, before[1])]
+                .map(|(wanted, held)| wanted + held / if keep_results { 4 } else { 32 });
+            while !self.store.make_room(nodes, leaves, for_store(self.soft_limit))?
+                && self.soft_limit < self.limit
+            {
+                self.soft_limit = self.soft_limit.saturating_mul(2).min(self.limit);
+            }
+            if self.store.make_room(nodes, leaves, for_store(self.soft_limit))? {
+                return Ok(());
+            }
+        }
+        Err(Store::full(self.limit))
+    }
+
+    /// The squares whose results the present leap cannot do without.
+    fn needed(&self) -> impl Iterator<Item = Id> + '_ {
+        self.in_progress.iter().copied().chain([self.root])
+    }
+
+    fn collect(&mut self, keep_results: bool) -> Result<()> {
+        let with_results =
+            |id| [id, self.store.node(id).result, self.partials.get(&id).copied().unwrap_or(EMPTY)];
+        let roots = self.needed().flat_map(with_results).collect();
+        self.work += 10 * self.store.nodes.items.len() as u64;
+        let renaming = self.store.collect(roots, keep_results)?;
+        for id in self.in_progress.iter_mut().chain([&mut self.root]) {
+            *id = renaming.get(*id).unwrap_or(EMPTY);
+        }
+        let renamed = |(&id, &result)| renaming.get(id).zip(renaming.get(result));
+        self.partials = self.partials.iter().filter_map(renamed).collect();
+        Ok(())
+    }
+
+    /// The cells as a tree, and where its corner lies.
+    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
+        let half = BigInt::from(1) << (self.level - 1);
+        (
+            transfer::export(&self.store, self.root, self.level),
+            self.centre.each_ref().map(|at| Coord(at - &half)),
+        )
+    }
+
+    pub fn pattern(&self) -> &Pattern {
+        self.snapshot.get_or_init(|| {
+            let (tree, origin) = self.to_tree();
+            Pattern::from_tree(tree, origin)
+        })
+    }
+
+    /// The way to a cell from the root's centre, and the least level at which the root holds it.
+    fn path(&self, x: i64, y: i64) -> ([BigInt; 2], u64) {
+        let path = [x - &self.centre[0], y - &self.centre[1]];
+        let level = path[0].bits().max(path[1].bits()) + 1;
+        (path, level)
+    }
+
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        let (path, level) = self.path(x, y);
+        while u64::from(self.level) < level {
+            self.expand()?;
+        }
+        self.make_room(self.level as usize, 1)?;
+        let [x, y] = path.map(|at| at + (BigInt::from(1) << (self.level - 1)));
+        let (mut id, mut trail) = (self.root, Vec::new());
+        for bit in (LEAF_LEVEL..self.level).rev().map(u64::from) {
+            let (children, quarter) =
+                (self.store.children(id), usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit)));
+            trail.push((children, quarter));
+            id = children[quarter];
+        }
+        let [x, y] = [x, y].map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % 16);
+        let mut cells = *self.store.cells(id);
+        cells[y % 4][y / 4] = cells[y % 4][y / 4] & !(1 << x) | u16::from(alive) << x;
+        let leaf = self.store.leaf(cells);
+        self.root = trail.into_iter().rfold(leaf, |id, (mut children, quarter)| {
+            children[quarter] = id;
+            self.store.join(children)
+        });
+        self.snapshot.take();
+        Ok(())
+    }
+}

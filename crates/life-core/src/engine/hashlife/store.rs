@@ -1,0 +1,217 @@
+//! The squares that HashLife knows, each stored once.
+
+use alloc::{vec, vec::Vec};
+
+use super::index::Index;
+use crate::error::{Result, error};
+use crate::kernel::hints;
+use crate::memory::{self, Bytes};
+use crate::pattern::tree::{EMPTY, Id, Quad};
+
+/// The level of a leaf: 16×16 cells.
+pub(super) const LEAF_LEVEL: u32 = 4;
+/// Marks the names of leaves. [`EMPTY`] is the empty square of every level.
+pub(super) const LEAF: Id = 1 << 31;
+pub(super) const UNKNOWN: Id = Id::MAX;
+
+/// `[k][i]` is row `4i + k`, as in the kernel's window.
+pub(super) type Leaf = [[u16; 4]; 4];
+
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub children: Quad,
+    /// The middle half of the square after a quarter of its side in generations, if known.
+    pub result: Id,
+}
+
+/// Items are appended, so that those made together lie together, and children precede parents.
+pub(super) struct Table<T> {
+    pub items: Vec<T>,
+    pub index: Index,
+}
+
+pub(super) trait Item: Copy {
+    fn hash(&self) -> u64;
+}
+
+#[inline(always)]
+fn fold(a: u64, b: u64) -> u64 {
+    let product = u128::from(a) * u128::from(b);
+    product as u64 ^ (product >> 64) as u64
+}
+
+#[inline(always)]
+pub(super) fn hash_quad(children: Quad) -> u64 {
+    let [north, south]: [u64; 2] = bytemuck::cast(children);
+    fold(north ^ 0x243F_6A88_85A3_08D3, south ^ 0x9E37_79B9_7F4A_7C15)
+}
+
+impl Item for Node {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        hash_quad(self.children)
+    }
+}
+
+impl Item for Leaf {
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(*self);
+        let halves = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x9E37_79B9_7F4A_7C15)
+            ^ fold(c ^ 0xA409_3822_299F_31D0, d ^ 0x4528_21E6_38D0_1377);
+        crate::bits::mix(halves)
+    }
+}
+
+impl<T: Item> Table<T> {
+    const FIRST_SLOTS: usize = 256;
+
+    fn new(empty: T) -> Result<Self> {
+        Ok(Self { index: Index::new(Self::FIRST_SLOTS, &[], T::hash)?, items: vec![empty] })
+    }
+
+    /// Items that can be added before the table must grow. The index is kept half empty.
+    pub fn room(&self) -> usize {
+        self.items.capacity().min(self.index.len() / 2).saturating_sub(self.items.len())
+    }
+
+    fn bytes_for(capacity: usize, slots: usize) -> u64 {
+        capacity as u64 * size_of::<T>() as u64 + slots as u64 * 4
+    }
+
+    pub fn bytes(&self) -> u64 {
+        Self::bytes_for(self.items.capacity(), self.index.len())
+    }
+
+    /// Grows to have room for `more` items, and for as many as it holds if `limit` bytes allow.
+    fn grow(&mut self, more: usize, limit: u64) -> Result<bool> {
+        let needed = self.items.len() + more;
+        // Small tables take big strides, since each growth rebuilds the index.
+        let stride = if needed < 1 << 18 { 4 } else { 2 };
+        let most = (self.index.len() / 2 * stride).max(needed.next_power_of_two()).min(1 << 30);
+        let candidates = [most, most / 2, most / 4].map(|half| {
+            let affordable = limit.saturating_sub(8 * half as u64) / size_of::<T>() as u64;
+            (affordable.min(half as u64) as usize, 2 * half)
+        });
+        let (capacity, slots) =
+            candidates.into_iter().max_by_key(|&(capacity, _)| capacity).unwrap_or_default();
+        if capacity < needed || self.items.try_reserve_exact(capacity - self.items.len()).is_err() {
+            return Ok(false);
+        }
+        hints::prefer_huge_pages(&mut self.items);
+        if slots > self.index.len() {
+            self.reindex(slots)?;
+        }
+        Ok(true)
+    }
+
+    pub fn reindex(&mut self, slots: usize) -> Result<()> {
+        // The old index goes first, so that both never take memory at once.
+        self.index = Index::new(1, &[], T::hash)?;
+        self.index = Index::new(slots, &self.items, T::hash)?;
+        Ok(())
+    }
+
+    /// The caller has made sure that there is room.
+    #[inline(always)]
+    fn intern(&mut self, item: T, hash: u64, is_same: impl Fn(&T) -> bool) -> u32 {
+        self.index.find(hash, |number| is_same(&self.items[number as usize])).unwrap_or_else(
+            |slot| {
+                let number = self.items.len() as u32;
+                self.index.fill(slot, hash, number);
+                self.items.push(item);
+                number
+            },
+        )
+    }
+}
+
+pub(super) struct Store {
+    pub nodes: Table<Node>,
+    pub leaves: Table<Leaf>,
+}
+
+impl Store {
+    pub fn new() -> Result<Self> {
+        Ok(Self {
+            nodes: Table::new(Node { children: [EMPTY; 4], result: EMPTY })?,
+            leaves: Table::new(Leaf::default())?,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.nodes.bytes() + self.leaves.bytes()
+    }
+
+    /// Tries to make room for this many more nodes and leaves within `limit` bytes.
+    pub fn make_room(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
+        // Neither table may take all, or the other could never grow again.
+        let share = |other: u64| limit.saturating_sub(other.max(limit / 8));
+        Ok((self.nodes.room() >= nodes || self.nodes.grow(nodes, share(self.leaves.bytes()))?)
+            && (self.leaves.room() >= leaves
+                || self.leaves.grow(leaves, share(self.nodes.bytes()))?))
+    }
+
+    pub fn full(limit: u64) -> crate::Error {
+        match limit {
+            u64::MAX => memory::refused(1 << 30),
+            _ => error!(
+                OutOfMemory,
+                "the pattern does not fit in the memory limit of {}",
+                Bytes(limit.into())
+            ),
+        }
+    }
+
+    #[inline(always)]
+    pub fn node(&self, id: Id) -> &Node {
+        &self.nodes.items[id as usize]
+    }
+
+    #[inline(always)]
+    pub fn children(&self, id: Id) -> Quad {
+        self.node(id).children
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, leaf: Id) -> &Leaf {
+        &self.leaves.items[(leaf & !LEAF) as usize]
+    }
+
+    #[inline(always)]
+    pub fn join(&mut self, children: Quad) -> Id {
+        self.join_hashed(children, hash_quad(children))
+    }
+
+    #[inline(always)]
+    pub fn join_hashed(&mut self, children: Quad, hash: u64) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        self.nodes
+            .intern(Node { children, result: UNKNOWN }, hash, |node| node.children == children)
+    }
+
+    /// Joins several at once, so that their cache misses overlap.
+    #[inline(always)]
+    pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> [Id; N] {
+        let mut hashes = [0; N];
+        for at in 0..N {
+            hashes[at] = hash_quad(quads[at]);
+            hints::prefetch(&self.nodes.items, self.nodes.index.guess(hashes[at]) as usize);
+        }
+        let mut ids = [EMPTY; N];
+        for at in 0..N {
+            ids[at] = self.join_hashed(quads[at], hashes[at]);
+        }
+        ids
+    }
+
+    #[inline(always)]
+    pub fn leaf(&mut self, cells: Leaf) -> Id {
+        if cells == Leaf::default() {
+            return EMPTY;
+        }
+        LEAF | self.leaves.intern(cells, cells.hash(), |leaf| *leaf == cells)
+    }
+}

@@ -1,0 +1,75 @@
+//! Moves squares between a pattern's tree, whose leaves are 8×8, and HashLife's store.
+
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+
+use super::store::{LEAF, LEAF_LEVEL, Leaf, Store};
+use crate::pattern::tree::{Branch, EMPTY, Forest, Id, Tree};
+
+fn merge(quarters: [u64; 4]) -> Leaf {
+    let rows = quarters.map(u64::to_le_bytes);
+    let row = |y: usize| u16::from_le_bytes([rows[y / 8 * 2][y % 8], rows[y / 8 * 2 + 1][y % 8]]);
+    core::array::from_fn(|k| core::array::from_fn(|i| row(4 * i + k)))
+}
+
+fn split(leaf: &Leaf) -> [u64; 4] {
+    let byte =
+        |quarter: usize, y: usize| leaf[y % 4][quarter / 2 * 2 + y / 4].to_le_bytes()[quarter % 2];
+    core::array::from_fn(|quarter| u64::from_le_bytes(core::array::from_fn(|y| byte(quarter, y))))
+}
+
+/// The most nodes and leaves that [`import`] adds.
+pub(super) fn size(tree: &Tree) -> (usize, usize) {
+    let leaves = tree.branches.iter().filter(|branch| branch.level == LEAF_LEVEL).count();
+    (tree.branches.len() - leaves + 1, leaves + 1)
+}
+
+/// Returns the root and its level, which is above a leaf's. Its corner is the tree's.
+pub(super) fn import(store: &mut Store, tree: &Tree) -> (Id, u32) {
+    let mut ids: Vec<Id> = Vec::with_capacity(tree.branches.len());
+    for &Branch { level, children } in &tree.branches {
+        ids.push(match level {
+            ..=LEAF_LEVEL => store.leaf(merge(children.map(|id| tree.leaf(id)))),
+            _ => store.join(children.map(|id| ids[id as usize])),
+        });
+    }
+    let leaf = match tree.level {
+        LEAF_LEVEL => ids[tree.root as usize],
+        ..LEAF_LEVEL => store.leaf(merge([tree.leaf(tree.root), 0, 0, 0])),
+        level => return (ids[tree.root as usize], level),
+    };
+    (store.join([leaf, EMPTY, EMPTY, EMPTY]), LEAF_LEVEL + 1)
+}
+
+pub(super) fn export(store: &Store, root: Id, level: u32) -> Tree {
+    let mut export = Export { store, forest: Forest::default(), done: HashMap::new() };
+    let root = export.square(root, level);
+    export.forest.finish(root, level)
+}
+
+struct Export<'a> {
+    store: &'a Store,
+    forest: Forest,
+    done: HashMap<Id, Id>,
+}
+
+impl Export<'_> {
+    fn square(&mut self, id: Id, level: u32) -> Id {
+        if id == EMPTY {
+            return EMPTY;
+        }
+        if let Some(&done) = self.done.get(&id) {
+            return done;
+        }
+        let children = match id & LEAF {
+            0 => self.store.children(id).map(|child| self.square(child, level - 1)),
+            _ => split(self.store.cells(id)).map(|cells| self.forest.leaf(cells)),
+        };
+        // The store has each square once, so the tree need not look for it.
+        let branches = &mut self.forest.tree.branches;
+        branches.push(Branch { level, children });
+        let exported = (branches.len() - 1) as Id;
+        self.done.insert(id, exported);
+        exported
+    }
+}

@@ -1,0 +1,119 @@
+//! The choices that affect speed and memory, and never results.
+
+use core::{fmt, str::FromStr};
+
+use crate::error::{Error, Quoted, Result, error};
+use crate::kernel::{Isa, VectorPath};
+
+/// A way to compute generations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Watches the run and moves to whichever engine suits it. Skips the cycles of a bounded board.
+    #[default]
+    Auto,
+    /// For bounded boards: every cell of every generation, a vector at a time.
+    Dense,
+    /// For bounded boards: only the cells around those that changed.
+    Sparse,
+    /// For the unbounded plane: small tiles that sleep when nothing happens. Best on chaos.
+    Tiled,
+    /// For the unbounded plane: remembers what each region became. Best on regular patterns.
+    HashLife,
+}
+
+impl Engine {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::Sparse => "sparse",
+            Self::Tiled => "tiled",
+            Self::HashLife => "hashlife",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let all = [Self::Auto, Self::Dense, Self::Sparse, Self::Tiled, Self::HashLife];
+        all.into_iter().find(|engine| text.eq_ignore_ascii_case(engine.name())).ok_or_else(|| {
+            error!(Malformed, "{} is not auto, dense, sparse, tiled or hashlife", Quoted(text))
+        })
+    }
+}
+
+/// How to run a pattern. Every choice gives the same results.
+///
+/// ```
+/// use life_core::{Engine, Settings};
+///
+/// let settings = Settings::new().engine(Engine::Dense).threads(1).memory_limit(256 << 20);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) engine: Engine,
+    threads: usize,
+    pub(crate) memory: u64,
+    path: Option<VectorPath>,
+}
+
+impl Settings {
+    /// The automatic engine on the widest vectors and all cores, with no memory limit.
+    pub const fn new() -> Self {
+        Self { engine: Engine::Auto, threads: 0, memory: u64::MAX, path: None }
+    }
+
+    /// Chooses the engine.
+    #[must_use]
+    pub const fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Limits the threads; 0 means one for each core. Only large bounded boards use more than one,
+    /// and only with the `parallel` feature.
+    #[must_use]
+    pub const fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Limits the bytes that the engine takes. Documents and patterns are not counted.
+    #[must_use]
+    pub const fn memory_limit(self, bytes: u64) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Chooses the vector instructions. Starting fails if this machine lacks them.
+    #[must_use]
+    pub const fn vector_path(self, path: VectorPath) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    pub(crate) fn isa(&self) -> Result<Isa> {
+        Isa::new(self.path.unwrap_or_else(VectorPath::best))
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        #[cfg(feature = "parallel")]
+        if self.threads == 0 {
+            static CORES: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+            return *CORES
+                .get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from));
+        }
+        if cfg!(feature = "parallel") { self.threads } else { 1 }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self::new()
+    }
+}

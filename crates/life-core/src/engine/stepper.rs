@@ -1,0 +1,28 @@
+//! The interface of the steppers for bounded boards.
+
+use crate::board::Surface;
+use crate::error::{Result, error};
+use crate::grid::Grid;
+
+/// Advances a bounded board.
+///
+/// A stepper keeps the cells in a form of its own between calls, so many short advances cost no
+/// more than one long one.
+pub trait Stepper {
+    /// Replaces the cells with `grid`'s. Fails if its board is not the stepper's.
+    fn load(&mut self, grid: &Grid) -> Result<()>;
+
+    /// Advances by exactly this many generations.
+    fn advance(&mut self, generations: u64);
+
+    /// Copies the cells into `grid`. Fails if its board is not the stepper's.
+    fn store(&self, grid: &mut Grid) -> Result<()>;
+}
+
+pub(super) fn check_same_board(surface: Surface, grid: &Grid) -> Result<()> {
+    if grid.surface() == surface {
+        return Ok(());
+    }
+    let (theirs, ours) = (grid.board(), crate::Board::from(surface));
+    Err(error!(DoesNotFit, "the grid's board is {theirs}, and the stepper's is {ours}"))
+}

@@ -1,0 +1,221 @@
+use core::ops::ControlFlow;
+
+use alloc::{format, vec::Vec};
+use proptest::prelude::*;
+
+use super::{config, naive_next, rules};
+use crate::engine::dense::Tuning;
+use crate::kernel::Isa;
+use crate::*;
+
+fn naive(grid: &Grid, rule: &Rule, generations: core::ops::Range<u64>) -> Grid {
+    generations.fold(grid.clone(), |grid, generation| {
+        let mut next = grid.clone();
+        for (x, y) in (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| (x, y))) {
+            let seen = |dx, dy| grid.surface().wrap(i64::from(x) + dx, i64::from(y) + dy);
+            let stored = |dx, dy| seen(dx, dy).is_some_and(|(x, y)| grid.get(x, y));
+            next.set(x, y, naive_next(rule, generation, stored));
+        }
+        next
+    })
+}
+
+fn sides() -> impl Strategy<Value = u32> {
+    prop_oneof![
+        prop::sample::select(&[1, 2, 63, 64, 65, 255, 256, 257, 318][..]),
+        1..40u32,
+        120..200u32
+    ]
+}
+
+fn grids(sides: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Grid> {
+    (sides, 0..14, -3..4, 0.0..1.0, any::<u64>()).prop_map(
+        |((w, h), edges, shift, density, seed)| {
+            let board = match edges {
+                0 => format!("T{w}{shift:+},{h}"),
+                1 => format!("T{w},{h}{shift:+}"),
+                2 => format!("K{w}*{shift:+},{h}"),
+                3 => format!("K{w},{h}*{shift:+}"),
+                4 => format!("C{w},{h}"),
+                5 => format!("S{w}"),
+                6..10 => format!("T{w},{h}"),
+                _ => format!("P{w},{h}"),
+            };
+            let mut grid = Grid::for_board(board.parse().unwrap()).unwrap();
+            grid.randomize(density, seed);
+            grid
+        },
+    )
+}
+
+fn stored(stepper: &impl Stepper, like: &Grid) -> Grid {
+    let mut grid = like.clone();
+    stepper.store(&mut grid).unwrap();
+    grid
+}
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn steppers_agree_with_the_naive_one(
+        grid in grids((sides(), sides())),
+        rule in rules(),
+        advances in prop::collection::vec(0..12u64, 1..4),
+        (depth, turn) in (1..10usize, 1..12usize),
+    ) {
+        let expected = naive(&grid, &rule, 0..advances.iter().sum());
+        for (isa, slabs) in Isa::under_test().flat_map(|isa| [1, 2, 3, 7].map(|slabs| (isa, slabs))) {
+            let tuning = Tuning { slabs, depth, turn, worth_waking: 0 };
+            let mut dense = DenseStepper::tuned(grid.surface(), rule, isa, tuning, u64::MAX)?;
+            // Whatever an earlier run left in the padding must not matter.
+            dense.load(&expected)?;
+            dense.advance(3);
+            dense.load(&grid)?;
+            advances.iter().for_each(|&count| dense.advance(count));
+            prop_assert_eq!(&stored(&dense, &grid), &expected, "{:?} {:?}", isa, tuning);
+            prop_assert_eq!(dense.population(), expected.population());
+        }
+        if !rule.alternates() {
+            let mut sparse = SparseStepper::new(&expected, rule)?;
+            sparse.advance(1);
+            sparse.load(&grid)?;
+            advances.iter().for_each(|&count| sparse.advance(count));
+            prop_assert_eq!(&stored(&sparse, &grid), &expected);
+            prop_assert_eq!(sparse.population(), expected.population());
+        }
+    }
+
+    #[test]
+    fn universes_take_edits_between_advances(
+        grid in grids((1..70u32, 1..30u32)),
+        rule in rules(),
+        first in 0..2u64,
+        turns in prop::collection::vec((0..6u64, any::<(u32, u32, bool)>()), 1..6),
+    ) {
+        let (left, top) = grid.surface().origin();
+        let mut document = Document::from(grid.clone());
+        document.set_rule(rule);
+        document.set_generation(first);
+        let engines = [Engine::Auto, Engine::Dense, Engine::Sparse];
+        for engine in engines.into_iter().filter(|&e| e != Engine::Sparse || !rule.alternates()) {
+            let mut universe = start_with(&document, &Settings::new().engine(engine))?;
+            let (mut expected, mut generation) = (grid.clone(), first);
+            for &(count, (x, y, alive)) in &turns {
+                let (x, y) = (x % grid.width(), y % grid.height());
+                expected.set(x, y, alive);
+                universe.set(left + i64::from(x), top + i64::from(y), alive)?;
+                expected = naive(&expected, &rule, generation..generation + count);
+                universe.advance(count)?;
+                generation += count;
+                prop_assert_eq!(universe.get(left + i64::from(x), top + i64::from(y)), expected.get(x, y));
+            }
+            let mut window = Grid::new(67, 9)?;
+            universe.read_window(&(left - 2).into(), &(top + 1).into(), &mut window);
+            let inside = expected.live_cells().filter(|&(x, y)| x < 65 && (1..10).contains(&y));
+            prop_assert!(window.live_cells().eq(inside.map(|(x, y)| (x + 2, y - 1))));
+            prop_assert_eq!(universe.pattern(), expected.into());
+            prop_assert_eq!(universe.generation(), generation);
+        }
+    }
+
+    #[test]
+    fn skipping_cycles_changes_nothing(grid in grids((1..24u32, 1..24u32)), rule in rules(), count in 0..6000u64) {
+        let mut dense = DenseStepper::new(&grid, rule)?;
+        let mut document = Document::from(grid.clone());
+        document.set_rule(rule);
+        let mut universe = start(&document)?;
+        for _ in 0..2 {
+            dense.advance(count);
+            universe.advance(count)?;
+            prop_assert_eq!(universe.pattern(), stored(&dense, &grid).into());
+            // An edit must end the cycle that was found.
+            let (left, top) = grid.surface().origin();
+            dense.set(0, 0, !dense.get(0, 0));
+            universe.set(left, top, dense.get(0, 0))?;
+        }
+    }
+}
+
+#[test]
+fn the_default_tuning_is_exact_on_a_large_wide_board() {
+    for board in [Board::bounded(4200, 1100), Board::torus(4200, 1100)] {
+        let mut grid = Grid::for_board(board.unwrap()).unwrap();
+        grid.randomize(0.4, 5);
+        let mut sparse = SparseStepper::new(&grid, Rule::LIFE).unwrap();
+        sparse.advance(19);
+        for threads in 1..=3 {
+            let settings = Settings::new().threads(threads);
+            let mut dense = DenseStepper::with_settings(&grid, Rule::LIFE, &settings).unwrap();
+            dense.advance(19);
+            assert!(stored(&dense, &grid) == stored(&sparse, &grid), "{threads} threads");
+        }
+    }
+}
+
+fn on_board(board: Board, cells: &[(i64, i64)]) -> Document {
+    let mut document = Document::new(Pattern::from_cells(cells.iter().copied()).unwrap());
+    document.set_board(board).unwrap();
+    document
+}
+
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+#[test]
+fn a_glider_circles_a_torus_for_any_number_of_generations() {
+    let mut universe = start(&on_board(Board::torus(318, 188).unwrap(), &GLIDER)).unwrap();
+    let count: Count = "1e40".parse().unwrap();
+    universe.advance_with(&count, &mut |_| ControlFlow::Continue(())).unwrap();
+    let moved = |side: i64| i64::try_from(&count.0 / 4u8 % side as u64).unwrap();
+    let wrap = |at: i64, side: i64| (at + moved(side) + side / 2) % side - side / 2;
+    let expected = GLIDER.map(|(x, y)| (wrap(x, 318), wrap(y, 188)));
+    assert_eq!(universe.pattern(), Pattern::from_cells(expected).unwrap());
+    assert_eq!(universe.generation(), count);
+}
+
+#[test]
+fn auto_follows_the_activity_both_ways() {
+    let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
+    let document = on_board(Board::bounded(700, 700).unwrap(), &r_pentomino);
+    let mut auto = start(&document).unwrap();
+    let mut engines = Vec::new();
+    for _ in 0..200 {
+        engines.push(auto.engine());
+        auto.advance(10).unwrap();
+    }
+    engines.dedup();
+    assert_eq!(engines[..3], [Engine::Sparse, Engine::Dense, Engine::Sparse]);
+    let mut dense = start_with(&document, &Settings::new().engine(Engine::Dense)).unwrap();
+    dense.advance(2000).unwrap();
+    assert_eq!(auto.pattern(), dense.pattern());
+}
+
+#[test]
+fn a_cancelled_run_stops_at_the_generation_that_it_reports() {
+    let mut grid = Grid::new(500, 500).unwrap();
+    grid.randomize(0.5, 1);
+    let (document, settings) = (Document::from(grid), Settings::new().engine(Engine::Dense));
+    let mut universe = start_with(&document, &settings).unwrap();
+    let mut reported = Count::default();
+    let outcome = universe.advance_with(&u64::MAX.into(), &mut |progress| {
+        reported = progress.done().clone();
+        ControlFlow::Break(())
+    });
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(universe.generation(), reported);
+    let mut again = start_with(&document, &settings).unwrap();
+    again.advance(reported.to_u64().unwrap()).unwrap();
+    assert_eq!(universe.pattern(), again.pattern());
+}
+
+#[test]
+fn a_board_too_large_for_memory_is_an_error() {
+    for (side, limit) in [(2_000_000_000, u64::MAX), (100_000, 1 << 20)] {
+        let document = on_board(Board::bounded(side, side).unwrap(), &GLIDER);
+        for engine in [Engine::Auto, Engine::Dense, Engine::Sparse] {
+            let outcome =
+                start_with(&document, &Settings::new().engine(engine).memory_limit(limit));
+            assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::OutOfMemory));
+        }
+    }
+}

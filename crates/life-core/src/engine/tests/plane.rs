@@ -1,0 +1,223 @@
+use core::ops::ControlFlow;
+
+use alloc::collections::BTreeSet;
+use alloc::{boxed::Box, vec::Vec};
+use proptest::prelude::*;
+
+use super::{config, naive_next, rules};
+use crate::engine::plane::Plane;
+use crate::kernel::{Isa, Kernel};
+use crate::*;
+
+type Cells = BTreeSet<(i64, i64)>;
+
+fn naive(cells: &Cells, rule: &Rule, generations: core::ops::Range<u64>) -> Cells {
+    generations.fold(cells.clone(), |cells, generation| {
+        let near: Cells = cells
+            .iter()
+            .flat_map(|&(x, y)| (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1)))
+            .collect();
+        let lives = |&(x, y): &(i64, i64)| {
+            naive_next(rule, generation, |dx, dy| cells.contains(&(x + dx, y + dy)))
+        };
+        near.into_iter().filter(lives).collect()
+    })
+}
+
+fn pattern(cells: &Cells) -> Pattern {
+    Pattern::from_cells(cells.iter().copied()).unwrap()
+}
+
+/// A few small soups within `spread` of the origin.
+fn soups(spread: i64) -> impl Strategy<Value = Cells> {
+    let soup = (-spread..spread, -spread..spread, any::<u64>());
+    let cells = |(x, y, bits): (i64, i64, u64)| {
+        crate::bits::ones(bits).map(move |at| (x + i64::from(at % 8), y + i64::from(at / 8)))
+    };
+    prop::collection::vec(soup, 0..4)
+        .prop_map(move |soups| soups.into_iter().flat_map(cells).collect())
+}
+
+fn run(cells: &Cells, settings: Settings) -> Box<dyn Universe> {
+    start_with(&Document::new(pattern(cells)), &settings).unwrap()
+}
+
+const ENGINES: [Engine; 3] = [Engine::Tiled, Engine::HashLife, Engine::Auto];
+const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+
+proptest! {
+    #![proptest_config(config(120))]
+
+    #[test]
+    fn engines_agree_with_the_naive_stepper(
+        cells in soups(30),
+        rule in rules(),
+        first in 0..2u64,
+        turns in prop::collection::vec((0..14u64, prop::option::of((-40..40i64, -40..40i64, any::<bool>()))), 1..5),
+    ) {
+        let (mut expected, mut generation) = (Vec::from([cells.clone()]), first);
+        for &(count, edit) in &turns {
+            let mut cells = expected[expected.len() - 1].clone();
+            edit.inspect(|&(x, y, alive)| _ = if alive { cells.insert((x, y)) } else { cells.remove(&(x, y)) });
+            expected.push(naive(&cells, &rule, generation..generation + count));
+            generation += count;
+        }
+        for (isa, engine) in Isa::under_test().flat_map(|isa| ENGINES.map(|engine| (isa, engine))) {
+            let settings = Settings::new().engine(engine);
+            let mut universe = Plane::with_kernel(Kernel::new(rule, isa), rule, &settings, &pattern(&cells), first.into())?;
+            for (&(count, edit), expected) in turns.iter().zip(&expected[1..]) {
+                if let Some((x, y, alive)) = edit {
+                    universe.set(x, y, alive)?;
+                    prop_assert_eq!(universe.get(x, y), alive);
+                }
+                universe.advance(count)?;
+                prop_assert_eq!(universe.pattern(), pattern(expected), "{:?} {}", isa, engine);
+                prop_assert_eq!(universe.population(), expected.len() as u64);
+                if engine == Engine::Auto {
+                    universe.switch()?;
+                }
+            }
+            for (width, height) in [(30, 27), (400, 300)] {
+                let mut window = Grid::new(width, height)?;
+                universe.read_window(&(-17).into(), &(-9).into(), &mut window);
+                let seen: Cells = window.live_cells().map(|(x, y)| (i64::from(x) - 17, i64::from(y) - 9)).collect();
+                let inside = |&&(x, y): &&(i64, i64)| (0..width.into()).contains(&(x + 17)) && (0..height.into()).contains(&(y + 9));
+                prop_assert!(seen.iter().eq(expected[turns.len()].iter().filter(inside)));
+            }
+        }
+    }
+
+    /// Long enough for tiles to sleep, gliders to escape, and edits to land among them.
+    #[test]
+    fn long_runs_agree(
+        cells in soups(300),
+        turns in prop::collection::vec((prop_oneof![0..9u64, 0..3000u64], soups(600)), 1..6),
+    ) {
+        let mut universes = ENGINES.map(|engine| run(&cells, Settings::new().engine(engine)));
+        for (index, (count, edits)) in turns.iter().enumerate() {
+            for universe in &mut universes {
+                edits.iter().filter(|_| index % 3 == 2).try_for_each(|&(x, y)| universe.set(x, y, true))?;
+                universe.advance(*count)?;
+            }
+            let [tiled, hashlife, auto] = universes.each_ref().map(|universe| universe.pattern());
+            prop_assert_eq!(&tiled, &hashlife);
+            prop_assert_eq!(&auto, &hashlife);
+            prop_assert_eq!(universes[0].population(), hashlife.population());
+        }
+    }
+
+    /// Gliders that cross, and spaceships that overtake gliders, must meet as they really do.
+    #[test]
+    fn escaping_gliders_can_still_be_hit(
+        travellers in prop::collection::vec((-250..250i64, -250..250i64, 0..8u8, 0..4u8), 2..24),
+    ) {
+        let ship = builtin::find("lwss").unwrap().document().pattern().to_cells()?;
+        let mut cells = Cells::new();
+        for (left, top, turn, kind) in travellers {
+            let shape = if kind == 0 { &ship[..] } else { &GLIDER[..] };
+            let turned = shape.iter().map(|&(x, y)| if turn & 4 == 0 { (x, y) } else { (y, x) });
+            let sign = |bit: u8| if turn & bit == 0 { 1 } else { -1 };
+            // Crowded onto a few lanes, so that they do meet.
+            cells.extend(turned.map(|(x, y)| (left / 50 * 50 + left % 3 + x * sign(1), top / 50 * 50 + y * sign(2))));
+        }
+        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| run(&cells, Settings::new().engine(engine)));
+        tiled.advance(6001)?;
+        hashlife.advance(6001)?;
+        prop_assert_eq!(tiled.pattern(), hashlife.pattern());
+    }
+
+    #[test]
+    fn a_tight_memory_limit_changes_nothing(cells in soups(40), count in 0..700u64) {
+        let mut free = run(&cells, Settings::new().engine(Engine::Tiled));
+        free.advance(count)?;
+        for engine in [Engine::HashLife, Engine::Auto] {
+            let mut tight = run(&cells, Settings::new().engine(engine).memory_limit(100 << 10));
+            tight.advance(count)?;
+            prop_assert_eq!(tight.pattern(), free.pattern());
+        }
+    }
+}
+
+#[test]
+fn a_spaceship_catches_a_glider_that_had_escaped() {
+    let ship = builtin::find("lwss").unwrap().document().pattern().to_cells().unwrap();
+    let mut populations = BTreeSet::new();
+    for offset in 0..12 {
+        // The ship flies east along y = 1500, which the glider crosses at generation 6,000.
+        let cells =
+            ship.iter().map(|&(x, y)| (offset - 1506 - x, 1500 + y)).chain(GLIDER).collect();
+        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife]
+            .map(|engine| run(&cells, Settings::new().engine(engine)));
+        tiled.advance(9000).unwrap();
+        hashlife.advance(9000).unwrap();
+        assert_eq!(tiled.pattern(), hashlife.pattern());
+        populations.insert(tiled.population());
+    }
+    assert!(populations.len() > 2, "they never met");
+}
+
+fn advance(universe: &mut dyn Universe, count: &str) -> Result<(), Error> {
+    universe.advance_with(&count.parse().unwrap(), &mut |_| ControlFlow::Continue(()))
+}
+
+#[test]
+fn counts_and_coordinates_outgrow_64_bits() {
+    for (count, moved) in [("2^100", "2^98"), ("2^1000", "2^998")] {
+        let mut universe = run(&GLIDER.into(), Settings::new());
+        advance(&mut *universe, count).unwrap();
+        let (mut expected, moved) = (pattern(&GLIDER.into()), moved.parse().unwrap());
+        expected.translate(&moved, &moved);
+        assert_eq!(universe.pattern(), expected);
+    }
+    // 1e30 is 10 more than a multiple of 30, and every 30 generations add a glider.
+    let gun = builtin::find("gosper-gun").unwrap().document();
+    let (mut early, mut late) = (start(&gun).unwrap(), start(&gun).unwrap());
+    early.advance(10).unwrap();
+    advance(&mut *late, "1e30").unwrap();
+    assert_eq!(
+        late.population().0,
+        early.population().0 + "1e30".parse::<Count>().unwrap().0 / 30u8 * 5u8
+    );
+}
+
+#[test]
+fn coordinates_never_wrap() {
+    for (engine, count) in [(Engine::Tiled, "2^64"), (Engine::Auto, "2^2000")] {
+        let mut universe = run(&GLIDER.into(), Settings::new().engine(engine));
+        assert_eq!(advance(&mut *universe, count).unwrap_err().kind(), ErrorKind::TooLarge);
+        let bounds = universe.bounds().unwrap();
+        assert_eq!(bounds.x(), &Coord::from(Count(universe.generation().0 / 4u8)));
+    }
+    let mut universe = run(&GLIDER.into(), Settings::new());
+    universe.set(i64::MIN, i64::MAX, true).unwrap();
+    assert!(universe.get(i64::MIN, i64::MAX) && universe.get(1, 0));
+}
+
+#[test]
+fn running_out_of_memory_leaves_a_valid_universe() {
+    let mut document = builtin::find("acorn").unwrap().document();
+    document.set_rule("Seeds".parse().unwrap());
+    for engine in ENGINES {
+        let mut universe =
+            start_with(&document, &Settings::new().engine(engine).memory_limit(100 << 10)).unwrap();
+        assert_eq!(
+            universe.advance(1 << 20).unwrap_err().kind(),
+            ErrorKind::OutOfMemory,
+            "{engine}"
+        );
+        let mut free = start(&document).unwrap();
+        free.advance(universe.generation().to_u64().unwrap()).unwrap();
+        assert!(!universe.generation().is_zero() && universe.pattern() == free.pattern());
+    }
+}
+
+#[test]
+fn auto_moves_to_the_engine_that_suits_the_pattern() {
+    for (name, count, engine) in
+        [("gosper-gun", 100_000, Engine::HashLife), ("lidka", 20_000, Engine::Tiled)]
+    {
+        let mut universe = start(&builtin::find(name).unwrap().document()).unwrap();
+        universe.advance(count).unwrap();
+        assert_eq!(universe.engine(), engine, "{name}");
+    }
+}

@@ -1,0 +1,183 @@
+//! Gliders that have left everything else behind, kept as a list and not as cells.
+//!
+//! Measure each cell along a glider's heading, as `±x ± y`. The glider gains 2 every 4 generations,
+//! gliders with other headings gain nothing, and nothing at all gains more than 2 a generation. So
+//! a glider that leads everything else by some gap cannot be touched for half that many
+//! generations. The gap is measured again before then, and a glider that is being caught up with
+//! goes back into the tiles. Nothing is guessed.
+
+use alloc::vec::Vec;
+
+use super::tiles::{SIDE, Tiles};
+use crate::bits;
+use crate::cell_list::{self, Cell};
+use crate::rule::Rule;
+
+const HEADINGS: [Cell; 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
+/// Covers a glider's own size and wobble, and the distance at which cells interact.
+const CLEARANCE: i64 = 16;
+const LANDING_GAP: i64 = 48;
+const TAKE_OFF_GAP: i64 = 80;
+
+/// A glider's five cells in each of its four phases, or `None` if the rule has no such glider.
+type Shapes = Option<[[Cell; 5]; 4]>;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Glider {
+    heading: usize,
+    /// Where its shapes' origin was at the time `since`, when it was in phase 0.
+    anchor: Cell,
+    since: i64,
+}
+
+pub(super) struct Gliders {
+    shapes: [Shapes; 4],
+    /// By heading, the leader first.
+    flying: [Vec<Glider>; 4],
+}
+
+fn along(heading: usize, (x, y): Cell) -> i64 {
+    HEADINGS[heading].0 * x + HEADINGS[heading].1 * y
+}
+
+fn sorted(mut cells: Vec<Cell>) -> Option<[Cell; 5]> {
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cells.try_into().ok()
+}
+
+fn shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
+    let start = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)].map(|(x, y)| (x * dx, y * dy));
+    let mut phases = [sorted(start.into())?; 5];
+    for phase in 1..5 {
+        phases[phase] = sorted(cell_list::step(&phases[phase - 1], rule))?;
+    }
+    let is_compact = phases.as_flattened().iter().all(|&(x, y)| x.abs().max(y.abs()) <= 2);
+    let [shapes @ .., last] = phases;
+    (is_compact && last == shapes[0].map(|(x, y)| (x + dx, y + dy))).then_some(shapes)
+}
+
+impl Gliders {
+    pub fn new(rule: Rule) -> Self {
+        let [even, odd] = rule.phases();
+        let shapes = HEADINGS.map(|heading| shapes(&even, heading).filter(|_| even == odd));
+        Self { shapes, flying: Default::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.flying.iter().map(Vec::len).sum()
+    }
+
+    fn cells_of(&self, glider: &Glider, now: i64) -> [Cell; 5] {
+        let (age, (dx, dy)) = (now - glider.since, HEADINGS[glider.heading]);
+        let shape = self.shapes[glider.heading].unwrap_or_default()[age as usize % 4];
+        shape.map(|(x, y)| (glider.anchor.0 + x + age / 4 * dx, glider.anchor.1 + y + age / 4 * dy))
+    }
+
+    pub fn cells(&self, now: i64) -> impl Iterator<Item = Cell> + '_ {
+        self.flying.iter().flatten().flat_map(move |glider| self.cells_of(glider, now))
+    }
+
+    fn progress(&self, glider: &Glider, heading: usize, now: i64) -> i64 {
+        along(heading, self.cells_of(glider, now)[0])
+    }
+
+    /// Puts a glider's cells into the tiles, or takes them out.
+    fn invert(&self, glider: &Glider, tiles: &mut Tiles, now: i64) {
+        self.cells_of(glider, now).into_iter().for_each(|cell| tiles.invert(cell, &[1]));
+    }
+
+    pub fn land_all(&mut self, tiles: &mut Tiles, now: i64) {
+        for glider in core::mem::take(&mut self.flying).iter().flatten() {
+            self.invert(glider, tiles, now);
+        }
+    }
+
+    /// The glider that all of a tile's cells belong to, if it has empty space around it.
+    fn recognise(&self, tiles: &Tiles, tile: u32, population: u32, now: i64) -> Option<Glider> {
+        const REACH: i64 = 8;
+        const ROWS: usize = 2 * REACH as usize + 1;
+        let (left, top) = tiles.corner(tile);
+        let row = (0..SIDE as usize).find(|&y| tiles.row(tile, y) != 0)?;
+        let corner = (
+            left + i64::from(tiles.row(tile, row).trailing_zeros()) - REACH,
+            top + row as i64 - REACH,
+        );
+        let mut found = (corner.1..).zip(tiles.read::<ROWS>(corner)).flat_map(|(y, cells)| {
+            bits::ones(cells & bits::low(ROWS as u32)).map(move |x| (corner.0 + i64::from(x), y))
+        });
+        let cells = [found.next()?, found.next()?, found.next()?, found.next()?, found.next()?];
+        let is_in_tile =
+            |&&(x, y): &&Cell| (left..left + SIDE).contains(&x) && (top..top + SIDE).contains(&y);
+        if found.next().is_some() || cells.iter().filter(is_in_tile).count() != population as usize
+        {
+            return None;
+        }
+        (0..16).find_map(|index| {
+            let (heading, phase) = (index / 4, index % 4);
+            let shape = self.shapes[heading].as_ref()?[phase];
+            let anchor = (cells[0].0 - shape[0].0, cells[0].1 - shape[0].1);
+            let matches = shape.map(|(x, y)| (anchor.0 + x, anchor.1 + y)) == cells;
+            matches.then_some(Glider { heading, anchor, since: now - phase as i64 })
+        })
+    }
+
+    /// Lands the gliders that are in danger, and lifts those that have got away by `extra_gap`
+    /// more than is needed. Returns the generations within which this must be called again.
+    pub fn review(&mut self, tiles: &mut Tiles, now: i64, extra_gap: i64) -> i64 {
+        if self.shapes.iter().all(Option::is_none) {
+            return i64::MAX;
+        }
+        // How far along each heading anything has come, but for the gliders that have that heading.
+        let mut reach = [i64::MIN / 2; 4];
+        let mut candidates = Vec::new();
+        for tile in tiles.ids() {
+            let (x, y) = tiles.corner(tile);
+            let furthest: [i64; 4] =
+                core::array::from_fn(|h| along(h, (x + SIDE / 2, y + SIDE / 2)) + SIDE);
+            if (0..4).all(|heading| furthest[heading] <= reach[heading]) {
+                continue;
+            }
+            let population = tiles.population(tile);
+            let may_fly = population <= 5 && tiles.links[tile as usize].queued;
+            match may_fly.then(|| self.recognise(tiles, tile, population, now)).flatten() {
+                Some(glider) => candidates.push(glider),
+                None if population == 0 => {}
+                None => (0..4).for_each(|h| reach[h] = reach[h].max(furthest[h])),
+            }
+        }
+        for glider in candidates.iter().chain(self.flying.iter().flatten()) {
+            for heading in (0..4).filter(|&heading| heading != glider.heading) {
+                reach[heading] = reach[heading].max(self.progress(glider, heading, now));
+            }
+        }
+
+        candidates
+            .sort_unstable_by_key(|glider| (self.progress(glider, glider.heading, now), *glider));
+        candidates.dedup();
+        let mut safe = i64::MAX;
+        for (heading, mut reach) in reach.into_iter().enumerate() {
+            // From the rear, each glider stays behind unless it leads all before it by the gap.
+            let mut ahead = candidates.iter().filter(|glider| glider.heading == heading).peekable();
+            while let Some(glider) =
+                ahead.next_if(|g| self.progress(g, heading, now) < reach + TAKE_OFF_GAP + extra_gap)
+            {
+                reach = reach.max(self.progress(glider, heading, now));
+            }
+            for glider in ahead.rev() {
+                self.invert(glider, tiles, now);
+                self.flying[heading].push(*glider);
+            }
+            while let Some(&last) = self.flying[heading].last() {
+                let progress = self.progress(&last, heading, now);
+                if progress >= reach + LANDING_GAP {
+                    safe = safe.min((progress - reach - CLEARANCE) / 2);
+                    break;
+                }
+                self.invert(&last, tiles, now);
+                self.flying[heading].pop();
+                reach = reach.max(progress);
+            }
+        }
+        safe
+    }
+}

@@ -1,0 +1,266 @@
+//! The tiled engine, for chaos on the unbounded plane.
+//!
+//! The plane is cut into tiles of 24×24 cells. A step loads a tile and a strip of three neighbours
+//! into a 32×32 window, and advances that by four generations in registers. What is still valid
+//! then is 24×24 again, but lies four cells to the south-east. The next step takes its strips from
+//! the other side and moves back. So a tile has two phases, and keeps its cells in both.
+//!
+//! A tile is computed only if its window differs from two steps before. Whatever repeats every
+//! eight generations therefore sleeps. Empty tiles are freed, and [`gliders`] that have escaped
+//! are taken out of the tiles altogether.
+
+mod gliders;
+mod step;
+mod tiles;
+
+use alloc::vec::Vec;
+
+use self::gliders::Gliders;
+use self::step::Step;
+use self::tiles::{SIDE, STRIDE, Tiles};
+use crate::cell_list::Cell;
+use crate::error::{Error, Result, error};
+use crate::grid::Grid;
+use crate::kernel::Kernel;
+use crate::number::Coord;
+use crate::pattern::Pattern;
+use crate::pattern::builder::Builder;
+use crate::pattern::tree::Tree;
+use crate::rule::Rule;
+
+/// A pattern starts within this many cells, and runs for at most this many generations.
+const RANGE_LEVEL: u32 = 56;
+const RANGE: i64 = 1 << RANGE_LEVEL;
+
+pub(super) struct Tiled {
+    kernel: Kernel,
+    /// What computing a tile costs.
+    visit_cost: u64,
+    alternates: bool,
+    /// Where the tiles' cell (0, 0) lies on the plane.
+    origin: [Coord; 2],
+    tiles: Tiles,
+    gliders: Gliders,
+    limit: u64,
+    /// Generations since the pattern was loaded, and whether that was at an odd one.
+    clock: i64,
+    loaded_odd: bool,
+    /// By phase, the length and parity of the last step from it. Sleep is valid only for the same.
+    last_step: [Option<(u32, bool)>; 2],
+    /// The tiles are tidied up when this much work has been done, or at this time at the latest.
+    tidy_at_work: u64,
+    tidy_by: i64,
+    work: u64,
+    awake: Vec<u32>,
+    frontier: Vec<(u32, u8)>,
+}
+
+fn out_of_range() -> Error {
+    error!(
+        TooLarge,
+        "the tiled engine reaches 2^{RANGE_LEVEL} cells and generations, and HashLife goes further"
+    )
+}
+
+impl Tiled {
+    pub fn new(
+        kernel: Kernel,
+        rule: Rule,
+        tree: &Tree,
+        origin: &[Coord; 2],
+        odd: bool,
+        limit: u64,
+    ) -> Result<Self> {
+        if tree.level > RANGE_LEVEL {
+            return Err(out_of_range());
+        }
+        let mut tiles = Tiles::new();
+        // Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
+        let leaves = u64::try_from(tree.sum(|_| 1)).unwrap_or(u64::MAX);
+        tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize, limit)?;
+        tree.visit_leaves(|x, y, cells| {
+            tiles.reserve(4, limit).map(|()| tiles.invert((x, y), &cells.to_le_bytes()))
+        })?;
+        Ok(Self {
+            kernel,
+            visit_cost: Self::visit_cost(rule),
+            alternates: rule.alternates(),
+            origin: origin.clone(),
+            tiles,
+            gliders: Gliders::new(rule),
+            limit,
+            clock: 0,
+            loaded_odd: odd,
+            last_step: [None; 2],
+            tidy_at_work: 0,
+            tidy_by: i64::MAX,
+            work: 0,
+            awake: Vec::new(),
+            frontier: Vec::new(),
+        })
+    }
+
+    pub fn visit_cost(rule: Rule) -> u64 {
+        20 + 25 * Kernel::relative_cost(rule)
+    }
+
+    /// All the work done so far.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    pub fn tile_count(&self) -> u64 {
+        (self.tiles.len() + self.gliders.len()) as u64
+    }
+
+    /// Advances by up to `most` generations, and stops once `budget` is spent. Returns how many.
+    /// An error means that it could not advance at all.
+    pub fn advance(&mut self, most: u64, budget: u64) -> Result<u64> {
+        let (start, enough) = (self.clock, self.work.saturating_add(budget));
+        let end = start.saturating_add_unsigned(most).min(RANGE);
+        if start == RANGE {
+            return Err(out_of_range());
+        }
+        // A pause comes in phase 0, whose tiles lie as the pattern's squares did.
+        while self.clock < end && (self.work < enough || self.tiles.phase == 1) {
+            if let Err(error) = self.step(end - self.clock) {
+                return if self.clock == start {
+                    Err(error)
+                } else {
+                    Ok((self.clock - start) as u64)
+                };
+            }
+        }
+        Ok((self.clock - start) as u64)
+    }
+
+    fn step(&mut self, most: i64) -> Result<()> {
+        let starts_odd = self.alternates && self.loaded_odd != (self.clock % 2 == 1);
+        let full = Some((STRIDE, starts_odd));
+        let cycle = 2 * i64::from(STRIDE);
+        if self.tiles.queue.is_empty() && self.last_step == [full; 2] && most >= cycle {
+            // Nothing in the tiles will ever change again, so nothing can catch up with a glider.
+            self.clock += most / cycle * cycle;
+            return Ok(());
+        }
+        if self.work >= self.tidy_at_work || self.clock + i64::from(STRIDE) > self.tidy_by {
+            self.tidy();
+        }
+
+        let generations = most.min(STRIDE.into()) as u32;
+        let (tiles, kind) = (&mut self.tiles, Some((generations, starts_odd)));
+        if self.last_step[tiles.phase].is_some_and(|last| Some(last) != kind) {
+            tiles.wake_all();
+        }
+        // A step that has begun is always finished, so the tiles that it adds are counted here.
+        tiles.reserve(self.frontier.capacity().max(8), self.limit)?;
+        self.last_step[tiles.phase] = kind;
+
+        core::mem::swap(&mut self.awake, &mut tiles.queue);
+        let (awake, frontier) = (&self.awake, &mut self.frontier);
+        self.kernel.run(Step { tiles, awake, frontier, generations, starts_odd });
+        tiles.phase = 1 - tiles.phase;
+        self.work += 20 + self.visit_cost * awake.len() as u64 + 100 * frontier.len() as u64;
+        frontier.drain(..).for_each(|(tile, directions)| tiles.wake_beside(tile, directions));
+        while let Some(tile) = tiles.edited.pop() {
+            tiles.wake(tile);
+        }
+        self.clock += i64::from(generations);
+        Ok(())
+    }
+
+    fn tidy(&mut self) {
+        self.tiles.free_empty();
+        let size = self.tile_count();
+        // Where few tiles are awake, a wider gap makes the reviews that it forces rare enough.
+        let extra_gap = 8 * size / (self.tiles.queue.len() as u64 + 1);
+        let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64);
+        self.tidy_by = self.clock.saturating_add(safe);
+        self.work += 20 * size;
+        self.tidy_at_work = self.work + 1000 * size + 20_000;
+    }
+
+    pub fn population(&self) -> u64 {
+        let in_tiles: u64 =
+            self.tiles.ids().map(|tile| u64::from(self.tiles.population(tile))).sum();
+        in_tiles + 5 * self.gliders.len() as u64
+    }
+
+    /// A cell of the plane in the tiles' coordinates, if it is within `reach` of their origin.
+    fn local(&self, x: &Coord, y: &Coord, reach: i64) -> Option<Cell> {
+        let near = |at: Coord| at.to_i64().filter(|at| (-reach..reach).contains(at));
+        near(x - &self.origin[0]).zip(near(y - &self.origin[1]))
+    }
+
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        let cell = self.local(&x.into(), &y.into(), RANGE).ok_or_else(out_of_range)?;
+        self.tiles.reserve(4 + 9 * self.gliders.len(), self.limit)?;
+        self.gliders.land_all(&mut self.tiles, self.clock);
+        if (self.tiles.read::<1>(cell)[0] & 1 == 1) != alive {
+            self.tiles.invert(cell, &[1]);
+        }
+        Ok(())
+    }
+
+    pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
+        window.clear();
+        let Some((left, top)) = self.local(x, y, 4 * RANGE) else { return };
+        self.gliders.cells(self.clock).for_each(|(x, y)| window.paint(x - left, y - top, 1));
+        let (width, height) = (i64::from(window.width()), i64::from(window.height()));
+        if (width / SIDE + 1) * (height / SIDE + 1) > self.tiles.len() as i64 {
+            for tile in self.tiles.ids() {
+                let (x, y) = self.tiles.corner(tile);
+                (0..SIDE).for_each(|row| {
+                    window.paint(x - left, y + row - top, self.tiles.row(tile, row as usize).into())
+                });
+            }
+            return;
+        }
+        for (x, y) in (0..height)
+            .step_by(SIDE as usize)
+            .flat_map(|y| (0..width).step_by(SIDE as usize).map(move |x| (x, y)))
+        {
+            let rows = self.tiles.read::<{ SIDE as usize }>((left + x, top + y));
+            (y..).zip(rows).for_each(|(y, cells)| window.paint(x, y, cells));
+        }
+    }
+
+    /// The cells as a tree, and where its corner lies.
+    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
+        // Leaves as row, column and cells, on the grid of the present phase.
+        let offset = self.tiles.phase as i64 * i64::from(STRIDE);
+        let mut leaves: Vec<(i64, i64, u64)> = Vec::new();
+        for tile in self.tiles.ids() {
+            let (x, y) = self.tiles.corner(tile);
+            for (across, down) in (0..3).flat_map(|down| (0..3).map(move |across| (across, down))) {
+                let rows = core::array::from_fn(|row| {
+                    (self.tiles.row(tile, 8 * down + row) >> (8 * across)) as u8
+                });
+                if rows != [0; 8] {
+                    leaves.push((
+                        (y - offset) / 8 + down as i64,
+                        (x - offset) / 8 + across,
+                        u64::from_le_bytes(rows),
+                    ));
+                }
+            }
+        }
+        let glider_cells = self.gliders.cells(self.clock).map(|(x, y)| (x - offset, y - offset));
+        leaves.extend(glider_cells.map(|(x, y)| (y >> 3, x >> 3, 1 << ((y & 7) * 8 + (x & 7)))));
+        leaves.sort_unstable_by_key(|&(y, ..)| y);
+
+        // A corner at a round number keeps the squares cut as HashLife may have seen them before.
+        let furthest = leaves.iter().map(|&(y, x, _)| -y.min(x)).fold(1, i64::max);
+        let shift = (furthest as u64).next_power_of_two() as i64;
+        let mut builder = Builder::default();
+        for (y, x, cells) in leaves {
+            builder.leaf((x + shift) as u64, (y + shift) as u64, cells);
+        }
+        (builder.finish(), self.origin.each_ref().map(|at| at + (offset - 8 * shift)))
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        let (tree, origin) = self.to_tree();
+        Pattern::from_tree(tree, origin)
+    }
+}

@@ -1,0 +1,105 @@
+//! One step of the tiles that are awake.
+
+use alloc::vec::Vec;
+
+use super::tiles::{Cells, NONE, STRIDE, Tiles};
+use crate::kernel::{Circuit, Cpu, Rows, RuleJob, window};
+
+/// Computes the tiles of `awake` and fills the queue for the next step.
+pub(super) struct Step<'a> {
+    pub tiles: &'a mut Tiles,
+    pub awake: &'a [u32],
+    /// Gets the tiles whose changes reach a missing neighbour, with the directions.
+    pub frontier: &'a mut Vec<(u32, u8)>,
+    pub generations: u32,
+    pub starts_odd: bool,
+}
+
+impl RuleJob for Step<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
+        if self.tiles.phase == 0 {
+            self.run_from::<C::Rows, 0>(circuits);
+        } else {
+            self.run_from::<C::Rows, 1>(circuits);
+        }
+    }
+}
+
+impl Step<'_> {
+    #[inline(always)]
+    fn run_from<R: Rows, const PHASE: usize>(self, circuits: &[impl Circuit; 2]) {
+        let Tiles { cells, links, queue, .. } = self.tiles;
+        let (cells, links) = (&mut cells[..], &mut links[..]);
+        self.awake.iter().for_each(|&tile| links[tile as usize].queued = false);
+        // Room for every wake-up, so that they need no branch.
+        queue.resize(links.len().min(4 * self.awake.len()) + 1, NONE);
+        let (slots, mut queued) = (&mut queue[..], 0);
+
+        const CORE: u32 = 0xFF_FFFF;
+        let core = R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]);
+        // The part of the result that the neighbours' windows overlap.
+        let (shared_columns, shared_lanes) =
+            if PHASE == 0 { (0xFF << 16, 0b11_0000) } else { (0xFF, 0b11) };
+        for &tile in self.awake {
+            let neighbours = links[tile as usize].neighbours[PHASE];
+            let rows = gather::<R, PHASE>(cells, tile, neighbours);
+            let rows = window::advance(rows, circuits, self.starts_odd, self.generations, STRIDE);
+            let stored = &mut cells[tile as usize].0[1 - PHASE];
+            let mut changed = R::splat(0);
+            for k in 0..4 {
+                changed = changed | ((rows[k] & core) ^ R::load(&stored[k]));
+                stored[k] = (rows[k] & core).store();
+            }
+
+            let (anywhere, across) =
+                (changed.occupied(), (changed & R::load(&[shared_columns; 8])).occupied());
+            let reached = [across, anywhere & shared_lanes, across & shared_lanes];
+            let mut missing = 0;
+            let mut wake = |tile: u32, wanted: bool| {
+                let flag = &mut links[tile as usize].queued;
+                slots[queued] = tile;
+                queued += usize::from(wanted & !*flag);
+                *flag |= wanted;
+            };
+            wake(tile, anywhere != 0);
+            for direction in 0..3 {
+                wake(neighbours[direction], reached[direction] != 0);
+                missing |= u8::from((reached[direction] != 0) & (neighbours[direction] == NONE))
+                    << direction;
+            }
+            if missing != 0 {
+                self.frontier.push((tile, missing));
+            }
+        }
+        queue.truncate(queued);
+    }
+}
+
+/// The tile's 24×24 cells with 8 more columns and rows: after them in phase 0, before in phase 1.
+#[inline(always)]
+fn gather<R: Rows, const PHASE: usize>(
+    cells: &[Cells],
+    tile: u32,
+    [across, down, diagonal]: [u32; 3],
+) -> [R; 4] {
+    let of = |tile: u32| &cells[tile as usize].0[PHASE];
+    let (own, across, down, diagonal) = (of(tile), of(across), of(down), of(diagonal));
+    let mut rows = [R::splat(0); 4];
+    for k in 0..4 {
+        let (own, across) = (R::load(&own[k]), R::load(&across[k]));
+        let (down, diagonal) = (R::load(&down[k]), R::load(&diagonal[k]));
+        rows[k] = if PHASE == 0 {
+            let below =
+                (down | diagonal.eastward(24)).rotate::<2>() & R::load(&[0, 0, 0, 0, 0, 0, !0, !0]);
+            own | across.eastward(24) | below
+        } else {
+            let above = (down.eastward(8) | diagonal.westward(16)).rotate::<4>()
+                & R::load(&[!0, !0, 0, 0, 0, 0, 0, 0]);
+            (own.eastward(8) | across.westward(16)).rotate::<6>() | above
+        };
+    }
+    rows
+}

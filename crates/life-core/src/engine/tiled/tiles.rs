@@ -1,0 +1,230 @@
+//! The tiles, their links and the queue of those that are awake.
+
+use alloc::{vec, vec::Vec};
+use hashbrown::HashMap;
+
+use crate::cell_list::Cell;
+use crate::error::Result;
+use crate::kernel::hints;
+use crate::kernel::window::Window;
+use crate::memory;
+
+pub(super) const SIDE: i64 = 24;
+/// Generations in a full step, and how far phase 1 lies from phase 0 on both axes.
+pub(super) const STRIDE: u32 = 4;
+/// Tile 0 is always empty, and stands for every missing neighbour.
+pub(super) const NONE: u32 = 0;
+
+/// The cells in both phases. Only the first 24 rows and columns of each are ever alive.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Cells(pub [Window; 2]);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Links {
+    /// By phase, the horizontal, vertical and diagonal neighbour: towards the south-east in phase 0
+    /// and the north-west in phase 1.
+    pub neighbours: [[u32; 3]; 2],
+    pub queued: bool,
+}
+
+const DIRECTIONS: [Cell; 3] = [(1, 0), (0, 1), (1, 1)];
+
+pub(super) struct Tiles {
+    pub cells: Vec<Cells>,
+    pub links: Vec<Links>,
+    positions: Vec<Cell>,
+    by_position: HashMap<Cell, u32>,
+    free: Vec<u32>,
+    /// Which of a tile's two windows is the present.
+    pub phase: usize,
+    /// The tiles that the next step computes.
+    pub queue: Vec<u32>,
+    /// Tiles that were written to. The step after the next one must compute them too.
+    pub edited: Vec<u32>,
+}
+
+impl Tiles {
+    /// With the lists and the map, and twice the cells, which are copied when they grow.
+    pub const BYTES_EACH: u64 = 2 * size_of::<Cells>() as u64 + 128;
+
+    pub fn new() -> Self {
+        Self {
+            cells: vec![Cells::default()],
+            // Marked as queued, so that it never is.
+            links: vec![Links { queued: true, ..Links::default() }],
+            positions: vec![(0, 0)],
+            by_position: HashMap::new(),
+            free: Vec::new(),
+            phase: 0,
+            queue: Vec::new(),
+            edited: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_position.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = u32> + '_ {
+        self.by_position.values().copied()
+    }
+
+    /// Makes sure that `more` tiles can be added within the limit.
+    pub fn reserve(&mut self, more: usize, limit: u64) -> Result<()> {
+        let needed = self.cells.len() + more.saturating_sub(self.free.len());
+        if needed > self.cells.capacity() {
+            let bytes = needed as u128 * u128::from(Self::BYTES_EACH);
+            memory::check("the pattern", bytes, limit)?;
+            let capacity =
+                (2 * needed as u64).min(limit / Self::BYTES_EACH).min(u32::MAX.into()) as usize;
+            let more = capacity.saturating_sub(self.cells.len());
+            self.cells.try_reserve_exact(more).map_err(|_| memory::refused(bytes))?;
+            hints::prefer_huge_pages(&mut self.cells);
+        }
+        Ok(())
+    }
+
+    /// The present cell at the tile's corner.
+    pub fn corner(&self, tile: u32) -> Cell {
+        let (i, j) = self.positions[tile as usize];
+        let offset = self.phase as i64 * i64::from(STRIDE);
+        (i * SIDE + offset, j * SIDE + offset)
+    }
+
+    pub fn present(&self, tile: u32) -> &Window {
+        &self.cells[tile as usize].0[self.phase]
+    }
+
+    pub fn row(&self, tile: u32, y: usize) -> u32 {
+        self.present(tile)[y % 4][y / 4]
+    }
+
+    pub fn population(&self, tile: u32) -> u32 {
+        self.present(tile).as_flattened().iter().map(|row| row.count_ones()).sum()
+    }
+
+    /// The position of the tile that holds a cell now, and the cell's place in it.
+    fn locate(&self, (x, y): Cell) -> (Cell, (u32, usize)) {
+        let offset = self.phase as i64 * i64::from(STRIDE);
+        let (x, y) = (x - offset, y - offset);
+        (
+            (x.div_euclid(SIDE), y.div_euclid(SIDE)),
+            (x.rem_euclid(SIDE) as u32, y.rem_euclid(SIDE) as usize),
+        )
+    }
+
+    fn find(&self, position: Cell) -> u32 {
+        self.by_position.get(&position).copied().unwrap_or(NONE)
+    }
+
+    /// A square of up to 24 rows from `corner` on. At least 24 columns of each row are valid.
+    pub fn read<const ROWS: usize>(&self, corner: Cell) -> [u64; ROWS] {
+        let ((i, j), (x, top)) = self.locate(corner);
+        let tiles = [0, 1].map(|dj| [0, 1].map(|di| self.find((i + di, j + dj))));
+        core::array::from_fn(|row| {
+            let (half, y) = ((top + row) / SIDE as usize, (top + row) % SIDE as usize);
+            let [west, east] = tiles[half].map(|tile| u64::from(self.row(tile, y)));
+            (west | east << SIDE) >> x
+        })
+    }
+
+    fn obtain(&mut self, position: Cell) -> u32 {
+        if let Some(&tile) = self.by_position.get(&position) {
+            return tile;
+        }
+        let tile = self.free.pop().unwrap_or_else(|| {
+            self.cells.push(Cells::default());
+            self.links.push(Links::default());
+            self.positions.push(position);
+            self.cells.len() as u32 - 1
+        });
+        self.positions[tile as usize] = position;
+        self.by_position.insert(position, tile);
+        for (phase, direction) in
+            (0..2).flat_map(|phase| (0..3).map(move |direction| (phase, direction)))
+        {
+            let neighbour = self.find(self.beside(tile, phase, direction));
+            self.links[tile as usize].neighbours[phase][direction] = neighbour;
+            if neighbour != NONE {
+                self.links[neighbour as usize].neighbours[1 - phase][direction] = tile;
+            }
+        }
+        tile
+    }
+
+    fn beside(&self, tile: u32, phase: usize, direction: usize) -> Cell {
+        let ((i, j), (di, dj)) = (self.positions[tile as usize], DIRECTIONS[direction]);
+        if phase == 0 { (i + di, j + dj) } else { (i - di, j - dj) }
+    }
+
+    pub fn wake(&mut self, tile: u32) {
+        if !core::mem::replace(&mut self.links[tile as usize].queued, true) {
+            self.queue.push(tile);
+        }
+    }
+
+    /// Wakes the neighbours whose windows overlap the tile's present cells, and makes any that
+    /// are missing. Bit d of `directions` stands for direction d.
+    pub fn wake_beside(&mut self, tile: u32, directions: u8) {
+        for direction in (0..3).filter(|direction| directions >> direction & 1 == 1) {
+            let neighbour = match self.links[tile as usize].neighbours[1 - self.phase][direction] {
+                NONE => self.obtain(self.beside(tile, 1 - self.phase, direction)),
+                neighbour => neighbour,
+            };
+            self.wake(neighbour);
+        }
+    }
+
+    /// The directions in which a neighbour's window overlaps some cells of a row.
+    fn overlaps(&self, y: usize, cells: u32) -> u8 {
+        let (columns, rows) = if self.phase == 0 { (0xFF, 0..8) } else { (0xFF << 16, 16..24) };
+        let (across, down) = (cells & columns != 0, cells != 0 && rows.contains(&y));
+        u8::from(across) | u8::from(down) << 1 | u8::from(across && down) << 2
+    }
+
+    /// Wakes everything that has or sees a live cell.
+    pub fn wake_all(&mut self) {
+        for tile in self.ids().collect::<Vec<_>>() {
+            let directions =
+                (0..SIDE as usize).fold(0, |all, y| all | self.overlaps(y, self.row(tile, y)));
+            self.wake(tile);
+            self.wake_beside(tile, directions);
+        }
+    }
+
+    /// Inverts rows of cells from `corner` down, all of which lie in one tile. Adds up to 4 tiles.
+    pub fn invert(&mut self, corner: Cell, rows: &[u8]) {
+        let (position, (x, top)) = self.locate(corner);
+        let tile = self.obtain(position);
+        let mut directions = 0;
+        for (y, &cells) in (top..).zip(rows) {
+            self.cells[tile as usize].0[self.phase][y % 4][y / 4] ^= u32::from(cells) << x;
+            directions |= self.overlaps(y, u32::from(cells) << x);
+        }
+        if self.edited.last() != Some(&tile) {
+            self.edited.push(tile);
+        }
+        self.wake(tile);
+        self.wake_beside(tile, directions);
+    }
+
+    /// Frees the tiles that are asleep, and empty in both phases.
+    pub fn free_empty(&mut self) {
+        let Self { cells, links, by_position, free, .. } = self;
+        by_position.retain(|_, &mut tile| {
+            let Links { neighbours, queued } = links[tile as usize];
+            let rows = cells[tile as usize].0.as_flattened().as_flattened();
+            if queued || rows.iter().fold(0, |any, row| any | row) != 0 {
+                return true;
+            }
+            for (phase, neighbours) in neighbours.into_iter().enumerate() {
+                for (direction, neighbour) in neighbours.into_iter().enumerate() {
+                    links[neighbour as usize].neighbours[1 - phase][direction] = NONE;
+                }
+            }
+            free.push(tile);
+            false
+        });
+    }
+}

@@ -1,0 +1,114 @@
+//! A pattern in motion.
+
+use core::ops::ControlFlow;
+
+use super::settings::Engine;
+use crate::board::Board;
+use crate::bounds::Bounds;
+use crate::document::Document;
+use crate::error::{Error, Result, error};
+use crate::grid::Grid;
+use crate::number::{Coord, Count};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// Keeps [`Universe`] free to grow.
+pub trait Sealed {}
+
+/// A pattern that an engine is running, on any board. [`start`](crate::start) makes one.
+///
+/// Whatever fails or is cancelled, the universe stays valid at its [`generation`](Self::generation).
+pub trait Universe: Sealed + Send {
+    /// Advances by exactly this many generations.
+    fn advance(&mut self, generations: u64) -> Result<()> {
+        self.advance_with(&generations.into(), &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Advances by any number of generations, and calls `watch` every few milliseconds of work.
+    /// If that breaks, the run stops with [`Cancelled`](crate::ErrorKind::Cancelled).
+    fn advance_with(
+        &mut self,
+        generations: &Count,
+        watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<()>;
+
+    /// The generation that has been reached.
+    fn generation(&self) -> Count;
+
+    /// The number of live cells.
+    fn population(&self) -> Count;
+
+    /// The smallest rectangle around the live cells, if there are any.
+    fn bounds(&self) -> Option<Bounds> {
+        self.pattern().bounds()
+    }
+
+    /// Whether a cell is alive. Cells outside a bounded board are dead.
+    fn get(&self, x: i64, y: i64) -> bool;
+
+    /// Makes a cell alive or dead. Fails outside a bounded board.
+    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()>;
+
+    /// Fills `window` with the cells whose top-left one is `(x, y)`.
+    fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid);
+
+    /// A copy of the live cells.
+    fn pattern(&self) -> Pattern;
+
+    /// Replaces the cells and the generation. If that fails, nothing changes.
+    fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()>;
+
+    /// Puts the cells, generation, rule and board into `document`, and keeps its comments.
+    fn store(&self, document: &mut Document) {
+        // The old cells go first, so that both never take memory at once.
+        document.take_pattern();
+        document.set_state(self.pattern(), self.board());
+        document.set_rule(self.rule());
+        document.set_generation(self.generation());
+    }
+
+    /// The rule.
+    fn rule(&self) -> Rule;
+
+    /// The board.
+    fn board(&self) -> Board;
+
+    /// The engine that holds the cells now. It is never [`Engine::Auto`].
+    fn engine(&self) -> Engine;
+}
+
+/// How far a call to [`Universe::advance_with`] has come.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    done: Count,
+    engine: Engine,
+}
+
+impl Progress {
+    /// The generations that this call has completed.
+    pub fn done(&self) -> &Count {
+        &self.done
+    }
+
+    /// The engine at work.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+}
+
+pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+
+/// Engines count their work in nanoseconds of a 3 GHz core, since `no_std` has no clock.
+/// This much lies between two reports.
+pub(super) const REPORT_EVERY: u64 = 4_000_000;
+
+pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<()> {
+    match watch(&Progress { done: done.clone(), engine }) {
+        ControlFlow::Continue(()) => Ok(()),
+        ControlFlow::Break(()) => Err(cancelled()),
+    }
+}
+
+pub(super) fn cancelled() -> Error {
+    error!(Cancelled, "the run was cancelled")
+}

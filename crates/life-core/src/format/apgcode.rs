@@ -1,0 +1,73 @@
+//! apgcodes, such as `xq4_153`: a prefix, and the cells in strips of five rows.
+//!
+//! The prefix says how the object behaves, which the cells alone do not tell. So the writer runs
+//! the pattern, and refuses one that does not repeat.
+
+use core::fmt::Write;
+
+use super::draft::Draft;
+use super::input::Lines;
+use crate::document::Document;
+use crate::error::{Quoted, Result, error};
+use crate::pattern::Pattern;
+use crate::wechsler;
+
+/// What follows `xs4_`, `xp2_` or `xq4_`.
+fn cells_of(text: &str) -> Option<&str> {
+    let (prefix, cells) = text.split_once('_')?;
+    let is_prefix = match prefix.to_ascii_lowercase().as_bytes() {
+        [b'x', b's' | b'p' | b'q', number @ ..] => {
+            !number.is_empty() && number.iter().all(u8::is_ascii_digit)
+        }
+        _ => false,
+    };
+    is_prefix.then_some(cells)
+}
+
+/// Also true for the labels of objects that have no cells in their code.
+pub(super) fn is_code(text: &str) -> bool {
+    cells_of(text).is_some()
+        || ["ov_", "zz_"].iter().any(|label| text.starts_with(label))
+        || (text.starts_with("yl") && text.contains('_'))
+}
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut lines = lines.filled();
+    let line = lines.next().ok_or_else(|| error!(Malformed, "the file is empty"))?;
+    let Some(code) = cells_of(line.text).filter(|code| !code.is_empty()) else {
+        let error = error!(
+            Malformed,
+            "{} spells no cells: an apgcode that does is written like xs4_33, xp2_7 or xq4_153",
+            Quoted(line.text)
+        );
+        return Err(line.locate(error));
+    };
+    if let Some(extra) = lines.next() {
+        return Err(extra.unexpected("after the apgcode"));
+    }
+    let cells =
+        wechsler::decode(code).map_err(|at| line.part(&code[at..]).unexpected("in an apgcode"))?;
+    let claimed =
+        line.after("xs").and_then(|rest| rest.text.split('_').next()?.parse::<usize>().ok());
+    if claimed.is_some_and(|claimed| claimed != cells.len()) {
+        let message = alloc::format!(
+            "the apgcode spells {} cells, which is not what its prefix says",
+            cells.len()
+        );
+        draft.warn(crate::WarningKind::Inexact, message);
+    }
+    draft.pattern = Pattern::from_cells(cells)?;
+    Ok(())
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    Ok(writeln!(
+        out,
+        "{}",
+        wechsler::apgcode_as_it_lies(
+            document.pattern(),
+            document.rule(),
+            document.generation().is_odd()
+        )?
+    )?)
+}

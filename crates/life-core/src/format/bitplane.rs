@@ -1,0 +1,34 @@
+//! A raw dump of the Amiga's screen memory: 40 bytes a row, most significant bit first.
+//!
+//! The Amiga's board is 318×188. A dump of 188 rows that leaves its last two columns empty gets
+//! that board, and any other is its own board, 320 wide.
+
+use bitvec::{order::Msb0, view::BitView};
+
+use super::draft::Draft;
+use crate::error::{Result, error};
+use crate::pattern::Pattern;
+use crate::pattern::builder::Builder;
+
+const ROW_BYTES: usize = 40;
+
+pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
+    if bytes.is_empty() {
+        return Err(error!(Malformed, "the file is empty"));
+    }
+    let (rows, []) = bytes.as_chunks::<ROW_BYTES>() else {
+        return Err(error!(
+            Malformed,
+            "a bitplane has {ROW_BYTES} bytes a row, and {} bytes are not whole rows",
+            bytes.len()
+        ));
+    };
+    let mut builder = Builder::default();
+    for (y, row) in (0..).zip(rows) {
+        row.view_bits::<Msb0>().iter_ones().for_each(|x| builder.run(x as u64, y, 1));
+    }
+    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    let is_amiga_board =
+        rows.len() == 188 && rows.iter().all(|row| row.view_bits::<Msb0>()[318..].not_any());
+    draft.use_frame_as_board([if is_amiga_board { 318 } else { 320 }, rows.len() as u64])
+}

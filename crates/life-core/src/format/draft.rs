@@ -1,0 +1,156 @@
+//! What a reader has learned so far, and the placing of its pattern on a board.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::input::Line;
+use super::{Decoded, Format, ReadOptions};
+use crate::board::{Board, Edges, Surface};
+use crate::document::Document;
+use crate::error::{Result, Warning, WarningKind};
+use crate::number::{Coord, Count};
+use crate::pattern::Pattern;
+use crate::rule::{Rule, parse};
+
+/// The Amiga program's board, which a `.pat` file has unless it names another.
+const PAT_BOARD: Surface = Surface { width: 318, height: 188, edges: Edges::Dead };
+
+pub(super) struct Draft<'a> {
+    pub options: &'a ReadOptions,
+    /// The generation, name, author and comments.
+    pub document: Document,
+    /// The cells, with the data's first cell at (0, 0).
+    pub pattern: Pattern,
+    /// Where the data's first cell lies, if the file says.
+    pub position: Option<[Coord; 2]>,
+    /// The rectangle that is centred otherwise: the header's size, or the picture's.
+    pub frame: Option<[u64; 2]>,
+    pub board: Option<Board>,
+    pub rule: Rule,
+    /// The cells have the seven states of LifeHistory.
+    pub history: bool,
+    warnings: Vec<Warning>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(options: &'a ReadOptions) -> Self {
+        Self {
+            options,
+            document: Document::default(),
+            pattern: Pattern::new(),
+            position: None,
+            frame: None,
+            board: None,
+            rule: Rule::LIFE,
+            history: false,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn warn(&mut self, kind: WarningKind, message: impl Into<String>) {
+        let warning = Warning::new(kind, message);
+        if self.warnings.len() < 20 && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Reads a rule with its grid suffix. What the options replace need not be readable.
+    pub fn read_rule(&mut self, text: Line<'_>) -> Result<()> {
+        let (name, suffix) = text.text.split_at(text.text.find(':').unwrap_or(text.text.len()));
+        match parse::parse(if name.is_empty() && !suffix.is_empty() { "Life" } else { name }) {
+            Ok(parsed) => (self.rule, self.history) = (parsed.rule, parsed.history),
+            Err(_) if self.options.rule.is_some() => {}
+            Err(error) => return Err(text.locate(error)),
+        }
+        match suffix.strip_prefix(':').map(|suffix| Board::from_suffix(suffix.trim())) {
+            Some(Err(error)) if self.options.board.is_none() => {
+                Err(text.part(suffix).locate(error))
+            }
+            Some(Ok(board)) => {
+                self.board = Some(board);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a LifeHistory state counts as alive.
+    pub fn history_state(&mut self, state: u32) -> bool {
+        if state == 6 {
+            let message = "LifeHistory's state F kills its neighbours; it is read as dead, so the \
+                           pattern may evolve differently";
+            self.warn(WarningKind::Inexact, message);
+        }
+        state % 2 == 1
+    }
+
+    /// Makes the picture's rectangle the board, with dead edges.
+    pub fn use_frame_as_board(&mut self, [width, height]: [u64; 2]) -> Result<()> {
+        self.frame = Some([width, height]);
+        let surface = Surface::new(width, height, Edges::Dead)?;
+        let (x, y) = surface.origin();
+        (self.board, self.position) = (Some(surface.into()), Some([x.into(), y.into()]));
+        Ok(())
+    }
+
+    /// Whether a bare picture is to be taken as a `.pat` file.
+    pub fn is_bare_pat(&self, format: Format) -> bool {
+        self.options.hint == Some(Format::Pat) && matches!(format, Format::Cells | Format::Text)
+    }
+
+    fn choose_pat_board(&mut self) -> Result<Board> {
+        let [width, height] = self.frame.unwrap_or([0, 0]);
+        if width <= PAT_BOARD.width.into() && height <= PAT_BOARD.height.into() {
+            return Ok(PAT_BOARD.into());
+        }
+        let message = format!(
+            "the {width}x{height} picture is too large for 318x188, so it is its own board"
+        );
+        self.warn(WarningKind::GuessedBoard, message);
+        Surface::new(width.max(1), height.max(1), Edges::Dead).map(Board::from)
+    }
+
+    pub fn finish(mut self, mut format: Format) -> Result<Decoded> {
+        if self.is_bare_pat(format) {
+            (format, self.board, self.position) = (Format::Pat, None, None);
+        }
+        let board = match self.options.board.or(self.board) {
+            Some(board) => board,
+            None if format == Format::Pat => self.choose_pat_board()?,
+            None => Board::INFINITE,
+        };
+        let [x, y] = self.position.take().unwrap_or_else(|| self.place_on(board));
+        self.pattern.translate(&x, &y);
+        self.document.set_board(board)?;
+        self.document.set_pattern(self.pattern)?;
+        self.document.set_rule(self.options.rule.unwrap_or(self.rule));
+        Ok(Decoded { document: self.document, format: Some(format), warnings: self.warnings })
+    }
+
+    /// Where the data's first cell goes when the file does not say.
+    fn place_on(&self, board: Board) -> [Coord; 2] {
+        let (Some(surface), Some(bounds)) = (board.surface(), self.pattern.bounds()) else {
+            return Default::default();
+        };
+        let fits = |&[width, height]: &[u64; 2]| {
+            (1..=surface.width.into()).contains(&width)
+                && (1..=surface.height.into()).contains(&height)
+        };
+        let origin = surface.origin();
+        // Golly centres the header's rectangle, and uses the board's corner if there is none.
+        let corner = match self.frame.filter(fits) {
+            Some(frame) => Some(frame.map(|side| -(side as i64 / 2))),
+            None => (self.board == Some(board)).then_some([origin.0, origin.1]),
+        };
+        let keeps_all = |&[x, y]: &[i64; 2]| {
+            let moved = crate::Bounds { x: &bounds.x + x, y: &bounds.y + y, ..bounds.clone() };
+            board.bounds().is_some_and(|room| room.contains(&moved))
+        };
+        let centre = |first: &Coord, length: &Count| {
+            Coord(-&first.0 - num_bigint::BigInt::from(&length.0 / 2u8))
+        };
+        match corner.filter(keeps_all) {
+            Some(corner) => corner.map(Coord::from),
+            None => [centre(&bounds.x, &bounds.width), centre(&bounds.y, &bounds.height)],
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! David Gibson's format, from his IOCCC entry of 1993: C comments, `LIFE`, rows of `_` and `O`
+//! that each start with `L`, then `GEN n`, an optional `STAT n`, and `END`.
+//!
+//! Rows may be uneven and have live cells on the edge. What is written is a rectangle with a dead
+//! border, which the original needs.
+
+use core::fmt::Write;
+
+use alloc::string::String;
+
+use super::draft::Draft;
+use super::input::{Line, Lines};
+use super::labels;
+use super::picture::{self, Style};
+use crate::document::Document;
+use crate::error::{Quoted, Result, WarningKind, error};
+use crate::number::Count;
+use crate::pattern::Pattern;
+use crate::pattern::builder::Builder;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expecting {
+    Life,
+    Rows,
+    Generation,
+    Statistic,
+    Ending,
+    Nothing,
+}
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut builder = Builder::default();
+    let (mut x, mut width, mut height) = (0, 0, 0);
+    let mut state = Expecting::Life;
+    let mut open_comment = None;
+    for line in lines.filled() {
+        let mut rest = Some(line);
+        while let Some(part) = rest {
+            let code;
+            (code, rest) = split_comment(part, &mut open_comment, &mut draft.document);
+            for word in code.words() {
+                let is = |keyword: &str| word.text.eq_ignore_ascii_case(keyword);
+                state = match state {
+                    Expecting::Life if is("LIFE") => Expecting::Rows,
+                    Expecting::Rows if is("L") => {
+                        (x, height) = (0, height + 1);
+                        state
+                    }
+                    Expecting::Rows if height > 0 && (is("_") || is("O")) => {
+                        if is("O") {
+                            builder.run(x, height - 1, 1);
+                        }
+                        (x, width) = (x + 1, width.max(x + 1));
+                        state
+                    }
+                    Expecting::Rows if is("GEN") => Expecting::Generation,
+                    Expecting::Generation => {
+                        draft.document.set_generation(word.parse::<Count>()?);
+                        Expecting::Ending
+                    }
+                    Expecting::Ending if is("STAT") => Expecting::Statistic,
+                    Expecting::Statistic if word.parse::<crate::Coord>().is_ok() => {
+                        Expecting::Ending
+                    }
+                    Expecting::Rows | Expecting::Ending if is("END") => Expecting::Nothing,
+                    Expecting::Nothing => {
+                        draft.warn(WarningKind::Skipped, "the text after `END` is skipped");
+                        state
+                    }
+                    _ => {
+                        let wanted = match state {
+                            Expecting::Life => "`LIFE`",
+                            Expecting::Rows => "`L`, `_`, `O` or `GEN`",
+                            Expecting::Statistic => "a number",
+                            _ => "`END`",
+                        };
+                        return Err(word.locate(error!(
+                            Malformed,
+                            "expected {wanted}, found {}",
+                            Quoted(word.text)
+                        )));
+                    }
+                };
+            }
+        }
+    }
+    match (open_comment, state) {
+        (Some(start), _) => {
+            return Err(start.locate(error!(Malformed, "this comment is never closed")));
+        }
+        (_, Expecting::Life) => {
+            return Err(error!(Malformed, "the file has comments but no pattern"));
+        }
+        (_, Expecting::Nothing) => {}
+        _ => return Err(error!(Malformed, "`END` is missing; the file may be cut short")),
+    }
+    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    draft.frame = Some([width, height]);
+    Ok(())
+}
+
+/// Takes the code or the comment at the start of `part`. Returns the code, and what is left.
+fn split_comment<'a>(
+    part: Line<'a>,
+    open: &mut Option<Line<'a>>,
+    document: &mut Document,
+) -> (Line<'a>, Option<Line<'a>>) {
+    let (head, tail) = match part.text.split_once(if open.is_some() { "*/" } else { "/*" }) {
+        Some((head, tail)) => (head, Some(part.part(tail))),
+        None => (part.text, None),
+    };
+    let Some(start) = *open else {
+        *open = tail.map(|_| part.from(head.len()));
+        return (part.part(head), tail);
+    };
+    let is_whole = tail.is_some() && start.number == part.number;
+    if is_whole || !head.trim().is_empty() {
+        labels::read_worded(&head.strip_prefix(' ').unwrap_or(head).replace("*\\", "*"), document);
+    }
+    *open = open.filter(|_| tail.is_none());
+    (part.part(&head[..0]), tail)
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let size = picture::size(document.pattern()).map(|side| side.saturating_add(2));
+    picture::check_size(document.pattern(), size)?;
+    let mut comments = String::new();
+    labels::write_worded(document, "", &mut comments)?;
+    for comment in comments.lines() {
+        // A backslash keeps a star from closing the comment.
+        writeln!(out, "/* {} */", comment.replace("*\\", "*\\\\").replace("*/", "*\\/"))?;
+    }
+    writeln!(out, "LIFE\n")?;
+    picture::write(
+        document.pattern(),
+        size,
+        [1, 1],
+        &Style { row_start: "L", dead: " _", alive: " O" },
+        out,
+    )?;
+    Ok(writeln!(out, "\nGEN {}\nEND", document.generation())?)
+}

@@ -1,0 +1,146 @@
+//! Life 1.05: `#D` descriptions, `#N` or `#R` for the rule, and blocks of `.` and `*` that each
+//! start at a `#P x y`. Blank lines are not rows.
+
+use core::fmt::Write;
+
+use alloc::{string::String, vec::Vec};
+
+use super::draft::Draft;
+use super::input::{Line, Lines};
+use super::{labels, picture, rle};
+use crate::document::Document;
+use crate::error::{Result, error};
+use crate::number::Coord;
+use crate::pattern::{Pattern, Run};
+use crate::rule::{Counts, Digits, Rule};
+
+/// Lines may have 80 characters.
+const BLOCK_WIDTH: u64 = 80;
+/// A longer stretch of empty rows starts a new block.
+const MAX_GAP: u64 = 16;
+/// Rows that are sorted into blocks at a time.
+const BAND_HEIGHT: u64 = 256;
+
+/// Reads a `#` line that both Life 1.05 and Life 1.06 have.
+pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let body =
+        |letter| line.after(letter).filter(|rest| !rest.text.starts_with(char::is_alphabetic));
+    if let Some(rule) = body("#R") {
+        draft.read_rule(rule.trim())?;
+    } else if let Some(text) = line.after("#D").or(body("#C")) {
+        labels::read_worded(text.text.strip_prefix(' ').unwrap_or(text.text), &mut draft.document);
+    } else if line.after("#Life").is_none() && !line.text.eq_ignore_ascii_case("#N") {
+        labels::read_lettered(&line.text[1..], &mut draft.document);
+    }
+    Ok(())
+}
+
+/// Collects cells relative to the first position, so that a pattern may lie anywhere.
+#[derive(Default)]
+pub(super) struct Scattered {
+    anchor: Option<[Coord; 2]>,
+    pub runs: Vec<(i64, i64, u32)>,
+}
+
+impl Scattered {
+    pub fn relative(&mut self, position: [Coord; 2], line: Line<'_>) -> Result<[i64; 2]> {
+        let anchor = self.anchor.get_or_insert_with(|| position.clone());
+        let near = |axis: usize| {
+            (&position[axis] - &anchor[axis]).to_i64().filter(|at| at.unsigned_abs() <= 1 << 60)
+        };
+        let too_far =
+            || line.locate(error!(TooLarge, "the cells are too far apart: the limit is 2^60"));
+        near(0).zip(near(1)).map(Into::into).ok_or_else(too_far)
+    }
+
+    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+        (draft.pattern, draft.position) = (Pattern::from_runs(self.runs)?, self.anchor);
+        Ok(())
+    }
+}
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut cells = Scattered::default();
+    let mut next_row = None;
+    for line in lines.filled() {
+        if let Some(position) =
+            line.after("#P").filter(|rest| !rest.text.starts_with(char::is_alphabetic))
+        {
+            // A bare `#P` is the origin.
+            let position = if position.is_blank() {
+                Default::default()
+            } else {
+                rle::read_position(position.trim())?
+            };
+            next_row = Some(cells.relative(position, line)?);
+        } else if line.text.starts_with('#') {
+            read_comment(line, draft)?;
+        } else {
+            let [left, y] =
+                next_row.map_or_else(|| cells.relative(Default::default(), line), Ok)?;
+            picture::read_row(line, true, |x| cells.runs.push((left + x as i64, y, 1)))?;
+            next_row = Some([left, y + 1]);
+        }
+    }
+    cells.finish(draft)
+}
+
+/// Writes the descriptions, and the rule unless it is Life on the unbounded plane.
+pub(super) fn write_head(document: &Document, version: &str, out: &mut dyn Write) -> Result<bool> {
+    document.pattern().check_expandable()?;
+    writeln!(out, "#Life {version}")?;
+    labels::write_worded(document, "#D ", out)?;
+    let (rule, suffix) = (document.rule(), document.board().suffix());
+    match rule.counts() {
+        _ if rule == Rule::LIFE && suffix.is_empty() => return Ok(false),
+        Some(Counts { birth, survival }) => {
+            writeln!(out, "#R {}/{}{suffix}", Digits(survival), Digits(birth))?
+        }
+        None => writeln!(out, "#R {rule}{suffix}")?,
+    }
+    Ok(true)
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    if !write_head(document, "1.05", out)? {
+        writeln!(out, "#N")?;
+    }
+    let Some(bounds) = document.pattern().bounds() else { return Ok(()) };
+    let mut band: Vec<Run> = Vec::new();
+    let mut flush = |band: &mut Vec<Run>| -> Result<()> {
+        band.sort_by_key(|run| run.x / BLOCK_WIDTH);
+        for block in
+            band.chunk_by(|a, b| a.x / BLOCK_WIDTH == b.x / BLOCK_WIDTH && b.y - a.y <= MAX_GAP)
+        {
+            let (left, mut y) = (block[0].x / BLOCK_WIDTH * BLOCK_WIDTH, block[0].y);
+            writeln!(out, "#P {} {}", &bounds.x + left as i64, &bounds.y + y as i64)?;
+            for runs in block.chunk_by(|a, b| a.y == b.y) {
+                (y..runs[0].y).try_for_each(|_| writeln!(out, "."))?;
+                let mut row = String::new();
+                for run in runs {
+                    row.extend(
+                        (left + row.len() as u64..run.x + run.length)
+                            .map(|x| if x < run.x { '.' } else { '*' }),
+                    );
+                }
+                writeln!(out, "{row}")?;
+                y = runs[0].y + 1;
+            }
+        }
+        band.clear();
+        Ok(())
+    };
+    document.pattern().for_each_run(|Run { mut x, y, length }| {
+        if band.first().is_some_and(|first| y - first.y >= BAND_HEIGHT) {
+            flush(&mut band)?;
+        }
+        let end = x + length;
+        while x < end {
+            let length = (BLOCK_WIDTH - x % BLOCK_WIDTH).min(end - x);
+            band.push(Run { x, y, length });
+            x += length;
+        }
+        Ok(())
+    })?;
+    flush(&mut band)
+}

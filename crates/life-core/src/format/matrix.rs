@@ -1,0 +1,80 @@
+//! Rows of 0 and 1 that are the whole board: packed, or separated by spaces, tabs, commas or
+//! semicolons, as spreadsheets and array libraries write them.
+
+use super::draft::Draft;
+use super::input::{Line, Lines};
+use crate::error::{Quoted, Result, error};
+use crate::pattern::Pattern;
+use crate::pattern::builder::Builder;
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;|\"[]{}".contains(character)
+}
+
+fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|field| !field.is_empty())
+}
+
+/// The field's digits, a cell each. `1.0` and `0.000e+00` are single cells.
+fn digits(field: &str) -> Option<&str> {
+    match field.split_once('.') {
+        Some((whole @ ("0" | "1"), fraction)) => {
+            fraction.bytes().all(|b| b"0e+".contains(&b)).then_some(whole)
+        }
+        _ => field.bytes().all(|b| b"01".contains(&b)).then_some(field),
+    }
+}
+
+pub(super) fn is_row(text: &str) -> bool {
+    fields(text).next().is_some() && fields(text).all(|field| digits(field).is_some())
+}
+
+/// A row with a wrong value is still a row, to be refused, and not a title to be skipped.
+pub(super) fn resembles_row(text: &str) -> bool {
+    let binary = text.bytes().filter(|b| b"01".contains(b)).count();
+    binary > 0 && 2 * binary >= text.chars().filter(|&c| !is_separator(c)).count()
+}
+
+pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut builder = Builder::default();
+    let (mut width, mut height) = (None, 0);
+    for row in lines.filled().filter(|row| fields(row.text).next().is_some()) {
+        let cells = read_row(row, |x| builder.run(x, height, 1))?;
+        let expected = *width.get_or_insert(cells);
+        if cells != expected {
+            return Err(row.locate(error!(
+                Malformed,
+                "this row has {cells} cells, and the first has {expected}"
+            )));
+        }
+        height += 1;
+    }
+    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    draft.use_frame_as_board([width.unwrap_or(0), height])
+}
+
+fn read_row(row: Line<'_>, mut alive: impl FnMut(u64)) -> Result<u64> {
+    let is_packed = fields(row.text).count() == 1;
+    let mut x = 0;
+    // An empty field would shift the rest of the row, unless only empty ones follow.
+    let inner = row.text.trim_end_matches(is_separator);
+    if let Some(empty) = inner.split([',', ';']).find(|field| field.trim().is_empty()) {
+        return Err(row
+            .part(empty)
+            .locate(error!(Malformed, "a cell of the matrix is empty: write 0 or 1")));
+    }
+    for field in fields(row.text) {
+        let Some(digits) = digits(field).filter(|digits| is_packed || digits.len() == 1) else {
+            let error =
+                error!(Malformed, "{} is not a cell: a matrix holds 0 and 1", Quoted(field));
+            return Err(row.part(field).locate(error));
+        };
+        for digit in digits.bytes() {
+            if digit == b'1' {
+                alive(x);
+            }
+            x += 1;
+        }
+    }
+    Ok(x)
+}

@@ -1,0 +1,272 @@
+//! Reading and writing pattern files. Formats know nothing of engines.
+//!
+//! [`parse`] reads any supported file by its content. [`Detect`] does the same with options and
+//! warnings, and each [`Format`] reads and writes itself.
+//!
+//! ```
+//! use life_core::format::{self, Format};
+//!
+//! let glider = format::parse(b"bo$2bo$3o!")?;
+//! assert_eq!(Format::Cells.to_text(&glider)?, ".O.\n..O\nOOO\n");
+//! # Ok::<(), life_core::Error>(())
+//! ```
+
+mod apgcode;
+mod bitplane;
+mod cells;
+mod detect;
+mod draft;
+mod gibson;
+mod input;
+mod keys;
+mod labels;
+mod life105;
+mod life106;
+mod loss;
+mod macrocell;
+mod matrix;
+mod pat;
+mod picture;
+mod rle;
+mod text;
+
+use core::{fmt, str::FromStr};
+
+use alloc::{string::String, vec::Vec};
+
+use self::draft::Draft;
+use self::input::Lines;
+pub use self::keys::{KeyFile, KeyShape};
+use crate::board::Board;
+use crate::document::Document;
+use crate::error::{Error, Quoted, Result, Warning, error};
+use crate::rule::Rule;
+
+/// Turns bytes into a document.
+pub trait Decode {
+    /// Reads a whole file.
+    fn decode(&self, bytes: &[u8], options: &ReadOptions) -> Result<Decoded>;
+}
+
+/// Turns a document into text.
+pub trait Encode {
+    /// Writes a whole file, and returns a warning about whatever the format cannot hold.
+    fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>>;
+}
+
+/// Reads a file in any supported format, gzipped or not. Use [`Detect`] to see warnings too.
+pub fn parse(bytes: &[u8]) -> Result<Document> {
+    Detect.decode(bytes, &ReadOptions::new()).map(|decoded| decoded.document)
+}
+
+/// What a reader should assume beyond the file's content.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    hint: Option<Format>,
+    board: Option<Board>,
+    rule: Option<Rule>,
+}
+
+impl ReadOptions {
+    /// Everything comes from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The format that the file's name suggests. Content still decides, with one exception: a bare
+    /// picture that is hinted to be [`Format::Pat`] is centred on a 318×188 board.
+    #[must_use]
+    pub fn hint(self, format: Format) -> Self {
+        Self { hint: Some(format), ..self }
+    }
+
+    /// Uses this board in place of the file's. A position that the file states is kept, and any
+    /// other pattern is centred.
+    #[must_use]
+    pub fn board(self, board: Board) -> Self {
+        Self { board: Some(board), ..self }
+    }
+
+    /// Uses this rule in place of the file's, which may then be one that is not known.
+    #[must_use]
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+}
+
+/// The result of reading a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Decoded {
+    /// What the file holds.
+    pub document: Document,
+    /// The format that it was in, if that is one of this crate's.
+    pub format: Option<Format>,
+    /// What the user should be told.
+    pub warnings: Vec<Warning>,
+}
+
+impl From<Document> for Decoded {
+    fn from(document: Document) -> Self {
+        Self { document, format: None, warnings: Vec::new() }
+    }
+}
+
+/// The decoder that tells the format from the content.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Detect;
+
+impl Decode for Detect {
+    fn decode(&self, bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
+        read(bytes, None, options)
+    }
+}
+
+/// A file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// A plaintext picture whose first line keeps the board, rule, generation and position.
+    Pat,
+    /// A rectangle of spaces and `*` that is the whole board.
+    Text,
+    /// David Gibson's `LIFE … GEN n END`.
+    Gibson,
+    /// Run-length encoding, with Golly's extensions.
+    Rle,
+    /// Plaintext: a picture of `.` and `O`.
+    Cells,
+    /// Life 1.05: blocks of `.` and `*`.
+    Life105,
+    /// Life 1.06: a pair of coordinates for each live cell.
+    Life106,
+    /// Golly's quadtree, which holds patterns of any size.
+    Macrocell,
+    /// The name of an object in Catagolue, such as `xq4_153`.
+    Apgcode,
+    /// Rows of 0 and 1 that are the whole board. Read only.
+    Matrix,
+    /// A raw dump of one bit a cell, 40 bytes a row. Read only, and never detected.
+    Bitplane,
+}
+
+/// Each format with its name and its file extensions.
+const NAMES: [(Format, &str, &[&str]); 11] = [
+    (Format::Pat, "pat", &["pat"]),
+    (Format::Text, "text", &["txt", "text"]),
+    (Format::Gibson, "gibson", &["gibson"]),
+    (Format::Rle, "rle", &["rle"]),
+    (Format::Cells, "cells", &["cells"]),
+    (Format::Life105, "life105", &["life105"]),
+    (Format::Life106, "life106", &["lif", "life", "life106"]),
+    (Format::Macrocell, "macrocell", &["mc"]),
+    (Format::Apgcode, "apgcode", &["apg", "apgcode"]),
+    (Format::Matrix, "matrix", &[]),
+    (Format::Bitplane, "bitplane", &[]),
+];
+
+impl Format {
+    /// Every format.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.into_iter().map(|(format, ..)| format)
+    }
+
+    /// The format's name, as [`FromStr`] reads it.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    /// The format that is written to files with this extension, given without its dot.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let matches = |known: &&str| known.eq_ignore_ascii_case(extension);
+        NAMES.into_iter().find(|(.., known)| known.iter().any(matches)).map(|(format, ..)| format)
+    }
+
+    /// Whether the format can be written.
+    pub fn is_writable(self) -> bool {
+        !matches!(self, Self::Matrix | Self::Bitplane)
+    }
+
+    /// The whole file as a string. Use [`Encode::encode`] to stream it, or to see warnings.
+    pub fn to_text(self, document: &Document) -> Result<String> {
+        let mut text = String::new();
+        self.encode(document, &mut text).map(|_| text)
+    }
+}
+
+impl Decode for Format {
+    fn decode(&self, bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
+        match self {
+            // A `.pat` file may hold any format.
+            Self::Pat => read(bytes, None, &options.clone().hint(Self::Pat)),
+            _ => read(bytes, Some(*self), options),
+        }
+    }
+}
+
+impl Encode for Format {
+    fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>> {
+        match self {
+            Self::Pat => pat::write(document, out),
+            Self::Text => text::write(document, out),
+            Self::Gibson => gibson::write(document, out),
+            Self::Rle => rle::write(document, out),
+            Self::Cells => cells::write(document, out),
+            Self::Life105 => life105::write(document, out),
+            Self::Life106 => life106::write(document, out),
+            Self::Macrocell => macrocell::write(document, out),
+            Self::Apgcode => apgcode::write(document, out),
+            Self::Matrix | Self::Bitplane => {
+                Err(error!(Unsupported, "the {self} format is read only"))
+            }
+        }?;
+        Ok(loss::warnings(*self, document))
+    }
+}
+
+fn read(bytes: &[u8], forced: Option<Format>, options: &ReadOptions) -> Result<Decoded> {
+    let mut draft = Draft::new(options);
+    if forced == Some(Format::Bitplane) {
+        bitplane::read(&input::gunzip_if_valid(bytes), &mut draft)?;
+        return draft.finish(Format::Bitplane);
+    }
+    let bytes = input::gunzip(bytes)?;
+    let text = input::decode(&bytes)?;
+    let (format, lines) = detect::detect(Lines::new(&text), forced, &mut draft)?;
+    match format {
+        Format::Pat => pat::read(lines, &mut draft),
+        Format::Text => text::read(lines, &mut draft),
+        Format::Gibson => gibson::read(lines, &mut draft),
+        Format::Rle => rle::read(lines, &mut draft),
+        Format::Cells => cells::read(lines, &mut draft),
+        Format::Life105 => life105::read(lines, &mut draft),
+        Format::Life106 => life106::read(lines, &mut draft),
+        Format::Macrocell => macrocell::read(lines, &mut draft),
+        Format::Apgcode => apgcode::read(lines, &mut draft),
+        Format::Matrix | Format::Bitplane => matrix::read(lines, &mut draft),
+    }?;
+    draft.finish(format)
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Self::all().find(|format| format.name().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names: Vec<_> = Self::all().map(Self::name).collect();
+            error!(Malformed, "{} is not one of the formats {}", Quoted(text), names.join(", "))
+        })
+    }
+}
+
+/// The text of a file, as every reader sees it: unzipped, and decoded from UTF-16 or Latin-1.
+/// An error's line and column refer to this text.
+pub fn source_text(bytes: &[u8]) -> Result<String> {
+    Ok(input::decode(&input::gunzip(bytes)?)?.into_owned())
+}

@@ -1,0 +1,164 @@
+//! What the formats with one character a cell have in common.
+
+use core::fmt::Write;
+
+use super::Format;
+use super::input::{Line, Lines, is_invisible};
+use crate::error::{Result, error};
+use crate::pattern::builder::Builder;
+use crate::pattern::{Pattern, Run};
+
+/// The most cells, dead or alive, that are written as a picture.
+const MAX_AREA: u128 = 1 << 30;
+
+fn is_alive(character: char) -> bool {
+    matches!(character, 'O' | 'o' | '*' | '#' | 'X' | 'x' | '@' | '█' | '■' | '●')
+}
+
+fn is_dot(character: char) -> bool {
+    matches!(character, '.' | '_' | '-' | '·' | '□' | '…')
+}
+
+fn is_space(character: char) -> bool {
+    matches!(character, ' ' | '\u{A0}')
+}
+
+pub(super) fn is_row(text: &str) -> bool {
+    text.chars().all(|c| is_alive(c) || is_dot(c) || c.is_whitespace())
+}
+
+/// A row with a typing error is still a row, to be refused, and not a title to be skipped.
+pub(super) fn resembles_row(text: &str) -> bool {
+    let visible = || text.chars().filter(|c| !c.is_whitespace());
+    let foreign = visible().filter(|&c| !is_alive(c) && !is_dot(c)).count();
+    let is_word = text.chars().all(char::is_alphabetic) && text.chars().any(|c| !is_alive(c));
+    let letters = visible().filter(|&c| c.is_alphabetic() && !is_alive(c)).count();
+    2 * foreign <= visible().count() && letters < 3 && !is_word
+}
+
+/// Whether a bare picture is plaintext or a whole board.
+pub(super) fn classify(lines: Lines<'_>) -> Format {
+    let (mut dots, mut spaces, mut hashes, mut letters) = (false, false, false, false);
+    for line in lines {
+        if line.trim().text.starts_with('!') {
+            return Format::Cells;
+        }
+        for character in line.text.chars() {
+            dots |= is_dot(character);
+            spaces |= is_space(character);
+            hashes |= character == '#';
+            letters |= character.is_alphabetic();
+        }
+    }
+    if hashes || (!dots && (spaces || !letters)) { Format::Text } else { Format::Cells }
+}
+
+pub(super) struct Picture {
+    pub pattern: Pattern,
+    pub size: [u64; 2],
+    /// Whether all rows have the same length.
+    pub is_even: bool,
+}
+
+/// Reads rows in which a space is a dead cell, unless dots are: then spaces are only layout.
+pub(super) fn read<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<Picture> {
+    let dotted = rows.clone().any(|row| row.text.contains(is_dot));
+    let mut builder = Builder::default();
+    let (mut widest, mut narrowest, mut height, mut gap) = (0, u64::MAX, 0, 0);
+    for row in rows {
+        if dotted && row.is_blank() {
+            gap += 1;
+            continue;
+        }
+        // Blank lines around a dotted picture are no rows, but those within it are.
+        if height > 0 && gap > 0 {
+            (height, narrowest) = (height + gap, 0);
+        }
+        let width = read_row(row, dotted, |x| builder.run(x, height, 1))?;
+        (widest, narrowest, height, gap) = (widest.max(width), narrowest.min(width), height + 1, 0);
+    }
+    let pattern = Pattern::from_tree(builder.finish(), Default::default());
+    Ok(Picture { pattern, size: [widest, height], is_even: narrowest == widest })
+}
+
+/// Calls `alive` with the column of each live cell, and returns the number of cells.
+pub(super) fn read_row(row: Line<'_>, dotted: bool, mut alive: impl FnMut(u64)) -> Result<u64> {
+    let row = if dotted { row.trim() } else { row };
+    let is_spaced = dotted && row.text.split_whitespace().all(|cell| cell.chars().count() == 1);
+    let mut x = 0;
+    for (at, character) in row.text.char_indices() {
+        match character {
+            // Word processors turn three dots into this.
+            '…' => x += 3,
+            _ if is_alive(character) => {
+                alive(x);
+                x += 1;
+            }
+            _ if is_dot(character) || (is_space(character) && !dotted) => x += 1,
+            _ if is_invisible(character) || (character.is_whitespace() && is_spaced) => {}
+            '\t' if row.from(at).is_blank() => break,
+            _ => {
+                let context = match character {
+                    '\t' => "in a picture: a tab has no fixed width, so use spaces",
+                    _ if is_space(character) => "in a row whose dead cells are dots: is it a cell?",
+                    _ if dotted => "in a picture of `.` and `O` or `*`",
+                    _ => "in a picture of spaces and `*`",
+                };
+                return Err(row.from(at).unexpected(context));
+            }
+        }
+    }
+    Ok(x)
+}
+
+/// How a picture is spelled.
+pub(super) struct Style {
+    pub row_start: &'static str,
+    pub dead: &'static str,
+    pub alive: &'static str,
+}
+
+pub(super) const PLAINTEXT: Style = Style { row_start: "", dead: ".", alive: "O" };
+
+/// The width and height of the pattern's bounds, or 0×0.
+pub(super) fn size(pattern: &Pattern) -> [u64; 2] {
+    pattern.bounds().map_or([0, 0], |b| [b.width.saturating_u64(), b.height.saturating_u64()])
+}
+
+pub(super) fn check_size(pattern: &Pattern, [width, height]: [u64; 2]) -> Result<()> {
+    pattern.check_expandable()?;
+    if u128::from(width) * u128::from(height) > MAX_AREA {
+        return Err(error!(
+            TooLarge,
+            "a picture of {width}x{height} cells is too large: the limit is 2^30 cells"
+        ));
+    }
+    Ok(())
+}
+
+/// Writes a rectangle of `size` in which the pattern's bounds start at `margin`.
+pub(super) fn write(
+    pattern: &Pattern,
+    size: [u64; 2],
+    margin: [u64; 2],
+    style: &Style,
+    out: &mut dyn Write,
+) -> Result<()> {
+    check_size(pattern, size)?;
+    let mut row = alloc::string::String::from(style.row_start);
+    let (mut x, mut y) = (0, 0);
+    let mut draw = |run: Run| -> Result<()> {
+        while y < run.y {
+            row.extend((x..size[0]).map(|_| style.dead));
+            row.push('\n');
+            out.write_str(&row)?;
+            row.truncate(style.row_start.len());
+            (x, y) = (0, y + 1);
+        }
+        row.extend((x..run.x).map(|_| style.dead).chain((0..run.length).map(|_| style.alive)));
+        x = run.x + run.length;
+        Ok(())
+    };
+    pattern.for_each_run(|run| draw(Run { x: run.x + margin[0], y: run.y + margin[1], ..run }))?;
+    draw(Run { x: 0, y: size[1], length: 0 })
+}

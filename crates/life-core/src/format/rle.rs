@@ -1,0 +1,337 @@
+//! Run-length encoding: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of
+//! `b`, `o` and `$` up to a `!`. Only the runs are required. The header's size never limits them.
+
+use core::fmt::Write;
+
+use alloc::string::String;
+
+use super::draft::Draft;
+use super::input::{Line, Lines, is_invisible};
+use super::{labels, picture};
+use crate::document::Document;
+use crate::error::{Error, Quoted, Result, WarningKind, error};
+use crate::number::{Coord, Count};
+use crate::pattern::builder::{Builder, MAX_SPAN};
+use crate::pattern::{Pattern, Run};
+
+const LINE_LENGTH: usize = 70;
+
+/// What follows `key =`.
+fn value_of<'a>(line: Line<'a>, key: &str) -> Option<Line<'a>> {
+    Some(line.after(key)?.trim().after("=")?.trim())
+}
+
+pub(super) fn is_header(line: Line<'_>) -> bool {
+    value_of(line, "x").is_some()
+}
+
+/// Whether a line can only be runs, and is no picture, number or word.
+pub(super) fn is_data(text: &str) -> bool {
+    let (runs, is_ended) = text.split_once('!').map_or((text, false), |(runs, _)| (runs, true));
+    let has = |wanted: &[u8]| runs.bytes().any(|byte| wanted.contains(&byte));
+    let is_counted = has(b"0123456789$");
+    let only =
+        |allowed: &[u8]| runs.bytes().all(|byte| byte.is_ascii_digit() || allowed.contains(&byte));
+    (only(b"boBO$ \t") && has(b"boBO") && (is_ended || is_counted))
+        || (only(b".A$") && has(b"A") && is_counted)
+}
+
+pub(super) fn read_position(text: Line<'_>) -> Result<[Coord; 2]> {
+    let mut numbers = text.text.split([',', ' ', '\t']).filter(|part| !part.is_empty());
+    match [numbers.next(), numbers.next(), numbers.next()] {
+        [Some(x), Some(y), None] => Ok([text.part(x).parse()?, text.part(y).parse()?]),
+        _ => Err(text.locate(error!(
+            Malformed,
+            "{} is not a position, which is x and y",
+            Quoted(text.text)
+        ))),
+    }
+}
+
+/// Reads a line that starts with `#`.
+pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    if let Some(settings) = line.after("#CXRLE") {
+        let value = |key| {
+            settings.words().find_map(|word| {
+                value_of(
+                    settings.from(word.text.as_ptr().addr() - settings.text.as_ptr().addr()),
+                    key,
+                )
+            })
+        };
+        if let Some(position) = value("Pos") {
+            let end = position.text.find(['G', 'g']).unwrap_or(position.text.len());
+            draft.position = Some(read_position(position.part(&position.text[..end]))?);
+        }
+        if let Some(generation) = value("Gen") {
+            draft
+                .document
+                .set_generation(generation.words().next().unwrap_or(generation).parse::<Count>()?);
+        }
+        return Ok(());
+    }
+    let body = |letter| {
+        line.after(letter).filter(|rest| rest.text.starts_with([' ', '\t'])).map(Line::trim)
+    };
+    match (body("#P").or(body("#R")).map(read_position), body("#R")) {
+        (Some(Ok(position)), _) => draft.position = Some(position),
+        (_, Some(rule)) if rule.words().count() == 1 => draft.read_rule(rule)?,
+        (Some(Err(error)), _) if !line.text[2..].contains(char::is_alphabetic) => {
+            return Err(error);
+        }
+        _ => labels::read_lettered(&line.text[1..], &mut draft.document),
+    }
+    Ok(())
+}
+
+/// Returns what follows the header on its line, where chat programs put the runs.
+fn read_header<'a>(mut line: Line<'a>, draft: &mut Draft<'_>) -> Result<Line<'a>> {
+    let mut frame = [0; 2];
+    loop {
+        line = line
+            .part(line.text.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c)));
+        if let Some(value) = value_of(line, "rule") {
+            // A name may have spaces, but runs on the same line may follow one.
+            let word = value.words().next().unwrap_or(value);
+            let rest = value.from(word.text.len()).trim();
+            let is_whole = !rest.text.is_empty() && crate::rule::parse::parse(value.text).is_ok();
+            let rule = if is_whole { value } else { word };
+            draft.read_rule(rule.part(rule.text.trim_end_matches([',', ';'])))?;
+            line = value.from(rule.text.len());
+        } else if let Some((axis, value)) =
+            (0..2).find_map(|axis| Some((axis, value_of(line, ["x", "y"][axis])?)))
+        {
+            let digits = value.text.bytes().take_while(u8::is_ascii_digit).count();
+            if digits == 0 {
+                return Err(value.locate(error!(
+                    Malformed,
+                    "the header needs a size here, as in `x = 5, y = 4`"
+                )));
+            }
+            frame[axis] =
+                value.text[..digits].parse().ok().filter(|&side| side <= MAX_SPAN).ok_or_else(
+                    || {
+                        value.locate(error!(
+                            TooLarge,
+                            "the header's size is too large: the limit is 2^60"
+                        ))
+                    },
+                )?;
+            line = value.from(digits);
+        } else if let Some((_, value)) =
+            line.text.split_once('=').filter(|(key, _)| key.trim().chars().all(char::is_alphabetic))
+        {
+            // Other programs add keys of their own, such as `h = 0` or `skip = 1`.
+            line = line.part(
+                value.trim_start().trim_start_matches(|c: char| !c.is_whitespace() && c != ','),
+            );
+        } else {
+            draft.frame = Some(frame);
+            return Ok(line);
+        }
+    }
+}
+
+pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let mut runs = Runs::default();
+    let (mut has_data, mut has_header, mut after_end) = (false, false, None);
+    while after_end.is_none()
+        && let Some(line) = lines.next()
+    {
+        let mut line = line.trim();
+        if line.text.starts_with('#') {
+            read_comment(line, draft)?;
+            continue;
+        }
+        // Mail programs may wrap the header before its rule.
+        if !has_data && (is_header(line) || value_of(line, "rule").is_some()) {
+            let frame = draft.frame;
+            line = read_header(line, draft)?;
+            draft.frame = frame.or(draft.frame);
+            has_header = true;
+        }
+        has_data |= !line.text.is_empty();
+        after_end = runs.read(line, draft)?;
+    }
+    if let Some(start) = runs.count_start {
+        return Err(start.locate(error!(
+            Malformed,
+            "the count {} has nothing after it; the file may be cut short", runs.count
+        )));
+    }
+    if !has_data && draft.frame != Some([0, 0]) {
+        let what = if has_header { "a header" } else { "comments" };
+        return Err(error!(Malformed, "the file has {what} but no pattern"));
+    }
+    match after_end {
+        None => draft
+            .warn(WarningKind::Inexact, "the closing `!` is missing; the file may be cut short"),
+        Some(rest) => {
+            for line in
+                [rest.trim()].into_iter().filter(|rest| !rest.is_blank()).chain(lines.filled())
+            {
+                if is_header(line) {
+                    draft.warn(
+                        WarningKind::Skipped,
+                        "a second pattern follows the first, and is kept as a comment",
+                    );
+                }
+                match line.text.strip_prefix('#') {
+                    Some(comment) => labels::read_lettered(comment, &mut draft.document),
+                    None => draft.document.add_comment(line.text),
+                }
+            }
+        }
+    }
+    draft.pattern = Pattern::from_tree(runs.builder.finish(), Default::default());
+    Ok(())
+}
+
+/// The reader's state between lines, since a line break may fall within a count.
+#[derive(Default)]
+struct Runs<'a> {
+    builder: Builder,
+    x: u64,
+    y: u64,
+    /// Whether `.` or `A` is in use, so that `B` and `O` are states and not capitals.
+    lettered: bool,
+    count: u64,
+    count_start: Option<Line<'a>>,
+}
+
+impl<'a> Runs<'a> {
+    /// Returns the rest of the line if the closing `!` is on it.
+    fn read(&mut self, line: Line<'a>, draft: &mut Draft<'_>) -> Result<Option<Line<'a>>> {
+        let too_large = |at: Line<'_>| {
+            at.locate(error!(
+                TooLarge,
+                "the count is too large: a pattern spans at most 2^60 cells"
+            ))
+        };
+        // Where the count began on this line, kept as an offset for speed.
+        let mut count_at = None;
+        let mut count = self.count;
+        let first_mark = memchr::memchr3(b'.', b'A', b'!', line.text.as_bytes());
+        self.lettered |= first_mark.is_some_and(|at| line.text.as_bytes()[at] != b'!');
+        for (at, &byte) in line.text.as_bytes().iter().enumerate() {
+            if byte.is_ascii_digit() {
+                let start = *count_at.get_or_insert(at);
+                count = count * 10 + u64::from(byte - b'0');
+                if count > MAX_SPAN {
+                    return Err(too_large(line.from(start)));
+                }
+                continue;
+            }
+            let length = count.max(1);
+            let alive = match byte {
+                b'b' | b'.' => false,
+                b'o' | b'A' => true,
+                b'$' => {
+                    (self.x, self.y, count, count_at, self.count_start) =
+                        (0, self.y + length, 0, None, None);
+                    if self.y >= MAX_SPAN {
+                        return Err(too_large(line.from(at)));
+                    }
+                    continue;
+                }
+                b'!' => {
+                    self.hold_count(count, count_at.map(|at| line.from(at)));
+                    return Ok(Some(line.from(at + 1)));
+                }
+                _ if !line.text.is_char_boundary(at) => continue,
+                _ => match rare_state(line.from(at), self.lettered, draft)? {
+                    Some(alive) => alive,
+                    None => continue,
+                },
+            };
+            if self.x + length > MAX_SPAN {
+                return Err(too_large(line.from(count_at.unwrap_or(at))));
+            }
+            if alive {
+                self.builder.run(self.x, self.y, length);
+            }
+            (self.x, count, count_at, self.count_start) = (self.x + length, 0, None, None);
+        }
+        self.hold_count(count, count_at.map(|at| line.from(at)));
+        Ok(None)
+    }
+
+    fn hold_count(&mut self, count: u64, start: Option<Line<'a>>) {
+        (self.count, self.count_start) = (count, self.count_start.or(start));
+    }
+}
+
+/// Whether any other character is a live or a dead cell, or white space.
+#[cold]
+fn rare_state(at: Line<'_>, lettered: bool, draft: &mut Draft<'_>) -> Result<Option<bool>> {
+    let no_state = |letters: usize, draft: &Draft<'_>| -> Error {
+        let rule = if draft.history { "LifeHistory" } else { "a two-state rule" };
+        at.locate(error!(
+            Malformed,
+            "the state {} does not exist under {rule}",
+            &at.text[..letters]
+        ))
+    };
+    Ok(Some(match at.text.as_bytes() {
+        &[letter @ b'B'..=b'F', ..] if draft.history => {
+            draft.history_state((letter - b'A' + 1).into())
+        }
+        &[letter @ (b'B' | b'O'), ..] if !draft.history && !lettered => letter == b'O',
+        [b'B'..=b'X', ..] => return Err(no_state(1, draft)),
+        [b'p'..=b'y', b'A'..=b'X', ..] => return Err(no_state(2, draft)),
+        [b'p'..=b'y', ..] => true,
+        _ if at.text.starts_with(|c: char| c.is_whitespace() || is_invisible(c)) => {
+            return Ok(None);
+        }
+        _ => {
+            return Err(
+                at.unexpected("among the runs, which are made of counts, `b`, `o`, `$` and `!`")
+            );
+        }
+    }))
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let pattern = document.pattern();
+    pattern.check_expandable()?;
+    let (x, y) = pattern.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
+    writeln!(out, "#CXRLE Pos={x},{y} Gen={}", document.generation())?;
+    labels::write_lettered(document, out)?;
+    let [width, height] = picture::size(pattern);
+    writeln!(
+        out,
+        "x = {width}, y = {height}, rule = {}{}",
+        document.rule(),
+        document.board().suffix()
+    )?;
+
+    let mut line = String::with_capacity(LINE_LENGTH + 1);
+    let mut token = |count: u64, tag: char| -> Result<()> {
+        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
+        if line.len() + digits + 1 > LINE_LENGTH {
+            writeln!(out, "{line}")?;
+            line.clear();
+        }
+        match digits {
+            0 => {}
+            1 => line.push((b'0' + count as u8).into()),
+            _ => write!(line, "{count}")?,
+        }
+        line.push(tag);
+        Ok(())
+    };
+    let (mut next_x, mut row) = (0, 0);
+    pattern.for_each_run(|Run { x, y, length }| {
+        if y > row {
+            token(y - row, '$')?;
+            (next_x, row) = (0, y);
+        }
+        if x > next_x {
+            token(x - next_x, 'b')?;
+        }
+        next_x = x + length;
+        token(length, 'o')
+    })?;
+    token(1, '!')?;
+    Ok(writeln!(out, "{line}")?)
+}

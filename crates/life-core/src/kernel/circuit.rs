@@ -1,0 +1,149 @@
+//! Rules as logic gates.
+//!
+//! A neighbourhood is three [`Line`]s of three cells. A line is summed once and serves three
+//! neighbourhoods. Circuits compute two neighbouring results at a time, from four lines, and share
+//! the work on the two lines in the middle.
+
+use super::vector::Logic;
+use crate::rule::Counts;
+
+/// Three cells in a row and their sum. The compiler drops whatever a circuit does not read.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<V> {
+    pub cells: [V; 3],
+    /// The sum is 1 or 3.
+    odd: V,
+    /// The sum is 1 or 2.
+    mixed: V,
+    /// The sum is 2 or 3.
+    carry: V,
+}
+
+impl<V: Logic> Line<V> {
+    #[inline(always)]
+    pub fn new([a, b, c]: [V; 3]) -> Self {
+        let (odd, mixed) = (a ^ b ^ c, (a ^ b) | (b ^ c));
+        Self { cells: [a, b, c], odd, mixed, carry: odd ^ mixed }
+    }
+}
+
+pub(crate) trait Circuit {
+    /// The next states of the middle cells of `lines[1]` and `lines[2]`.
+    fn next<V: Logic>(&self, lines: [Line<V>; 4]) -> [V; 2];
+}
+
+/// B3/S23 in 16.5 gates a cell: 5 for the line, 1.5 shared, and 10 of its own.
+///
+/// The gates come from a randomised search over equivalent circuits. They rely on the centre
+/// being one of the cells of its own line.
+#[derive(Clone, Copy)]
+pub(super) struct Conway;
+
+impl Circuit for Conway {
+    #[inline(always)]
+    fn next<V: Logic>(&self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
+        #[inline(always)]
+        fn one<V: Logic>(own: Line<V>, partner: Line<V>, outer: Line<V>) -> V {
+            // These three are the same for both results.
+            let odds_differ = own.odd ^ partner.odd;
+            let one_carry = own.carry ^ partner.carry;
+            let two_carries = own.carry & partner.carry;
+
+            let odd_or_alive = (odds_differ ^ outer.odd) | own.cells[1];
+            let odds_mixed = odds_differ | (partner.odd ^ outer.odd);
+            // With all nine cells counted, 3 and 4 are the sums at which this is clear.
+            let wrong_twos = one_carry ^ odds_mixed ^ outer.carry;
+            odd_or_alive.and_not(wrong_twos) & (two_carries ^ (odds_mixed | outer.mixed))
+        }
+        [one(first, second, before), one(second, first, after)]
+    }
+}
+
+/// Any B/S rule without B0, in 34 gates a cell and no branch.
+///
+/// With the sum of all nine cells in bits `s0` to `s3`, the result is
+/// `g0 ^ s1·g1 ^ s2·(g2 ^ s1·g3) ^ s3·g4`, where each `g` is a function of `s0` and the centre.
+/// Up to negation there are only eight such functions, so all are computed and the rule picks.
+#[derive(Clone, Copy)]
+pub(super) struct Counting {
+    picks: [Pick; 5],
+    negations: [u64; 5],
+}
+
+/// An index that the compiler knows to be below 8, named by the function that it picks.
+#[derive(Clone, Copy)]
+#[repr(usize)]
+enum Pick {
+    Never,
+    OddAndDead,
+    EvenAndAlive,
+    Either,
+    OddAndAlive,
+    Odd,
+    Alive,
+    OddOrAlive,
+}
+
+impl Pick {
+    const ALL: [Self; 8] = [
+        Self::Never,
+        Self::OddAndDead,
+        Self::EvenAndAlive,
+        Self::Either,
+        Self::OddAndAlive,
+        Self::Odd,
+        Self::Alive,
+        Self::OddOrAlive,
+    ];
+}
+
+impl Counting {
+    pub fn new(Counts { birth, survival }: Counts) -> Self {
+        // Bit `s0 + 2·centre` is the result when the sum is `2·half + s0`.
+        let table =
+            |half: u32| (birth >> (2 * half) & 3 | (survival << 1 >> (2 * half) & 3) << 2) as u8;
+        let [t0, t1, t2, t3, t4] = [0, 1, 2, 3, 4].map(table);
+        let functions = [t0, t0 ^ t1, t0 ^ t2, t0 ^ t1 ^ t2 ^ t3, t0 ^ t4];
+        Self {
+            picks: functions
+                .map(|g| Pick::ALL[usize::from((if g & 1 == 1 { !g } else { g }) >> 1 & 7)]),
+            negations: functions.map(|g| u64::from(g & 1).wrapping_neg()),
+        }
+    }
+
+    #[inline(always)]
+    fn one<V: Logic>(&self, centre: V, [p0, p1, p2]: [V; 3], outer: Line<V>) -> V {
+        let (s0, carry0) = (p0 ^ outer.odd, p0 & outer.odd);
+        let twos = p1 ^ outer.carry;
+        let (s1, carry1) = (twos ^ carry0, (p1 & outer.carry) | (twos & carry0));
+        let (s2, s3) = (p2 ^ carry1, p2 & carry1);
+
+        let functions = [
+            V::splat(0),
+            s0.and_not(centre),
+            centre.and_not(s0),
+            s0 ^ centre,
+            s0 & centre,
+            s0,
+            centre,
+            s0 | centre,
+        ];
+        let mut g = [s0; 5];
+        for at in 0..5 {
+            let picked = functions[self.picks[at] as usize];
+            // Without B0, the first function is never negated.
+            g[at] = if at == 0 { picked } else { picked ^ V::splat(self.negations[at]) };
+        }
+        g[0] ^ (s1 & g[1]) ^ (s2 & (g[2] ^ (s1 & g[3]))) ^ (s3 & g[4])
+    }
+}
+
+impl Circuit for Counting {
+    #[inline(always)]
+    fn next<V: Logic>(&self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
+        let (carry, twos) = (first.odd & second.odd, first.carry ^ second.carry);
+        let pair =
+            [first.odd ^ second.odd, twos ^ carry, (first.carry & second.carry) | (twos & carry)];
+        [self.one(first.cells[1], pair, before), self.one(second.cells[1], pair, after)]
+    }
+}

@@ -1,0 +1,41 @@
+//! Hints to the memory system, which never change a result.
+
+/// Starts to fetch the cache line of `items[index]`, which need not exist.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: a prefetch reads nothing and never faults.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch reads nothing and never faults.
+    unsafe {
+        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address.addr(), options(nomem, nostack, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Asks for huge pages behind a large table, where page faults and address translation would
+/// otherwise cost more than the work.
+#[cfg_attr(not(all(feature = "std", target_os = "linux", not(miri))), expect(unused_variables))]
+pub(crate) fn prefer_huge_pages<T>(table: &mut alloc::vec::Vec<T>) {
+    #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+    {
+        const PAGE: usize = 4096;
+        let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
+        if bytes >= 2 << 20 {
+            // Whole pages, so that the mapping is not split and can still be grown in place.
+            let before = start.addr() % PAGE;
+            // SAFETY: this advice changes how pages are backed, never what they hold.
+            unsafe {
+                libc::madvise(
+                    start.wrapping_sub(before).cast(),
+                    bytes + before,
+                    libc::MADV_HUGEPAGE,
+                )
+            };
+        }
+    }
+}

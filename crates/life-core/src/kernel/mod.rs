@@ -1,0 +1,96 @@
+//! The bit-parallel kernel, and all of the crate's `unsafe` code.
+//!
+//! A [`circuit`] computes a rule with logic operations alone, so each bit of a vector is one cell.
+//! The loops that feed it are written once, over the traits of [`vector`]. A CPU adds only a thin
+//! mapping of those traits and an entry point that switches its instructions on. Everything below
+//! an entry point is `inline(always)`, so that it is compiled with those instructions whatever the
+//! user's own build settings are.
+#![allow(unsafe_code)]
+
+mod ceiling;
+mod circuit;
+mod diagram;
+pub(crate) mod hints;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod path;
+mod portable;
+pub(crate) mod sweep;
+mod vector;
+pub(crate) mod window;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod x86;
+
+use alloc::boxed::Box;
+
+pub(crate) use self::circuit::Circuit;
+use self::circuit::{Conway, Counting};
+use self::diagram::Diagram;
+pub(crate) use self::path::Isa;
+pub use self::path::VectorPath;
+use self::vector::Job;
+pub(crate) use self::vector::{Cpu, Rows};
+use crate::rule::Rule;
+
+/// A rule, compiled for one instruction set.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    isa: Isa,
+    circuits: Circuits,
+}
+
+/// The circuits for even and for odd generations.
+#[derive(Clone)]
+enum Circuits {
+    Conway,
+    Counting([Counting; 2]),
+    Diagram(Box<[Diagram; 2]>),
+}
+
+/// Work that is written once for every CPU and every kind of circuit.
+/// `run` must be `inline(always)`. It gets the circuits for even and for odd generations.
+pub(crate) trait RuleJob {
+    type Output;
+    fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) -> Self::Output;
+}
+
+struct WithCircuits<'a, J, K>(J, &'a [K; 2]);
+
+impl<J: RuleJob, K: Circuit> Job for WithCircuits<'_, J, K> {
+    type Output = J::Output;
+
+    #[inline(always)]
+    fn run<C: Cpu>(self) -> J::Output {
+        self.0.run::<C, K>(self.1)
+    }
+}
+
+impl Kernel {
+    pub fn new(rule: Rule, isa: Isa) -> Self {
+        let phases = rule.phases();
+        let circuits = match phases.map(|phase| phase.counts()) {
+            _ if phases == [Rule::LIFE; 2] => Circuits::Conway,
+            [Some(even), Some(odd)] => Circuits::Counting([even, odd].map(Counting::new)),
+            _ => Circuits::Diagram(Box::new(phases.each_ref().map(Diagram::new))),
+        };
+        Self { isa, circuits }
+    }
+
+    /// About how many times longer than B3/S23 a rule takes.
+    pub fn relative_cost(rule: Rule) -> u64 {
+        match rule.counts() {
+            _ if rule == Rule::LIFE => 1,
+            Some(_) => 2,
+            None => 24,
+        }
+    }
+
+    #[inline]
+    pub fn run<J: RuleJob>(&self, job: J) -> J::Output {
+        match &self.circuits {
+            Circuits::Conway => self.isa.run(WithCircuits(job, &[Conway; 2])),
+            Circuits::Counting(circuits) => self.isa.run(WithCircuits(job, circuits)),
+            Circuits::Diagram(circuits) => self.isa.run(WithCircuits(job, circuits)),
+        }
+    }
+}

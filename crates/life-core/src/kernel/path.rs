@@ -1,0 +1,158 @@
+//! The choice of instruction set.
+
+use core::{fmt, str::FromStr};
+
+use super::portable::{self, Portable};
+use super::vector::Job;
+use crate::error::{Error, Quoted, Result, error};
+
+/// The vector instructions that the kernel runs on. Every path gives the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum VectorPath {
+    /// Plain 64-bit words, on any CPU.
+    Portable,
+    /// 128 bits, on 64-bit Arm.
+    Neon,
+    /// 256 bits, on x86-64.
+    Avx2,
+    /// 512 bits, on x86-64.
+    Avx512,
+}
+
+impl VectorPath {
+    const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
+
+    /// The paths that can run here, narrowest first. With the `std` feature the CPU is asked.
+    /// Without it, the target features of the build decide.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|&path| Isa::new(path).is_ok())
+    }
+
+    /// The widest path that can run here, which is the default.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    /// Bits in a vector.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Portable => 64 * portable::LANES as u32,
+            Self::Neon => 128,
+            Self::Avx2 => 256,
+            Self::Avx512 => 512,
+        }
+    }
+
+    /// Runs at least `operations` independent two-input logic operations on whole vectors, and
+    /// returns how many. Timing it gives the ceiling that a kernel's speed is compared with.
+    pub fn exercise(self, operations: u64) -> Result<u64> {
+        Ok(Isa::new(self)?.run(super::ceiling::Exercise { operations }))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Neon => "neon",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+}
+
+impl fmt::Display for VectorPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for VectorPath {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let path = Self::ALL.into_iter().find(|path| text.eq_ignore_ascii_case(path.name()));
+        path.ok_or_else(|| {
+            error!(Malformed, "{} is not portable, neon, avx2 or avx512", Quoted(text))
+        })
+    }
+}
+
+/// An instruction set that this CPU is known to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Isa(Detected);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Detected {
+    Portable,
+    /// The portable type at another width, so that every width is tested on every machine.
+    #[cfg(test)]
+    Portable64,
+    #[cfg(test)]
+    Portable512,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx2,
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    Avx512,
+}
+
+impl Isa {
+    pub fn new(path: VectorPath) -> Result<Self> {
+        Ok(Self(match path {
+            VectorPath::Portable => Detected::Portable,
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            VectorPath::Neon => Detected::Neon,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            VectorPath::Avx2 if super::x86::has_avx2() => Detected::Avx2,
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            VectorPath::Avx512 if super::x86::has_avx512() => Detected::Avx512,
+            _ => return Err(error!(Unsupported, "this machine cannot run the {path} vector path")),
+        }))
+    }
+
+    /// Every instruction set that runs here, and the portable type at 64 and 512 bits.
+    #[cfg(test)]
+    pub fn under_test() -> impl Iterator<Item = Self> {
+        let real = VectorPath::available().flat_map(Self::new);
+        real.chain([Self(Detected::Portable64), Self(Detected::Portable512)])
+    }
+
+    /// Words in a vector.
+    pub fn lanes(self) -> usize {
+        struct Lanes;
+        impl Job for Lanes {
+            type Output = usize;
+
+            #[inline(always)]
+            fn run<C: super::vector::Cpu>(self) -> usize {
+                <C::Vector as super::vector::Vector>::LANES
+            }
+        }
+        self.run(Lanes)
+    }
+
+    #[inline]
+    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        // Out of line, so that a caller does not pay for the stack frame of a path it never takes.
+        #[inline(never)]
+        fn portable<J: Job, const N: usize>(job: J) -> J::Output {
+            job.run::<Portable<N>>()
+        }
+        match self.0 {
+            Detected::Portable => portable::<J, { portable::LANES }>(job),
+            #[cfg(test)]
+            Detected::Portable64 => portable::<J, 1>(job),
+            #[cfg(test)]
+            Detected::Portable512 => portable::<J, 8>(job),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Detected::Neon => super::neon::run(job),
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            // SAFETY: `new` makes this value only after it has detected the features.
+            Detected::Avx2 => unsafe { super::x86::run_avx2(job) },
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+            // SAFETY: as for AVX2.
+            Detected::Avx512 => unsafe { super::x86::run_avx512(job) },
+        }
+    }
+}

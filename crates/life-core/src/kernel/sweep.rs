@@ -1,0 +1,227 @@
+//! The dense stepper's inner loops: several generations over a ring of rows, in place.
+//!
+//! **A row** is `span` vectors, and bit b of vector j holds column `b·span + j`. A cell's left and
+//! right neighbours are then the same bit of the neighbouring vectors, so nothing is shifted but at
+//! the row's ends. There, a ghost vector on each side holds the shifted copy. The lanes of a vector
+//! belong to different bands of the board and never meet here.
+//!
+//! **A generation** overwrites the row above the one that it computes, which is no longer needed.
+//! So one buffer is enough, and the board creeps upwards through the ring.
+//!
+//! **A pass** runs its generations as a wavefront, each a few rows behind the one before, while
+//! those rows are still in cache. Each generation loses a row at both ends.
+
+use super::circuit::{Circuit, Line};
+use super::vector::{Cpu, Vector};
+use super::{Kernel, RuleJob};
+
+/// How a row is laid out.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RowShape {
+    pub width: u32,
+    /// Whether the row's ends are joined. If not, the cells beyond them are dead.
+    pub wraps: bool,
+}
+
+impl RowShape {
+    /// Vectors that hold cells.
+    pub fn span(self) -> usize {
+        self.width.div_ceil(64) as usize
+    }
+
+    /// Vectors in a row, with the ghosts.
+    pub fn stride(self) -> usize {
+        self.span() + 2
+    }
+
+    /// The vector, counted from the west ghost, and the bit that hold a column from 0 to the width.
+    pub fn place(self, x: u32) -> (usize, u32) {
+        let span = self.span() as u32;
+        if x / span == 64 { (self.span() + 1, 63) } else { (1 + (x % span) as usize, x / span) }
+    }
+}
+
+/// A row's shape with the divisions done.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seam {
+    span: usize,
+    wraps: bool,
+    last: (usize, u32),
+    /// The column just past the last, unless the east ghost holds it.
+    beyond: Option<(usize, u32)>,
+}
+
+impl From<RowShape> for Seam {
+    fn from(shape: RowShape) -> Self {
+        let beyond = (!shape.width.is_multiple_of(64)).then(|| shape.place(shape.width));
+        Self { span: shape.span(), wraps: shape.wraps, last: shape.place(shape.width - 1), beyond }
+    }
+}
+
+/// One lane of one row that lies just outside a dead edge, and is cleared every generation.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    /// Counted from the first row of the pass's result.
+    pub row: isize,
+    pub lane: usize,
+}
+
+/// Advances `rows + 2·generations` rows from `first` on, to `rows` rows from `first` on.
+pub(crate) struct Pass<'a> {
+    pub ring: &'a mut [u64],
+    pub seam: &'a Seam,
+    /// The offset of a row in the ring, in words.
+    pub first: usize,
+    pub rows: usize,
+    pub generations: usize,
+    /// Rows that a generation does before the next one has its turn.
+    pub turn: usize,
+    pub starts_odd: bool,
+    pub walls: &'a [Wall],
+}
+
+impl Kernel {
+    /// The kernel must have been made for the transposed rule, since its lines are columns here.
+    pub fn sweep(&self, pass: Pass<'_>) {
+        self.run(pass);
+    }
+
+    /// Derives the ghosts of one row from its cells.
+    pub fn seal(&self, row: &mut [u64], seam: &Seam) {
+        struct Seal<'a>(&'a mut [u64], &'a Seam);
+        impl super::Job for Seal<'_> {
+            type Output = ();
+
+            #[inline(always)]
+            fn run<C: Cpu>(self) {
+                assert!(self.0.len() >= (self.1.span + 2) * C::Vector::LANES);
+                // SAFETY: the row's length was just checked.
+                unsafe { seal(Row::<C::Vector>(self.0.as_mut_ptr().cast()), self.1) }
+            }
+        }
+        self.isa.run(Seal(row, seam));
+    }
+}
+
+impl RuleJob for Pass<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
+        let Self { ring, first, rows, generations, turn, starts_odd, walls, .. } = self;
+        let (seam, lanes) = (*self.seam, C::Vector::LANES);
+        let (stride, len) = ((seam.span + 2) * lanes, ring.len());
+        let input_rows = rows + 2 * generations;
+        assert!(first.is_multiple_of(stride) && len.is_multiple_of(stride) && first < len);
+        assert!(input_rows * stride <= len && turn > 0);
+        assert!(walls.iter().all(|wall| wall.lane < lanes));
+        let base = ring.as_mut_ptr();
+        let wrapped = |offset: usize| if offset >= len { offset - len } else { offset };
+
+        for front in (0..input_rows - 2).step_by(turn) {
+            for generation in 0..generations {
+                let start = front.saturating_sub(2 * generation);
+                let end = (front + turn).min(input_rows - 2).saturating_sub(2 * generation);
+                let circuit = &circuits[(generation + usize::from(starts_odd)) % 2];
+                let mut a = wrapped(first + start * stride);
+                let mut b = wrapped(a + stride);
+                for _ in start..end {
+                    let c = wrapped(b + stride);
+                    // SAFETY: the offsets are multiples of the stride below the ring's length.
+                    unsafe {
+                        let row = |offset| Row::<C::Vector>(base.add(offset).cast());
+                        step_row([row(a), row(b), row(c)], seam.span, circuit);
+                        seal(row(a), &seam);
+                    }
+                    (a, b) = (b, c);
+                }
+                let still_to_lose = (generations - 1 - generation) as isize;
+                for wall in walls {
+                    let position = (wall.row + still_to_lose) as usize;
+                    if (start..end).contains(&position) {
+                        let row = wrapped(first + position * stride);
+                        for word in (row + wall.lane..row + stride).step_by(lanes) {
+                            // SAFETY: the word lies within a row of the ring.
+                            unsafe { base.add(word).write(0) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The start of a row. Using one is safe for indices below its stride.
+#[derive(Clone, Copy)]
+struct Row<V>(*mut V);
+
+impl<V: Vector> Row<V> {
+    #[inline(always)]
+    unsafe fn get(self, index: usize) -> V {
+        // SAFETY: the caller stays within the row, and any bits are a valid vector.
+        unsafe { self.0.add(index).read_unaligned() }
+    }
+
+    #[inline(always)]
+    unsafe fn set(self, index: usize, vector: V) {
+        // SAFETY: the caller stays within the row.
+        unsafe { self.0.add(index).write_unaligned(vector) }
+    }
+}
+
+/// Writes the successor of the middle row over the first.
+///
+/// # Safety
+///
+/// Each row has `span + 2` vectors.
+#[inline(always)]
+unsafe fn step_row<V: Vector>(rows: [Row<V>; 3], span: usize, circuit: &impl Circuit) {
+    #[inline(always)]
+    unsafe fn line<V: Vector>([a, b, c]: [Row<V>; 3], at: usize) -> Line<V> {
+        // SAFETY: the caller stays within the rows.
+        Line::new(unsafe { [a.get(at), b.get(at), c.get(at)] })
+    }
+    // SAFETY: no index exceeds `span + 1`.
+    unsafe {
+        let (mut west, mut here) = (line(rows, 0), line(rows, 1));
+        let mut at = 1;
+        while at < span {
+            let (east, far_east) = (line(rows, at + 1), line(rows, at + 2));
+            let next = circuit.next([west, here, east, far_east]);
+            rows[0].set(at, next[0]);
+            rows[0].set(at + 1, next[1]);
+            (west, here, at) = (east, far_east, at + 2);
+        }
+        if at == span {
+            let east = line(rows, at + 1);
+            rows[0].set(at, circuit.next([west, here, east, east])[0]);
+        }
+    }
+}
+
+/// Sets the cells just beyond both ends of the row, and the ghosts.
+///
+/// # Safety
+///
+/// The row has `seam.span + 2` vectors.
+#[inline(always)]
+unsafe fn seal<V: Vector>(row: Row<V>, seam: &Seam) {
+    // SAFETY: a seam's places come from `RowShape::place`, which stays below the stride.
+    unsafe {
+        if seam.wraps {
+            let first = row.get(1) & V::splat(1);
+            let last = row.get(seam.last.0).shift_right(seam.last.1) & V::splat(1);
+            if let Some((at, bit)) = seam.beyond {
+                row.set(at, row.get(at).and_not(V::splat(1 << bit)) | first.shift_left(bit));
+            }
+            row.set(0, row.get(seam.span).shift_left(1) | last);
+            row.set(seam.span + 1, row.get(1).shift_right(1) | first.shift_left(63));
+        } else {
+            if let Some((at, bit)) = seam.beyond {
+                row.set(at, row.get(at).and_not(V::splat(1 << bit)));
+            }
+            row.set(0, row.get(seam.span).shift_left(1));
+            row.set(seam.span + 1, row.get(1).shift_right(1));
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What the kernel needs from a CPU.
+
+use core::ops::{BitAnd, BitOr, BitXor};
+
+/// Bitwise operations on many cells at once.
+pub(crate) trait Logic:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// The same word in every 64-bit lane.
+    fn splat(word: u64) -> Self;
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+}
+
+/// `LANES` independent words. A vector has the size of its words, and any bits are valid.
+pub(crate) trait Vector: Logic {
+    const LANES: usize = size_of::<Self>() / 8;
+
+    /// Shifts each word, by less than 64.
+    fn shift_left(self, bits: u32) -> Self;
+    /// Shifts each word, by less than 64.
+    fn shift_right(self, bits: u32) -> Self;
+}
+
+/// Eight rows of 32 cells, a lane each.
+pub(crate) trait Rows: Logic {
+    fn load(rows: &[u32; 8]) -> Self;
+    fn store(self) -> [u32; 8];
+
+    /// Loads the first 16 columns.
+    #[inline(always)]
+    fn widen(rows: [u16; 8]) -> Self {
+        Self::load(&rows.map(u32::from))
+    }
+
+    /// Moves the cells of each row towards column 0.
+    fn westward(self, columns: u32) -> Self;
+    fn eastward(self, columns: u32) -> Self;
+    /// Lane i takes lane `(i + LANES) % 8`.
+    fn rotate<const LANES: usize>(self) -> Self;
+    /// Bit i says whether lane i has a live cell.
+    fn occupied(self) -> u32;
+}
+
+/// The types of one instruction set. Their methods may be called only below its entry point.
+pub(crate) trait Cpu {
+    type Vector: Vector;
+    type Rows: Rows;
+}
+
+/// Work that is written once for every CPU. `run` must be `inline(always)`.
+pub(super) trait Job {
+    type Output;
+    fn run<C: Cpu>(self) -> Self::Output;
+}
+
+/// Maps [`Logic`] and [`Vector`] to a register's intrinsics.
+#[allow(unused_macros, reason = "portable targets have no register to map")]
+macro_rules! map_register {
+    ($name:ident($register:ty) {
+        and: $and:expr, or: $or:expr, xor: $xor:expr, and_not: $and_not:expr, splat: $splat:expr,
+        shift_left: |$l:ident, $lb:ident| $left:expr, shift_right: |$r:ident, $rb:ident| $right:expr,
+    }) => {
+        #[derive(Clone, Copy)]
+        #[repr(transparent)]
+        pub(super) struct $name($register);
+
+        map_register!(@operator $name, BitAnd, bitand, $and);
+        map_register!(@operator $name, BitOr, bitor, $or);
+        map_register!(@operator $name, BitXor, bitxor, $xor);
+
+        impl Logic for $name {
+            #[inline(always)]
+            fn splat(word: u64) -> Self {
+                // SAFETY: the type is used only below the entry point for its instruction set.
+                Self(unsafe { $splat(word as _) })
+            }
+
+            #[inline(always)]
+            fn and_not(self, other: Self) -> Self {
+                // SAFETY: as in `splat`.
+                Self(unsafe { $and_not(other.0, self.0) })
+            }
+        }
+
+        impl Vector for $name {
+            #[inline(always)]
+            fn shift_left(self, $lb: u32) -> Self {
+                let $l = self.0;
+                // SAFETY: as in `splat`.
+                Self(unsafe { $left })
+            }
+
+            #[inline(always)]
+            fn shift_right(self, $rb: u32) -> Self {
+                let $r = self.0;
+                // SAFETY: as in `splat`.
+                Self(unsafe { $right })
+            }
+        }
+    };
+    (@operator $name:ident, $trait:ident, $method:ident, $intrinsic:expr) => {
+        impl core::ops::$trait for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                // SAFETY: the type is used only below the entry point for its instruction set.
+                Self(unsafe { $intrinsic(self.0, other.0) })
+            }
+        }
+    };
+}
+#[allow(unused_imports, reason = "portable targets have no register to map")]
+pub(super) use map_register;

@@ -1,0 +1,128 @@
+//! AVX2 and AVX-512.
+
+use core::arch::x86_64::*;
+
+use super::vector::{Cpu, Job, Logic, Rows, Vector, map_register};
+
+map_register!(Ymm(__m256i) {
+    and: _mm256_and_si256,
+    or: _mm256_or_si256,
+    xor: _mm256_xor_si256,
+    and_not: _mm256_andnot_si256,
+    splat: _mm256_set1_epi64x,
+    shift_left: |words, bits| _mm256_sllv_epi64(words, _mm256_set1_epi64x(bits.into())),
+    shift_right: |words, bits| _mm256_srlv_epi64(words, _mm256_set1_epi64x(bits.into())),
+});
+
+map_register!(Zmm(__m512i) {
+    and: _mm512_and_si512,
+    or: _mm512_or_si512,
+    xor: _mm512_xor_si512,
+    and_not: _mm512_andnot_si512,
+    splat: _mm512_set1_epi64,
+    shift_left: |words, bits| _mm512_sllv_epi64(words, _mm512_set1_epi64(bits.into())),
+    shift_right: |words, bits| _mm512_srlv_epi64(words, _mm512_set1_epi64(bits.into())),
+});
+
+impl Rows for Ymm {
+    #[inline(always)]
+    fn load(rows: &[u32; 8]) -> Self {
+        Self(bytemuck::cast(*rows))
+    }
+
+    #[inline(always)]
+    fn store(self) -> [u32; 8] {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    fn widen(rows: [u16; 8]) -> Self {
+        // SAFETY: as in `westward`.
+        Self(unsafe { _mm256_cvtepu16_epi32(bytemuck::cast(rows)) })
+    }
+
+    #[inline(always)]
+    fn westward(self, columns: u32) -> Self {
+        // SAFETY: the type is used only below an entry point that has AVX2.
+        Self(unsafe { _mm256_srlv_epi32(self.0, _mm256_set1_epi32(columns as i32)) })
+    }
+
+    #[inline(always)]
+    fn eastward(self, columns: u32) -> Self {
+        // SAFETY: as in `westward`.
+        Self(unsafe { _mm256_sllv_epi32(self.0, _mm256_set1_epi32(columns as i32)) })
+    }
+
+    #[inline(always)]
+    fn rotate<const LANES: usize>(self) -> Self {
+        let sources = Self::load(&core::array::from_fn(|lane| ((lane + LANES) % 8) as u32));
+        // SAFETY: as in `westward`.
+        Self(unsafe { _mm256_permutevar8x32_epi32(self.0, sources.0) })
+    }
+
+    #[inline(always)]
+    fn occupied(self) -> u32 {
+        // SAFETY: as in `westward`.
+        let empty = unsafe {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(
+                self.0,
+                _mm256_setzero_si256(),
+            )))
+        };
+        empty as u32 ^ 0xFF
+    }
+}
+
+struct Avx2;
+
+impl Cpu for Avx2 {
+    type Vector = Ymm;
+    type Rows = Ymm;
+}
+
+struct Avx512;
+
+impl Cpu for Avx512 {
+    type Vector = Zmm;
+    type Rows = Ymm;
+}
+
+/// Asks the CPU where `std` can, and otherwise the compiler.
+macro_rules! has {
+    ($($feature:tt),+) => {{
+        #[cfg(feature = "std")]
+        let present = $(std::arch::is_x86_feature_detected!($feature))&&+;
+        #[cfg(not(feature = "std"))]
+        let present = cfg!(all($(target_feature = $feature),+));
+        present
+    }};
+}
+
+pub(super) fn has_avx2() -> bool {
+    has!("avx2", "popcnt")
+}
+
+pub(super) fn has_avx512() -> bool {
+    has!("avx512f", "avx512vl", "popcnt")
+}
+
+/// The compiler spills vectors to a stack that is aligned to 16 bytes only. They would then
+/// straddle cache lines in every other process, which costs a third of the speed.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct Aligned(#[expect(dead_code)] u8);
+    core::hint::black_box(&Aligned(core::hint::black_box(0)));
+}
+
+#[target_feature(enable = "avx2,popcnt")]
+pub(super) fn run_avx2<J: Job>(job: J) -> J::Output {
+    align_stack();
+    job.run::<Avx2>()
+}
+
+#[target_feature(enable = "avx512f,avx512vl,popcnt")]
+pub(super) fn run_avx512<J: Job>(job: J) -> J::Output {
+    align_stack();
+    job.run::<Avx512>()
+}

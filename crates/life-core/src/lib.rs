@@ -1,0 +1,64 @@
+//! A fast, exact Game of Life engine.
+//!
+//! Data moves one way: bytes become a [`Document`], a [`Universe`] advances it, and it becomes
+//! bytes again.
+//!
+//! ```
+//! use life_core::format::{self, Format};
+//!
+//! let mut document = format::parse(b"x = 3, y = 3, rule = B3/S23:T64,64\nb2o$2o$bo!")?;
+//! let mut universe = life_core::start(&document)?;
+//! universe.advance(100)?;
+//! assert_eq!(universe.population(), 121);
+//! universe.store(&mut document);
+//! println!("{}", Format::Rle.to_text(&document)?);
+//! # Ok::<(), life_core::Error>(())
+//! ```
+//!
+//! Firmware that wants no allocation while it runs uses a [`Grid`] and a [`Stepper`] directly.
+//!
+//! # Features
+//!
+//! The crate needs only `core` and `alloc`. Features add speed, never behaviour.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `std` | yes | The choice of [`VectorPath`] at run time. Without it, the build's target features decide |
+//! | `parallel` | yes | Threads on large bounded boards |
+#![no_std]
+
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod bits;
+mod board;
+mod bounds;
+pub mod builtin;
+mod cell_list;
+mod document;
+mod engine;
+mod error;
+pub mod format;
+mod grid;
+mod history;
+mod kernel;
+mod memory;
+mod number;
+mod pattern;
+mod rule;
+mod wechsler;
+
+pub use board::Board;
+pub use bounds::Bounds;
+pub use document::Document;
+pub use engine::{
+    DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe, start, start_with,
+};
+pub use error::{Error, ErrorKind, Warning, WarningKind};
+pub use grid::Grid;
+pub use history::History;
+pub use kernel::VectorPath;
+pub use number::{Coord, Count};
+pub use pattern::Pattern;
+pub use rule::Rule;

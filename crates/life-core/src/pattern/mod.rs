@@ -1,0 +1,282 @@
+//! A set of live cells, of any size, anywhere on the plane.
+
+pub(crate) mod builder;
+mod overview;
+pub(crate) mod reframe;
+mod runs;
+pub(crate) mod tree;
+
+use core::fmt;
+
+use alloc::{borrow::Cow, vec::Vec};
+use num_bigint::BigInt;
+
+use self::builder::{Builder, MAX_SPAN};
+pub(crate) use self::runs::Run;
+use self::tree::{Forest, Tree};
+use crate::bounds::Bounds;
+use crate::error::{Result, error};
+use crate::grid::Grid;
+use crate::number::{Coord, Count};
+
+/// The live cells of one generation.
+///
+/// Equal regions are stored once, so memory follows the pattern's variety and not its area.
+///
+/// ```
+/// use life_core::Pattern;
+///
+/// let blinker = Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?;
+/// assert_eq!(blinker.population(), 3);
+/// assert!(blinker.get(-1, 0));
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    /// Where the top-left corner of `cells` lies.
+    origin: [Coord; 2],
+    cells: Cells,
+    population: Count,
+    bounds: Option<Bounds>,
+}
+
+#[derive(Clone)]
+enum Cells {
+    Tree(Tree),
+    /// A busy bounded board, for which a tree would take several times the memory.
+    Grid(Grid),
+}
+
+impl Pattern {
+    /// The pattern with no live cell.
+    pub fn new() -> Self {
+        Self::from_tree(Tree::default(), Default::default())
+    }
+
+    /// The pattern with these live cells, in any order. They span less than 2^60 cells each way.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
+        Self::from_runs(cells.into_iter().map(|(x, y)| (x, y, 1)).collect())
+    }
+
+    /// From `(x, y, length)` in any order, which may overlap.
+    pub(crate) fn from_runs(mut runs: Vec<(i64, i64, u32)>) -> Result<Self> {
+        runs.sort_unstable_by_key(|&(x, y, _)| (y, x));
+        let left = runs.iter().map(|run| run.0).min().unwrap_or(0);
+        let top = runs.first().map_or(0, |run| run.1);
+        let mut builder = Builder::default();
+        let mut filled = (0, 0);
+        for (x, y, length) in runs {
+            let (x, y) = (x.abs_diff(left), y.abs_diff(top));
+            let end = x.saturating_add(length.into());
+            if end > MAX_SPAN || y >= MAX_SPAN {
+                return Err(error!(TooLarge, "the cells are too far apart: the limit is 2^60"));
+            }
+            let start = if filled.1 == y { x.max(filled.0) } else { x };
+            if start < end {
+                builder.run(start, y, end - start);
+                filled = (end, y);
+            }
+        }
+        Ok(Self::from_tree(builder.finish(), [left.into(), top.into()]))
+    }
+
+    pub(crate) fn from_tree(mut tree: Tree, origin: [Coord; 2]) -> Self {
+        let moved = reframe::shrink(&mut tree);
+        let origin = [0, 1].map(|axis| Coord(&origin[axis].0 + BigInt::from(moved[axis].clone())));
+        let population = Count(tree.sum(u64::count_ones));
+        let extent = tree.extent().map(|extent| extent.map(BigInt::from));
+        Self::assemble(origin, Cells::Tree(tree), population, extent)
+    }
+
+    fn assemble(
+        origin: [Coord; 2],
+        cells: Cells,
+        population: Count,
+        extent: Option<[BigInt; 4]>,
+    ) -> Self {
+        let sides =
+            |extent: [BigInt; 4]| [0, 1, 2, 3].map(|i| Coord(&extent[i] + &origin[i % 2].0));
+        Self { bounds: extent.map(sides).map(Bounds::spanning), origin, cells, population }
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Count {
+        self.population.clone()
+    }
+
+    /// The smallest rectangle around the live cells, if there are any.
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds.clone()
+    }
+
+    /// Whether there is no live cell.
+    pub fn is_empty(&self) -> bool {
+        self.bounds.is_none()
+    }
+
+    /// Whether a cell is alive.
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        Grid::new(1, 1).is_ok_and(|mut cell| {
+            self.read_window(&x.into(), &y.into(), &mut cell);
+            cell.get(0, 0)
+        })
+    }
+
+    /// Moves every cell by `(dx, dy)`.
+    pub fn translate(&mut self, dx: &Coord, dy: &Coord) {
+        self.origin = [&self.origin[0] + dx, &self.origin[1] + dy];
+        if let Some(bounds) = &mut self.bounds {
+            (bounds.x, bounds.y) = (&bounds.x + dx, &bounds.y + dy);
+        }
+    }
+
+    /// Fills `window` with the cells whose top-left one is `(x, y)`.
+    pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
+        let corner = [x - &self.origin[0], y - &self.origin[1]];
+        match &self.cells {
+            Cells::Tree(tree) => {
+                window.clear();
+                let size = [window.width(), window.height()];
+                tree.visit_window(corner.map(|at| at.0), size, |x, y, leaf| {
+                    (y..)
+                        .zip(leaf.to_le_bytes())
+                        .for_each(|(y, row)| window.paint(x, y, row.into()));
+                });
+            }
+            Cells::Grid(grid) => {
+                window.copy_rows((grid.width(), grid.height()), corner, |y, paint| {
+                    paint(grid.row(y))
+                });
+            }
+        }
+    }
+
+    /// The live cells as `(x, y)`, row by row.
+    ///
+    /// Fails if there are more than a billion, or if a coordinate does not fit.
+    pub fn to_cells(&self) -> Result<Vec<(i64, i64)>> {
+        let Some(bounds) = &self.bounds else { return Ok(Vec::new()) };
+        self.check_expandable()?;
+        let (end_x, end_y) = bounds.end();
+        let corners = [&bounds.x, &bounds.y, &(&end_x + -1), &(&end_y + -1)].map(Coord::to_i64);
+        let [Some(left), Some(top), Some(_), Some(_)] = corners else {
+            return Err(error!(TooLarge, "the pattern's coordinates do not fit 64 bits"));
+        };
+        let mut cells = Vec::new();
+        let count = self.population.saturating_u64();
+        (cells.try_reserve_exact(count.try_into().unwrap_or(usize::MAX)))
+            .map_err(|_| crate::memory::refused(u128::from(count) * 16))?;
+        self.for_each_run(|Run { x, y, length }| {
+            cells.extend((x..x + length).map(|x| (left + x as i64, top + y as i64)));
+            Ok(())
+        })?;
+        Ok(cells)
+    }
+
+    /// Fails if the pattern is too large to be spelled out cell by cell.
+    pub(crate) fn check_expandable(&self) -> Result<()> {
+        const MAX_CELLS: u64 = 1_000_000_000;
+        let (Cells::Tree(_), Some(bounds)) = (&self.cells, &self.bounds) else { return Ok(()) };
+        if self.population.saturating_u64() > MAX_CELLS {
+            let cells = &self.population;
+            return Err(error!(
+                TooLarge,
+                "{cells} cells are too many to spell out: the limit is {MAX_CELLS}"
+            ));
+        }
+        if (&bounds.width).max(&bounds.height).saturating_u64() > MAX_SPAN {
+            return Err(error!(
+                TooLarge,
+                "the pattern is too wide to spell out: the limit is 2^60 cells"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Visits the longest runs of live cells in reading order, counted from the bounds' corner.
+    pub(crate) fn for_each_run(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
+        let Some(bounds) = &self.bounds else { return Ok(()) };
+        self.check_expandable()?;
+        let margin =
+            |edge: &Coord, axis: usize| (edge - &self.origin[axis]).to_i64().unwrap_or(0) as u64;
+        let (left, top) = (margin(&bounds.x, 0), margin(&bounds.y, 1));
+        let joiner =
+            runs::Joiner::new(|run: Run| visit(Run { x: run.x - left, y: run.y - top, ..run }));
+        match &self.cells {
+            Cells::Tree(tree) => joiner.tree(tree),
+            Cells::Grid(grid) => joiner.grid(grid),
+        }
+    }
+
+    /// The grid that holds the cells, if there is one and it lies where its board does.
+    pub(crate) fn as_grid(&self) -> Option<&Grid> {
+        let Cells::Grid(grid) = &self.cells else { return None };
+        let (x, y) = grid.surface().origin();
+        (self.origin[0] == x && self.origin[1] == y).then_some(grid)
+    }
+
+    /// The cells as a tree, and where its corner lies.
+    pub(crate) fn to_tree(&self) -> (Cow<'_, Tree>, &[Coord; 2]) {
+        let tree = match &self.cells {
+            Cells::Tree(tree) => Cow::Borrowed(tree),
+            Cells::Grid(grid) => {
+                let mut builder = Builder::default();
+                for y in 0..grid.height() {
+                    let bytes = grid.row(y).iter().flat_map(|word| word.to_le_bytes());
+                    for (x, cells) in (0..).zip(bytes).filter(|&(_, cells)| cells != 0) {
+                        builder.leaf(x, (y / 8).into(), u64::from(cells) << (y % 8 * 8));
+                    }
+                }
+                Cow::Owned(builder.finish())
+            }
+        };
+        (tree, &self.origin)
+    }
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The grid's cells, where they lie on its board: the top-left one at `(-(w / 2), -(h / 2))`.
+impl From<Grid> for Pattern {
+    fn from(grid: Grid) -> Self {
+        let (x, y) = grid.surface().origin();
+        let (population, extent) = (grid.population().into(), grid.extent());
+        let extent = extent.map(|extent| extent.map(BigInt::from));
+        Self::assemble([x.into(), y.into()], Cells::Grid(grid), population, extent)
+    }
+}
+
+/// Patterns are equal when the same cells are alive. Nothing is expanded to compare them.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        if self.population != other.population || self.bounds != other.bounds {
+            return false;
+        }
+        let ((ours, our_origin), (theirs, their_origin)) = (self.to_tree(), other.to_tree());
+        let corner = [0, 1].map(|axis| (&our_origin[axis] - &their_origin[axis]).0);
+        let mut forest = Forest::default();
+        let root = forest.adopt(&ours);
+        // With equal populations, no cell of theirs can lie outside our square if it matches.
+        self.is_empty()
+            || reframe::cut_within(&mut forest, &theirs, corner, ours.level, usize::MAX) == Ok(root)
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Pattern");
+        fields.field("population", &self.population).field("bounds", &self.bounds);
+        if self.population.saturating_u64() <= 64
+            && let Ok(cells) = self.to_cells()
+        {
+            fields.field("cells", &cells);
+        }
+        fields.finish()
+    }
+}

@@ -1,0 +1,233 @@
+//! A quadtree in which equal squares are stored once.
+//!
+//! A square of level k has side 2^k. Level 3 is a leaf: an 8×8 word, in which cell (x, y) is bit
+//! 8y + x. A square is named by its index among the leaves or among the branches, and 0 is empty
+//! at every level. Children come before their parents.
+
+use alloc::{vec, vec::Vec};
+use hashbrown::HashMap;
+use num_bigint::BigUint;
+
+use crate::error::{Result, error};
+
+pub(crate) type Id = u32;
+/// North-west, north-east, south-west, south-east.
+pub(crate) type Quad = [Id; 4];
+
+pub(crate) const EMPTY: Id = 0;
+pub(crate) const LEAF_LEVEL: u32 = 3;
+/// Bounds the depth of every recursion over a tree.
+pub(crate) const MAX_LEVEL: u32 = 1024;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tree {
+    pub leaves: Vec<u64>,
+    pub branches: Vec<Branch>,
+    pub root: Id,
+    pub level: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Branch {
+    pub level: u32,
+    pub children: Quad,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self { leaves: vec![0], branches: vec![Branch::default()], root: EMPTY, level: LEAF_LEVEL }
+    }
+}
+
+impl Tree {
+    #[inline]
+    pub fn leaf(&self, id: Id) -> u64 {
+        self.leaves[id as usize]
+    }
+
+    #[inline]
+    pub fn children(&self, id: Id) -> Quad {
+        self.branches[id as usize].children
+    }
+
+    /// Adds up a number for each leaf, counted as often as the leaf occurs.
+    pub fn sum(&self, of_leaf: impl Fn(u64) -> u32) -> BigUint {
+        let of_leaf = |id| if id == EMPTY { 0 } else { of_leaf(self.leaf(id)) };
+        if self.level == LEAF_LEVEL {
+            return of_leaf(self.root).into();
+        }
+        // Nearly every sum fits a word. The others are marked with the largest word and kept aside.
+        let mut small: Vec<u64> = Vec::with_capacity(self.branches.len());
+        let mut large: HashMap<Id, BigUint> = HashMap::new();
+        let exact = |id: Id, small: &[u64], large: &HashMap<Id, BigUint>| {
+            large.get(&id).cloned().unwrap_or_else(|| small[id as usize].into())
+        };
+        for (id, &Branch { level, children }) in (0..).zip(&self.branches) {
+            let part =
+                |id| if level <= LEAF_LEVEL + 1 { of_leaf(id).into() } else { small[id as usize] };
+            let sum = children.into_iter().map(part).fold(0, u64::saturating_add);
+            if sum == u64::MAX {
+                large.insert(id, children.into_iter().map(|id| exact(id, &small, &large)).sum());
+            }
+            small.push(sum);
+        }
+        exact(self.root, &small, &large)
+    }
+
+    /// The leftmost, top, rightmost and bottom live positions.
+    pub fn extent(&self) -> Option<[BigUint; 4]> {
+        let sides = [(0, false), (1, false), (0, true), (1, true)];
+        (self.root != EMPTY).then(|| sides.map(|(axis, far)| self.extreme(axis, far)))
+    }
+
+    /// Follows the distinct squares along one side of the pattern down to their leaves.
+    fn extreme(&self, axis: usize, far: bool) -> BigUint {
+        let mut position = BigUint::ZERO;
+        let mut edge = vec![self.root];
+        for level in (LEAF_LEVEL..self.level).rev() {
+            let half = |far: bool| -> Vec<Id> {
+                let children =
+                    edge.iter().flat_map(|&id| self.children(id).into_iter().enumerate());
+                let wanted = |&(at, id): &(usize, Id)| (at >> axis & 1 == 1) == far && id != EMPTY;
+                children.filter(wanted).map(|(_, id)| id).collect()
+            };
+            let outer = half(far);
+            position.set_bit(level.into(), far != outer.is_empty());
+            edge = if outer.is_empty() { half(!far) } else { outer };
+            edge.sort_unstable();
+            edge.dedup();
+        }
+        let cells = edge.iter().fold(0, |cells, &id| cells | self.leaf(id));
+        let offsets = crate::bits::ones(cells).map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
+        position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0)
+    }
+
+    /// Calls `visit(x, y, leaf)` for the leaves that overlap a window. The window's corner is
+    /// given relative to the tree's, and `x` and `y` are relative to the window's.
+    pub fn visit_window(
+        &self,
+        corner: [num_bigint::BigInt; 2],
+        size: [u32; 2],
+        mut visit: impl FnMut(i64, i64, u64),
+    ) {
+        use num_traits::ToPrimitive;
+        let half_of = |at: usize, axis: usize| at >> axis & 1;
+        // Big arithmetic is needed only until a square is small enough for words.
+        let mut large = vec![(self.root, self.level, corner.map(|at| -at))];
+        let mut small = Vec::new();
+        while let Some((id, level, at)) = large.pop() {
+            let side = num_bigint::BigInt::from(1) << level;
+            let overlaps = |axis: usize| at[axis] < size[axis].into() && -&at[axis] < side;
+            if id == EMPTY || !overlaps(0) || !overlaps(1) {
+                continue;
+            }
+            if level <= 60 {
+                small.push((id, level, at.map(|at| at.to_i64().unwrap_or(0))));
+                continue;
+            }
+            for (index, child) in self.children(id).into_iter().enumerate() {
+                let at = [0, 1].map(|axis| &at[axis] + (&side >> 1) * half_of(index, axis));
+                large.push((child, level - 1, at));
+            }
+        }
+        while let Some((id, level, at)) = small.pop() {
+            if level == LEAF_LEVEL {
+                visit(at[0], at[1], self.leaf(id));
+                continue;
+            }
+            let half = 1i64 << (level - 1);
+            for (index, child) in self.children(id).into_iter().enumerate() {
+                let at = [0, 1].map(|axis| at[axis] + half * half_of(index, axis) as i64);
+                if child != EMPTY && (0..2).all(|a| at[a] < size[a].into() && at[a] > -half) {
+                    small.push((child, level - 1, at));
+                }
+            }
+        }
+    }
+
+    /// Calls `visit(x, y, leaf)` for every leaf that has a live cell. The level is at most 62.
+    pub fn visit_leaves<E>(
+        &self,
+        mut visit: impl FnMut(i64, i64, u64) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut pending = vec![(self.root, self.level, 0, 0)];
+        while let Some((id, level, x, y)) = pending.pop() {
+            match (id, level) {
+                (EMPTY, _) => {}
+                (_, LEAF_LEVEL) => visit(x, y, self.leaf(id))?,
+                _ => pending.extend((0..4).zip(self.children(id)).map(|(at, child)| {
+                    (
+                        child,
+                        level - 1,
+                        x + ((at & 1) << (level - 1)),
+                        y + ((at >> 1) << (level - 1)),
+                    )
+                })),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A tree under construction, which finds the squares that it has already.
+#[derive(Default)]
+pub(crate) struct Forest {
+    pub tree: Tree,
+    leaves: HashMap<u64, Id>,
+    branches: HashMap<(Quad, u32), Id>,
+}
+
+impl Forest {
+    pub fn leaf(&mut self, cells: u64) -> Id {
+        if cells == 0 {
+            return EMPTY;
+        }
+        *self.leaves.entry(cells).or_insert_with(|| {
+            self.tree.leaves.push(cells);
+            (self.tree.leaves.len() - 1) as Id
+        })
+    }
+
+    /// The square of `level` that has these children.
+    pub fn branch(&mut self, level: u32, children: Quad) -> Id {
+        if children == [EMPTY; 4] {
+            return EMPTY;
+        }
+        *self.branches.entry((children, level)).or_insert_with(|| {
+            self.tree.branches.push(Branch { level, children });
+            (self.tree.branches.len() - 1) as Id
+        })
+    }
+
+    /// Copies in all of another tree, and returns its root.
+    pub fn adopt(&mut self, other: &Tree) -> Id {
+        let leaves: Vec<Id> = other.leaves.iter().map(|&cells| self.leaf(cells)).collect();
+        let mut branches = Vec::with_capacity(other.branches.len());
+        for &Branch { level, children } in &other.branches {
+            let below = if level <= LEAF_LEVEL + 1 { &leaves } else { &branches };
+            branches.push(self.branch(level, children.map(|id| below[id as usize])));
+        }
+        (if other.level == LEAF_LEVEL { leaves } else { branches })[other.root as usize]
+    }
+
+    pub fn finish(self, root: Id, level: u32) -> Tree {
+        Tree { root, level, ..self.tree }
+    }
+}
+
+pub(crate) fn check_level(level: u64) -> Result<()> {
+    if level > MAX_LEVEL.into() {
+        return Err(error!(
+            TooLarge,
+            "the pattern is too large: the limit is 2^{MAX_LEVEL} cells across"
+        ));
+    }
+    Ok(())
+}
+
+/// The quad at `(x, y)`, each 0 to 2, among the 4×4 children of four neighbouring squares.
+#[inline(always)]
+pub(crate) fn inner_quad(children: &[Quad; 4], x: usize, y: usize) -> Quad {
+    let at = |x: usize, y: usize| children[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+    [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)]
+}

@@ -1,0 +1,162 @@
+//! Two-state rules on the 3×3 neighbourhood.
+
+mod hensel;
+mod map;
+pub(crate) mod parse;
+
+use core::{fmt, str::FromStr};
+
+use crate::board::Board;
+use crate::error::{Error, Quoted, Result, error};
+
+/// A 3×3 neighbourhood as nine bits. From high to low: NW, N, NE, W, centre, E, SW, S, SE.
+pub(crate) type Neighbourhood = u16;
+
+pub(crate) const CENTRE: Neighbourhood = 0b000_010_000;
+const ALL: Neighbourhood = 0b111_111_111;
+const MOORE: Neighbourhood = 0b111_101_111;
+const VON_NEUMANN: Neighbourhood = 0b010_101_010;
+const HEXAGONAL: Neighbourhood = 0b110_101_011;
+
+/// A two-state rule: what each 3×3 neighbourhood makes of its centre.
+///
+/// Rules are equal when they act alike, however they were spelled.
+///
+/// Under a rule with B0 the background comes alive, and the cells that are stored are those that
+/// differ from it, as in Golly. If the background then dies again, it is alive at odd generations.
+/// If not, it is alive throughout.
+///
+/// ```
+/// use life_core::Rule;
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::LIFE);
+/// assert_eq!("HighLife".parse::<Rule>()?.to_string(), "B36/S23");
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Rule {
+    table: [u64; 8],
+}
+
+/// Sets of neighbour counts: bit n stands for n live neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub birth: u16,
+    pub survival: u16,
+}
+
+impl Rule {
+    /// Conway's Life, B3/S23.
+    pub const LIFE: Self = Self::counting(MOORE, Counts { birth: 0b1000, survival: 0b1100 });
+
+    /// Reads a rule that may end in a grid suffix, such as `B3/S23:T100,80`.
+    pub fn parse_with_board(text: &str) -> Result<(Self, Option<Board>)> {
+        parse::parse(text).map(|parsed| (parsed.rule, parsed.board))
+    }
+
+    const fn counting(neighbours: Neighbourhood, counts: Counts) -> Self {
+        let mut table = [0; 8];
+        let mut cells = 0;
+        while cells <= ALL {
+            let set = if cells & CENTRE == 0 { counts.birth } else { counts.survival };
+            let alive = set >> (cells & neighbours).count_ones() & 1;
+            table[cells as usize / 64] |= (alive as u64) << (cells % 64);
+            cells += 1;
+        }
+        Self { table }
+    }
+
+    pub(crate) fn from_fn(mut next: impl FnMut(Neighbourhood) -> bool) -> Self {
+        let mut table = [0; 8];
+        for cells in 0..=ALL {
+            table[usize::from(cells / 64)] |= u64::from(next(cells)) << (cells % 64);
+        }
+        Self { table }
+    }
+
+    #[inline]
+    pub(crate) fn next(&self, cells: Neighbourhood) -> bool {
+        self.table[usize::from(cells / 64 % 8)] >> (cells % 64) & 1 == 1
+    }
+
+    /// The B/S sets, if only the number of the eight neighbours matters.
+    pub(crate) fn counts(&self) -> Option<Counts> {
+        self.counts_over(MOORE)
+    }
+
+    fn counts_over(&self, neighbours: Neighbourhood) -> Option<Counts> {
+        let set = |centre| {
+            let living = (0..=ALL).filter(|&cells| cells & CENTRE == centre && self.next(cells));
+            living.fold(0, |set, cells| set | 1 << (cells & neighbours).count_ones())
+        };
+        let counts = Counts { birth: set(0), survival: set(CENTRE) };
+        (Self::counting(neighbours, counts) == *self).then_some(counts)
+    }
+
+    /// The rules that act on the stored cells at even and at odd generations. Neither has B0.
+    pub(crate) fn phases(&self) -> [Self; 2] {
+        match (self.next(0), self.next(ALL)) {
+            (false, _) => [*self; 2],
+            (true, true) => [Self::from_fn(|cells| !self.next(cells ^ ALL)); 2],
+            (true, false) => [
+                Self::from_fn(|cells| !self.next(cells)),
+                Self::from_fn(|cells| self.next(cells ^ ALL)),
+            ],
+        }
+    }
+
+    /// Whether the background flashes, so that the generation's parity is part of the state.
+    pub(crate) fn alternates(&self) -> bool {
+        self.next(0) && !self.next(ALL)
+    }
+
+    /// The same rule for a board that is mirrored in its main diagonal.
+    pub(crate) fn transposed(&self) -> Self {
+        Self::from_fn(|cells| self.next(hensel::transpose(cells)))
+    }
+}
+
+impl Default for Rule {
+    fn default() -> Self {
+        Self::LIFE
+    }
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    /// Reads a rule without a grid suffix. See [`Rule::parse_with_board`] for one that has it.
+    fn from_str(text: &str) -> Result<Self> {
+        match Self::parse_with_board(text)? {
+            (rule, None) => Ok(rule),
+            _ => Err(error!(Malformed, "the rule {} cannot have a grid suffix here", Quoted(text))),
+        }
+    }
+}
+
+/// Shows a set of counts as its digits.
+pub(crate) struct Digits(pub u16);
+
+impl fmt::Display for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..=8).filter(|n| self.0 >> n & 1 == 1).try_for_each(|n| write!(f, "{n}"))
+    }
+}
+
+/// The simplest spelling that Golly reads: B/S, then with `V` or `H`, then Hensel's, then MAP.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
+            if let Some(Counts { birth, survival }) = self.counts_over(neighbours) {
+                return write!(f, "B{}/S{}{suffix}", Digits(birth), Digits(survival));
+            }
+        }
+        if hensel::is_isotropic(self) { hensel::write(self, f) } else { map::write(self, f) }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rule({self})")
+    }
+}

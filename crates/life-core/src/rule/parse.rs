@@ -1,0 +1,175 @@
+//! Rule strings, in every spelling.
+
+use alloc::{format, string::String};
+
+use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, map};
+use crate::board::Board;
+use crate::error::{Quoted, Result, error};
+
+/// Names are matched by their letters and digits alone, in any case.
+const NAMES: [(&[&str], &str); 22] = [
+    (&["life", "conway", "conwayslife", "conwaylife", "gameoflife", "cgol"], "B3/S23"),
+    (&["2x2"], "B36/S125"),
+    (&["34life"], "B34/S34"),
+    (&["amoeba"], "B357/S1358"),
+    (&["anneal"], "B4678/S35678"),
+    (&["coral"], "B3/S45678"),
+    (&["daynight", "dayandnight"], "B3678/S34678"),
+    (&["diamoeba"], "B35678/S5678"),
+    (&["dotlife"], "B3/S023"),
+    (&["drylife"], "B37/S23"),
+    (&["eightlife"], "B3/S238"),
+    (&["gnarl"], "B1/S1"),
+    (&["highlife"], "B36/S23"),
+    (&["honeylife"], "B38/S238"),
+    (&["lifewithoutdeath"], "B3/S012345678"),
+    (&["maze"], "B3/S12345"),
+    (&["mazectric"], "B3/S1234"),
+    (&["morley", "move"], "B368/S245"),
+    (&["pedestrianlife"], "B38/S23"),
+    (&["replicator"], "B1357/S1357"),
+    (&["seeds"], "B2/S"),
+    (&["tlife"], "B3/S2-i34q"),
+];
+
+/// All that a rule string can say.
+#[derive(Clone, Copy)]
+pub(crate) struct Parsed {
+    pub rule: Rule,
+    pub board: Option<Board>,
+    /// The rule had the suffix `History`, so its files use seven states.
+    pub history: bool,
+}
+
+pub(crate) fn parse(text: &str) -> Result<Parsed> {
+    let (name, suffix) = match text.split_once(':') {
+        Some((name, suffix)) => (name.trim(), Some(suffix.trim())),
+        None => (text.trim(), None),
+    };
+    let history = name.to_ascii_lowercase().ends_with("history") && name.len() > "history".len();
+    let stem = if history { &name[..name.len() - "history".len()] } else { name };
+    let rule = match stem.get(..3) {
+        // As in Golly, a lone suffix means Life.
+        _ if stem.is_empty() && suffix.is_some() => Ok(Rule::LIFE),
+        Some(prefix) if prefix.eq_ignore_ascii_case("MAP") && stem.len() > 8 => {
+            parse_map(&stem[3..])
+        }
+        _ => parse_lists(named(stem).unwrap_or(stem)),
+    };
+    let (name, only) =
+        (Quoted(name), "only two-state rules on the 3x3 neighbourhood are supported");
+    let rule = rule.map_err(|refusal| match refusal {
+        Refusal::Family(family) => error!(Unsupported, "{name} is a {family} rule; {only}"),
+        Refusal::Unknown => error!(
+            Unsupported,
+            "unknown rule {name}: rule tables and multi-state rules are not supported; \
+             a two-state rule is written like B3/S23"
+        ),
+        Refusal::Invalid(why) => error!(Malformed, "bad rule {name}: {why}"),
+    })?;
+    Ok(Parsed { rule, board: suffix.map(Board::from_suffix).transpose()?, history })
+}
+
+enum Refusal {
+    Family(&'static str),
+    Unknown,
+    Invalid(String),
+}
+
+const GENERATIONS: Refusal = Refusal::Family("multi-state Generations");
+
+fn named(text: &str) -> Option<&'static str> {
+    let key: String = text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    NAMES.iter().find(|(names, _)| names.contains(&key.as_str())).map(|&(_, rule)| rule)
+}
+
+fn parse_map(text: &str) -> Result<Rule, Refusal> {
+    map::parse(text).map_err(|why| match text.rsplit_once('/') {
+        Some((table, states)) if states.parse::<u16>().is_ok() && map::parse(table).is_ok() => {
+            GENERATIONS
+        }
+        _ => Refusal::Invalid(why),
+    })
+}
+
+/// Reads the B/S family: two lists of counts, which may have letters, and `V` or `H`.
+fn parse_lists(text: &str) -> Result<Rule, Refusal> {
+    let text: String = text.to_ascii_lowercase().split_whitespace().collect();
+    if let [b'r', b'0'..=b'9', ..] = text.as_bytes() {
+        return Err(Refusal::Family("Larger than Life"));
+    }
+    let (lists, neighbours) = match (text.strip_suffix('v'), text.strip_suffix('h')) {
+        (Some(lists), _) => (lists, VON_NEUMANN),
+        (_, Some(lists)) => (lists, HEXAGONAL),
+        _ => (text.as_str(), MOORE),
+    };
+    let is_list = |part: &str| {
+        let counts = part.strip_prefix(['b', 's']).unwrap_or(part);
+        counts.is_empty() || counts.starts_with(|c: char| c.is_ascii_digit() || "bs".contains(c))
+    };
+    let parts = lists.split(['/', '_']).count();
+    if !lists.split(['/', '_']).take(2).all(is_list) && !lists.starts_with('g') {
+        return Err(Refusal::Unknown);
+    }
+    let has_states = lists.split('g').skip(1).any(|n| n.starts_with(|c: char| c.is_ascii_digit()));
+    if parts == 3 || has_states {
+        return Err(GENERATIONS);
+    }
+    if lists.contains(|c: char| !c.is_ascii_digit() && !"/_-bsaceijknqrtwyz".contains(c)) {
+        return Err(Refusal::Unknown);
+    }
+
+    let (first, second) = match lists.split_once(['/', '_']) {
+        Some(halves) => halves,
+        None if !lists.starts_with(['b', 's']) => {
+            return Err(Refusal::Invalid("write births and survivals as in B3/S23".into()));
+        }
+        None => lists.split_at(lists[1..].find(['b', 's']).map_or(lists.len(), |at| at + 1)),
+    };
+    let birth_first = first.starts_with('b') || second.starts_with('s');
+    let (birth, survival) = if birth_first { (first, second) } else { (second, first) };
+    let birth = parse_list(birth.strip_prefix('b').unwrap_or(birth), neighbours)?;
+    let survival = parse_list(survival.strip_prefix('s').unwrap_or(survival), neighbours)?;
+    Ok(Rule::from_fn(|cells| {
+        let list = if cells & CENTRE == 0 { &birth } else { &survival };
+        list[usize::from(cells & neighbours)]
+    }))
+}
+
+/// Which arrangements of the neighbours a list such as `2-i34q` includes.
+fn parse_list(mut text: &str, neighbours: Neighbourhood) -> Result<[bool; 512], Refusal> {
+    let invalid = |why: String| Err(Refusal::Invalid(why));
+    let mut included = [false; 512];
+    while let Some(first) = text.chars().next() {
+        let Some(count) = first.to_digit(10) else {
+            return invalid(format!("`{first}` stands where a count should be"));
+        };
+        let most = neighbours.count_ones();
+        if count > most {
+            return invalid(format!("the count {count} is impossible with {most} neighbours"));
+        }
+        let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
+        let qualifier = &text[1..end];
+        text = &text[end..];
+        let letters = qualifier.strip_prefix('-').unwrap_or(qualifier);
+        if qualifier == "-" {
+            return invalid(format!("letters must follow `{count}-`"));
+        }
+        if !letters.is_empty() && neighbours != MOORE {
+            return invalid("V and H rules take no letters".into());
+        }
+
+        let mut lettered = [false; 512];
+        for letter in letters.chars() {
+            let Some((_, example)) = hensel::classes(count).find(|class| class.0 == letter) else {
+                return invalid(format!("`{letter}` cannot follow the count {count}"));
+            };
+            hensel::images(example).into_iter().for_each(|c| lettered[usize::from(c)] = true);
+        }
+        let only_lettered = !letters.is_empty() && letters == qualifier;
+        for cells in (0..=ALL).filter(|cells| cells.count_ones() == count).map(usize::from) {
+            included[cells] |= lettered[cells] == only_lettered;
+        }
+    }
+    Ok(included)
+}

@@ -1,0 +1,79 @@
+//! What the fuzz targets check. Nothing may panic, and what is read must survive being written.
+
+use life_core::format::{self, Decode, Format, KeyFile, ReadOptions};
+use life_core::{Board, Document, Engine, Rule, Settings};
+
+/// A short file can stand for more cells than a fuzzer has time to spell out.
+fn is_small(document: &Document, side: f64) -> bool {
+    let bounds = [document.pattern().bounds(), document.board().bounds()];
+    document.pattern().population().to_f64() < 20_000.0
+        && bounds.iter().flatten().all(|b| b.width().to_f64().max(b.height().to_f64()) <= side)
+}
+
+fn rewritten(document: &Document, format: Format) -> Option<Document> {
+    let text = format.to_text(document).ok()?;
+    Some(format::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{format}: {error}\n{text}")))
+}
+
+/// Reads bytes with one decoder, on their own board and on another.
+pub fn read(decoder: &dyn Decode, bytes: &[u8]) {
+    let elsewhere = ReadOptions::new().board(Board::torus(40, 30).unwrap()).rule(Rule::LIFE);
+    for options in [ReadOptions::new(), elsewhere] {
+        match decoder.decode(bytes, &options) {
+            Ok(decoded) if is_small(&decoded.document, f64::INFINITY) => {
+                let again = rewritten(&decoded.document, Format::Rle);
+                assert!(again.is_none_or(|again| again == decoded.document));
+            }
+            Ok(_) => {}
+            Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        }
+    }
+}
+
+/// Reads a LIFE.KEY.
+pub fn keys(bytes: &[u8]) {
+    for shape in KeyFile::parse(bytes).iter().flat_map(KeyFile::shapes) {
+        assert!(shape.grid().width().max(shape.grid().height()) <= 16);
+        assert!(!shape.key_label().is_empty());
+    }
+}
+
+/// Reads a rule and a board, and reads again how they are shown.
+pub fn rule(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let (rule, suffix) = Rule::parse_with_board(&text).ok().unzip();
+    if let Some(rule) = rule {
+        assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+    for board in suffix.flatten().into_iter().chain(text.parse::<Board>()) {
+        assert_eq!(board.to_string().parse(), Ok(board));
+    }
+}
+
+/// Takes a file through every format, and runs it on every engine. The first byte says how far.
+pub fn round_trip(bytes: &[u8]) {
+    let Some((&generations, file)) = bytes.split_first() else { return };
+    let Some(document) = format::parse(file).ok().filter(|document| is_small(document, 100.0))
+    else {
+        return;
+    };
+    for format in [Format::Pat, Format::Rle, Format::Macrocell] {
+        assert!(rewritten(&document, format).is_none_or(|again| again == document), "{format}");
+    }
+    for format in [Format::Text, Format::Gibson, Format::Cells, Format::Life105, Format::Life106] {
+        let again = rewritten(&document, format).expect("a small pattern fits every format");
+        assert_eq!(again.pattern().population(), document.pattern().population(), "{format}");
+        assert!(format == Format::Text || again.comments().eq(document.comments()), "{format}");
+    }
+    let engines = [Engine::Auto, Engine::Dense, Engine::Sparse, Engine::Tiled, Engine::HashLife];
+    let results = engines.into_iter().filter_map(|engine| {
+        let mut universe =
+            life_core::start_with(&document, &Settings::new().engine(engine)).ok()?;
+        universe.advance(u64::from(generations % 48)).unwrap();
+        Some(universe.pattern())
+    });
+    results.reduce(|first, other| {
+        assert_eq!(first, other);
+        first
+    });
+}
