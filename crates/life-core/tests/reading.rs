@@ -284,3 +284,11 @@ fn comments_keep_invisible_characters_and_control_codes() {
         }
     }
 }
+
+#[test]
+fn a_busy_pattern_may_outgrow_its_header() {
+    let rows = "2ob3o$".repeat(20);
+    for header in ["x = 6, y = 3", "x = 2, y = 20", "x = 6, y = 20"] {
+        assert_eq!(parse(&format!("{header}\n{rows}!")), parse(&format!("{rows}!")));
+    }
+}

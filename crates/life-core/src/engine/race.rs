@@ -7,16 +7,24 @@
 //! A pattern that suits the tiles loses at most that share, and one that suits HashLife repays it.
 
 /// The shares of the tiles' past and of their expected work that HashLife may lose.
-const OF_PAST: f64 = 0.08;
-const OF_EXPECTED: f64 = 0.05;
-/// The expected work counts only up to this multiple of the past, since chaos tends to die down.
-const TRUST: f64 = 3.0;
+const OF_PAST: f64 = 0.05;
+const OF_EXPECTED: f64 = 0.08;
+/// The share of the expected work counts only up to this multiple of the past.
+const TRUST: f64 = 1.5;
+/// Chaos dies down and machines do not. Below this trend, no further work is expected.
+const DYING: f64 = 0.95;
+/// Generations on the tiles before the trend means anything: at first, all of a soup is awake.
+const WARM_UP: u64 = 400;
 /// A turn with less credit than this would end before HashLife had learned anything.
 const LEAST_CREDIT: f64 = 300_000.0;
 
 pub(super) struct Race {
     /// The tiles' work per generation, as last measured or estimated.
     rate: f64,
+    /// The rate when `tiled_work` last doubled and the time before, and where it next doubles.
+    marks: [f64; 2],
+    next_mark: f64,
+    tiled_generations: u64,
     tiled_work: f64,
     hashlife_work: f64,
     loss: f64,
@@ -25,11 +33,21 @@ pub(super) struct Race {
 impl Race {
     /// `head_start` is work that starting on the tiles would have cost.
     pub fn new(rate: f64, head_start: f64) -> Self {
-        Self { rate, tiled_work: head_start, hashlife_work: 0.0, loss: 0.0 }
+        Self {
+            rate,
+            marks: [rate; 2],
+            next_mark: 0.0,
+            tiled_generations: 0,
+            tiled_work: head_start,
+            hashlife_work: 0.0,
+            loss: 0.0,
+        }
     }
 
     fn credit(&self, remaining: f64) -> f64 {
-        let expected = (OF_EXPECTED * self.rate * remaining).min(TRUST * self.tiled_work);
+        let trend = self.rate / self.marks[1].max(f64::MIN_POSITIVE);
+        let outlook = if trend < DYING { 0.0 } else { trend.min(2.0) };
+        let expected = (OF_EXPECTED * outlook * self.rate * remaining).min(TRUST * self.tiled_work);
         OF_PAST * self.tiled_work + expected - self.loss
     }
 
@@ -41,6 +59,10 @@ impl Race {
     pub fn tiled_did(&mut self, generations: u64, work: u64) {
         self.rate = work as f64 / generations as f64;
         self.tiled_work += work as f64;
+        self.tiled_generations = self.tiled_generations.saturating_add(generations);
+        if self.tiled_work >= self.next_mark {
+            (self.marks, self.next_mark) = ([self.rate, self.marks[0]], 2.0 * self.tiled_work);
+        }
     }
 
     pub fn hashlife_did(&mut self, generations: f64, work: u64) {
@@ -52,8 +74,8 @@ impl Race {
 
     /// `switch_cost` is the work of moving the cells there and back. It is charged if so.
     pub fn starts_turn(&mut self, remaining: f64, switch_cost: f64) -> bool {
-        let starts =
-            self.credit(remaining) >= (3.0 * switch_cost).max(self.loss / 2.0).max(LEAST_CREDIT);
+        let starts = self.tiled_generations >= WARM_UP
+            && self.credit(remaining) >= (3.0 * switch_cost).max(self.loss / 2.0).max(LEAST_CREDIT);
         self.loss += if starts { switch_cost } else { 0.0 };
         starts
     }

@@ -8,11 +8,14 @@ use alloc::string::String;
 use super::draft::Draft;
 use super::input::{Line, Lines, is_invisible};
 use super::{labels, picture};
+use crate::board::Board;
 use crate::document::Document;
 use crate::error::{Error, Quoted, Result, WarningKind, error};
+use crate::grid::Grid;
 use crate::number::{Coord, Count};
-use crate::pattern::builder::{Builder, MAX_SPAN};
-use crate::pattern::{Pattern, Run};
+use crate::pattern::Run;
+use crate::pattern::builder::MAX_SPAN;
+use crate::pattern::canvas::Canvas;
 
 const LINE_LENGTH: usize = 70;
 
@@ -149,6 +152,9 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             line = read_header(line, draft)?;
             draft.frame = frame.or(draft.frame);
             has_header = true;
+            if let Some(grid) = busy_grid(draft, lines.bytes()) {
+                runs.canvas.expect(grid);
+            }
         }
         has_data |= !line.text.is_empty();
         after_end = runs.read(line, draft)?;
@@ -183,14 +189,26 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             }
         }
     }
-    draft.pattern = Pattern::from_tree(runs.builder.finish(), Default::default());
+    draft.pattern = runs.canvas.finish();
     Ok(())
+}
+
+/// A grid of the header's size, if it takes at most twice the memory of the runs as text.
+fn busy_grid(draft: &Draft<'_>, bytes: usize) -> Option<Grid> {
+    let [width, height] = draft.frame?.map(u32::try_from);
+    let size = (width.ok()?, height.ok()?);
+    let words = u64::from(size.0.div_ceil(64)) * u64::from(size.1);
+    let board = draft
+        .board
+        .filter(|board| board.size() == Some(size))
+        .or(Board::bounded(size.0, size.1).ok())?;
+    (words <= bytes as u64 / 4).then(|| Grid::for_board(board).ok())?
 }
 
 /// The reader's state between lines, since a line break may fall within a count.
 #[derive(Default)]
 struct Runs<'a> {
-    builder: Builder,
+    canvas: Canvas,
     x: u64,
     y: u64,
     /// Whether `.` or `A` is in use, so that `B` and `O` are states and not capitals.
@@ -248,7 +266,7 @@ impl<'a> Runs<'a> {
                 return Err(too_large(line.from(count_at.unwrap_or(at))));
             }
             if alive {
-                self.builder.run(self.x, self.y, length);
+                self.canvas.run(self.x, self.y, length);
             }
             (self.x, count, count_at, self.count_start) = (self.x + length, 0, None, None);
         }

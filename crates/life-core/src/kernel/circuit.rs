@@ -30,6 +30,13 @@ impl<V: Logic> Line<V> {
 pub(crate) trait Circuit {
     /// The next states of the middle cells of `lines[1]` and `lines[2]`.
     fn next<V: Logic>(&self, lines: [Line<V>; 4]) -> [V; 2];
+
+    /// The same for `lines[1]` to `lines[4]`.
+    #[inline(always)]
+    fn next_four<V: Logic>(&self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
+        let ([first, second], [third, fourth]) = (self.next([a, b, c, d]), self.next([c, d, e, f]));
+        [first, second, third, fourth]
+    }
 }
 
 /// B3/S23 in 16.5 gates a cell: 5 for the line, 1.5 shared, and 10 of its own.

@@ -64,33 +64,48 @@ impl Diagram {
     }
 }
 
-impl Circuit for Diagram {
+impl Diagram {
+    /// The results for `N` neighbourhoods, of which the nth starts at `cells[3 * n]`.
     #[inline(always)]
-    fn next<V: Logic>(&self, lines: [Line<V>; 4]) -> [V; 2] {
-        let cells = [lines[0].cells, lines[1].cells, lines[2].cells, lines[3].cells];
-        let cells = cells.as_flattened();
-        let mut slots = [MaybeUninit::<[V; 2]>::uninit(); 256];
-        slots[0].write([V::splat(0); 2]);
-        slots[1].write([V::splat(!0); 2]);
+    fn evaluate<V: Logic, const N: usize>(&self, cells: &[V]) -> [V; N] {
+        let mut slots = [MaybeUninit::<[V; N]>::uninit(); 256];
+        slots[0].write([V::splat(0); N]);
+        slots[1].write([V::splat(!0); N]);
         let mut filled = CONSTANTS as u8;
         for (bit, decisions) in &self.levels {
-            let tested = [cells[8 - bit], cells[11 - bit]];
+            let mut tested = [cells[0]; N];
+            for n in 0..N {
+                tested[n] = cells[3 * n + 8 - bit.min(&8)];
+            }
             for &[dead, alive] in decisions {
                 // SAFETY: a decision names earlier slots only, and those have been written.
-                let (dead, alive) = unsafe {
+                let (mut chosen, alive) = unsafe {
                     (
                         slots[usize::from(dead)].assume_init(),
                         slots[usize::from(alive)].assume_init(),
                     )
                 };
-                slots[usize::from(filled)].write([
-                    dead[0] ^ (tested[0] & (dead[0] ^ alive[0])),
-                    dead[1] ^ (tested[1] & (dead[1] ^ alive[1])),
-                ]);
+                for n in 0..N {
+                    chosen[n] = chosen[n] ^ (tested[n] & (chosen[n] ^ alive[n]));
+                }
+                slots[usize::from(filled)].write(chosen);
                 filled = filled.wrapping_add(1);
             }
         }
         // SAFETY: the result is a constant or the slot of a decision.
         unsafe { slots[usize::from(self.result)].assume_init() }
+    }
+}
+
+impl Circuit for Diagram {
+    #[inline(always)]
+    fn next<V: Logic>(&self, [a, b, c, d]: [Line<V>; 4]) -> [V; 2] {
+        self.evaluate([a.cells, b.cells, c.cells, d.cells].as_flattened())
+    }
+
+    /// Each decision waits for those below it, so more at once is faster.
+    #[inline(always)]
+    fn next_four<V: Logic>(&self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
+        self.evaluate([a.cells, b.cells, c.cells, d.cells, e.cells, f.cells].as_flattened())
     }
 }

@@ -25,11 +25,9 @@ pub(crate) fn advance<R: Rows>(
     }
     for generation in 0..generations {
         let circuit = &circuits[(generation as usize + usize::from(starts_odd)) % 2];
-        let (fifth, sixth) = (rows[0].rotate::<1>(), rows[1].rotate::<1>());
-        let (third, fourth) = (line(rows[2]), line(rows[3]));
-        let [a, b] = circuit.next([line(rows[0]), line(rows[1]), third, fourth]);
-        let [c, d] = circuit.next([third, fourth, line(fifth), line(sixth)]);
-        rows = [a, b, c, d];
+        let [a, b, c, d] = rows;
+        let (e, f) = (a.rotate::<1>(), b.rotate::<1>());
+        rows = circuit.next_four([line(a), line(b), line(c), line(d), line(e), line(f)]);
     }
     for _ in generations..margin {
         let [a, b, c, d] = rows;

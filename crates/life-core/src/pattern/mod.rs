@@ -1,6 +1,7 @@
 //! A set of live cells, of any size, anywhere on the plane.
 
 pub(crate) mod builder;
+pub(crate) mod canvas;
 mod overview;
 pub(crate) mod reframe;
 mod runs;
@@ -43,7 +44,7 @@ pub struct Pattern {
 #[derive(Clone)]
 enum Cells {
     Tree(Tree),
-    /// A busy bounded board, for which a tree would take several times the memory.
+    /// A busy rectangle, for which a tree would take several times the memory.
     Grid(Grid),
 }
 

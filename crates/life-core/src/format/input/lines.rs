@@ -82,6 +82,11 @@ impl<'a> Lines<'a> {
         Self { rest: text, number: 1, from_start: text }
     }
 
+    /// The length of the text that is left.
+    pub fn bytes(&self) -> usize {
+        self.rest.len()
+    }
+
     fn offset_of(&self, line: Line<'a>) -> usize {
         line.text.as_ptr().addr() - self.rest.as_ptr().addr()
     }

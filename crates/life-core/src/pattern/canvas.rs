@@ -1,0 +1,61 @@
+//! Collects runs in a grid while they stay within the size that was promised, else in a tree.
+
+use super::Pattern;
+use super::builder::Builder;
+use super::runs::Joiner;
+use crate::bits;
+use crate::grid::Grid;
+
+/// For busy patterns a grid is several times smaller than a tree, and faster to fill.
+#[derive(Default)]
+pub(crate) struct Canvas {
+    grid: Option<Grid>,
+    builder: Builder,
+}
+
+impl Canvas {
+    /// Before any run: expects them all to lie within this empty grid.
+    pub fn expect(&mut self, grid: Grid) {
+        self.grid = Some(grid);
+    }
+
+    /// As [`Builder::run`].
+    #[inline]
+    pub fn run(&mut self, x: u64, y: u64, length: u64) {
+        match &mut self.grid {
+            Some(grid) if y < grid.height().into() && x + length <= grid.width().into() => {
+                let row = grid.row_mut(y as u32);
+                for at in (x..x + length).step_by(64) {
+                    bits::or_at(row, at, bits::low((x + length - at).min(64) as u32));
+                }
+            }
+            Some(_) => {
+                self.spill();
+                self.builder.run(x, y, length);
+            }
+            None => self.builder.run(x, y, length),
+        }
+    }
+
+    #[cold]
+    fn spill(&mut self) {
+        let copy = Joiner::new(|run: super::Run| {
+            self.builder.run(run.x, run.y, run.length);
+            Ok(())
+        });
+        if let Some(grid) = self.grid.take() {
+            copy.grid(&grid).ok();
+        }
+    }
+
+    /// The pattern, with the first cell at (0, 0).
+    pub fn finish(self) -> Pattern {
+        let Some(grid) = self.grid else {
+            return Pattern::from_tree(self.builder.finish(), Default::default());
+        };
+        let (x, y) = grid.surface().origin();
+        let mut pattern = Pattern::from(grid);
+        pattern.translate(&(-x).into(), &(-y).into());
+        pattern
+    }
+}
