@@ -53,7 +53,7 @@ fn every_format_comes_through_every_disguise() {
     let glider = parse("bo$2bo$3o!");
     let written =
         Format::all().filter(|f| f.is_writable()).map(|f| (f, f.to_text(&glider).unwrap()));
-    for (format, text) in written.chain([(Format::Matrix, "0,1,0\n0,0,1\n1,1,1\n".into())]) {
+    for (format, text) in written.chain([(Format::Matrix, "0,1.0,0E+00\n0,0,1\n1,1,1\n".into())]) {
         let expected = parse(&text);
         for bytes in disguises(&text, format != Format::Text) {
             let shown = String::from_utf8_lossy(&bytes);
@@ -181,6 +181,7 @@ fn errors_have_their_place() {
         ("..O\nO O.\n", 2, 2, "is it a cell"),
         ("1,0,1\n1,,1\n", 2, 3, "empty"),
         ("1 0 2\n1 0 1\n", 1, 5, "`2`"),
+        ("#DIV/0!,1,0\n1,0,1\n", 1, 1, "`#DIV/0!`"),
         ("101\n10\n", 2, 1, "2 cells"),
         ("LIFE\nL _ X\nGEN 0\nEND", 2, 5, "`X`"),
         ("xp2_7!", 1, 6, "apgcode"),

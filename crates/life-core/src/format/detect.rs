@@ -213,6 +213,7 @@ fn find_data<'a>(lines: &Lines<'a>, forced: Option<Format>) -> Option<(Format, L
             }
             _ if rle::is_data(text) => Some(Format::Rle),
             _ if next.is_none() && apgcode::is_code(text) => Some(Format::Apgcode),
+            _ if next.is_some_and(|next| matrix::is_like(text, next.text)) => Some(Format::Matrix),
             _ if is_comment(line) => None,
             _ if picture::resembles_row(text) && has_block => Some(Format::Life105),
             _ if picture::resembles_row(text) && has_bang => Some(Format::Cells),

@@ -17,12 +17,23 @@ fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
 
 /// The field's digits, a cell each. `1.0` and `0.000e+00` are single cells.
 fn digits(field: &str) -> Option<&str> {
-    match field.split_once('.') {
-        Some((whole @ ("0" | "1"), fraction)) => {
-            fraction.bytes().all(|b| b"0e+".contains(&b)).then_some(whole)
-        }
-        _ => field.bytes().all(|b| b"01".contains(&b)).then_some(field),
+    if field.bytes().all(|byte| b"01".contains(&byte)) {
+        return Some(field);
     }
+    match field.parse::<f64>() {
+        _ if !field.starts_with(['0', '1']) => None,
+        Ok(0.0) => Some("0"),
+        Ok(1.0) => Some("1"),
+        _ => None,
+    }
+}
+
+/// Whether a line has the fields of the row below it, and a cell among them. Whatever else it has,
+/// such as a spreadsheet's `#DIV/0!`, it is then a row and no title or comment.
+pub(super) fn is_like(text: &str, next: &str) -> bool {
+    is_row(next)
+        && fields(text).count() == fields(next).count()
+        && fields(text).any(|field| matches!(field, "0" | "1"))
 }
 
 pub(super) fn is_row(text: &str) -> bool {
