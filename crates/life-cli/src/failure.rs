@@ -72,6 +72,7 @@ impl From<life_core::Error> for Failure {
     fn from(error: life_core::Error) -> Self {
         let failure = Self::new(Cause::Failed, error.to_string());
         match error.kind() {
+            ErrorKind::Cancelled => Self::new(Cause::Interrupted, "interrupted"),
             ErrorKind::Binary => {
                 failure.help("if it is a raw dump of the Amiga's screen, try --from bitplane")
             }

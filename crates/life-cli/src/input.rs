@@ -15,7 +15,6 @@ use crate::report;
 const MAX_FILE_BYTES: u64 = 1 << 31;
 
 #[derive(Args)]
-#[command(next_help_heading = "Input")]
 pub struct Input {
     /// A pattern file, `-` for standard input, a built-in @name, or an apgcode
     #[arg(
@@ -25,6 +24,14 @@ pub struct Input {
     )]
     file: Option<PathBuf>,
 
+    #[command(flatten)]
+    source: Source,
+}
+
+/// How to read the argument named `file`, or what stands in for it.
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Source {
     /// Start from a random board of this size in place of a file
     #[arg(long, value_name = "WxH", value_parser = parse_bounded)]
     random: Option<Board>,
@@ -42,11 +49,18 @@ pub struct Input {
     #[arg(long, value_name = "FORMAT", conflicts_with = "random")]
     from: Option<Format>,
 
-    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the file's]
+    #[command(flatten)]
+    world: World,
+}
+
+/// The board and the rule.
+#[derive(Args)]
+pub struct World {
+    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the input's]
     #[arg(long)]
     board: Option<Board>,
 
-    /// A rule such as B36/S23, with or without a grid suffix [default: the file's]
+    /// A rule such as B36/S23, with or without a grid suffix [default: the input's]
     #[arg(long, value_parser = Rule::parse_with_board)]
     rule: Option<(Rule, Option<Board>)>,
 }
@@ -57,12 +71,12 @@ pub struct Loaded {
     pub format: Format,
 }
 
-fn parse_bounded(text: &str) -> Result<Board, String> {
+pub fn parse_bounded(text: &str) -> Result<Board, String> {
     let board = text.parse::<Board>().map_err(|error| error.to_string())?;
     board.size().map(|_| board).ok_or_else(|| "expected a size such as 256x256".into())
 }
 
-fn parse_density(text: &str) -> Result<f64, &'static str> {
+pub fn parse_density(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let density = number.trim().parse::<f64>().ok().map(|number| number / whole);
     density
@@ -70,8 +84,8 @@ fn parse_density(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a share from 0 to 1, or a percentage such as 30%")
 }
 
-impl Input {
-    pub fn load(&self, memory_limit: u64) -> Outcome<Loaded> {
+impl World {
+    pub fn chosen(&self) -> Outcome<(Option<Rule>, Option<Board>)> {
         let (rule, suffix) = self.rule.unzip();
         let board = match (self.board, suffix.flatten()) {
             (Some(board), Some(suffix)) if board != suffix => {
@@ -81,7 +95,20 @@ impl Input {
             }
             (board, suffix) => board.or(suffix),
         };
-        let Some(path) = &self.file else {
+        Ok((rule, board))
+    }
+}
+
+impl Input {
+    pub fn load(&self, memory_limit: u64) -> Outcome<Loaded> {
+        self.source.load(self.file.as_deref(), memory_limit)
+    }
+}
+
+impl Source {
+    pub fn load(&self, file: Option<&Path>, memory_limit: u64) -> Outcome<Loaded> {
+        let (rule, board) = self.world.chosen()?;
+        let Some(path) = file else {
             let mut document = self.random(memory_limit)?;
             document.set_board(board.unwrap_or(document.board()))?;
             document.set_rule(rule.unwrap_or_default());
@@ -118,7 +145,7 @@ impl Input {
         }
         // On a board of the same size, the grid can be used as it is.
         let mut grid = Grid::for_board(
-            self.board.filter(|board| board.size() == size.size()).unwrap_or(size),
+            self.world.board.filter(|board| board.size() == size.size()).unwrap_or(size),
         )?;
         grid.randomize(self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
         Ok(grid.into())
@@ -171,4 +198,10 @@ pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
         if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
     };
     read().map_err(|error| Failure::io(&format!("read {}", name_of(path)), &error))
+}
+
+/// A count that fits 64 bits.
+pub fn parse_number(text: &str) -> Result<u64, String> {
+    let count = text.parse::<life_core::Count>().map_err(|error| error.to_string())?;
+    count.to_u64().ok_or_else(|| "it must be below 2^64".into())
 }

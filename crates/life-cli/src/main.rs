@@ -8,6 +8,7 @@ mod output;
 mod preview;
 mod progress;
 mod report;
+mod results;
 mod summary;
 
 use std::process::ExitCode;
@@ -26,6 +27,9 @@ struct Cli {
 enum Command {
     Step(commands::step::Step),
     Convert(commands::convert::Convert),
+    Identify(commands::identify::Identify),
+    Soup(commands::soup::Soup),
+    Merge(commands::merge::Merge),
     Patterns(commands::patterns::Patterns),
     Bench(commands::bench::Bench),
 }
@@ -34,6 +38,9 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Step(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Identify(command) => command.run(),
+        Command::Soup(command) => command.run(),
+        Command::Merge(command) => command.run(),
         Command::Patterns(command) => command.run(),
         Command::Bench(command) => command.run(),
     };

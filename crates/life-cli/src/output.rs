@@ -160,6 +160,22 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     Ok(temporary)
 }
 
+/// Replaces a file with what `fill` writes, whole or not at all.
+pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    let replace = || {
+        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+            return fill(&mut File::options().write(true).open(path)?);
+        }
+        let target = resolved(path);
+        let mut out = BufWriter::new(temporary_beside(&target)?);
+        fill(&mut out)?;
+        let temporary = out.into_inner()?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(target).map(drop).map_err(|error| error.error)
+    };
+    replace().map_err(|error| Failure::io(&format!("write {}", path.display()), &error))
+}
+
 fn replace(path: &Path, document: &Document, format: Format) -> Result<Vec<Warning>, WriteError> {
     let name = path.display().to_string();
     let failed =

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use life_core::{Count, Progress};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use crate::failure::Cause;
+use crate::failure::{Cause, Failure, Outcome};
 
 const QUIET_START: Duration = Duration::from_millis(500);
 const STEPS: u64 = 10_000;
@@ -26,7 +26,11 @@ pub struct Watcher {
 
 impl Watcher {
     /// From now on, a first Ctrl-C stops the run and a second ends the program.
-    pub fn new(total: &Count, quiet: bool) -> io::Result<Self> {
+    pub fn new(total: &Count, quiet: bool) -> Outcome<Self> {
+        Self::listen(total, quiet).map_err(|error| Failure::io("listen for Ctrl-C", &error))
+    }
+
+    fn listen(total: &Count, quiet: bool) -> io::Result<Self> {
         let interrupted = Arc::new(AtomicBool::new(false));
         signal_hook::flag::register_conditional_shutdown(
             SIGINT,
@@ -47,6 +51,12 @@ impl Watcher {
     }
 
     pub fn watch(&mut self, progress: &Progress) -> ControlFlow<()> {
+        self.update(progress.done().to_f64(), || {
+            format!("{} generations, {}", progress.done(), progress.engine())
+        })
+    }
+
+    pub fn update(&mut self, done: f64, message: impl FnOnce() -> String) -> ControlFlow<()> {
         if self.wants_bar && self.started.elapsed() > QUIET_START {
             let bar = self.bar.get_or_insert_with(|| {
                 let style =
@@ -54,10 +64,8 @@ impl Watcher {
                 let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
                 ProgressBar::new(STEPS).with_style(style).with_elapsed(self.started.elapsed())
             });
-            bar.set_position(
-                (progress.done().to_f64() / self.total.to_f64() * STEPS as f64) as u64,
-            );
-            bar.set_message(format!("{} generations, {}", progress.done(), progress.engine()));
+            bar.set_position((done / self.total.to_f64() * STEPS as f64) as u64);
+            bar.set_message(message());
         }
         if self.interrupted.load(Ordering::Relaxed) {
             ControlFlow::Break(())
@@ -66,9 +74,14 @@ impl Watcher {
         }
     }
 
+    /// Removes the bar until the next update, so that something can be printed.
+    pub fn hide(&mut self) {
+        self.bar.take().inspect(ProgressBar::finish_and_clear);
+    }
+
     /// Removes the bar, and returns how long the run took. The next Ctrl-C ends the program.
-    pub fn finish(self) -> Duration {
-        self.bar.inspect(ProgressBar::finish_and_clear);
+    pub fn finish(mut self) -> Duration {
+        self.hide();
         self.interrupted.store(true, Ordering::Relaxed);
         self.started.elapsed()
     }

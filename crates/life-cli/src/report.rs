@@ -54,10 +54,12 @@ pub fn warnings(name: &str, warnings: &[Warning]) {
     for warning in warnings {
         let remedy =
             if warning.kind() == WarningKind::GuessedBoard { "; --board sets another" } else { "" };
-        show(Group::with_title(
-            Level::WARNING.primary_title(printable(&format!("{name}: {warning}{remedy}"))),
-        ));
+        self::warning(&format!("{name}: {warning}{remedy}"));
     }
+}
+
+pub fn warning(message: &str) {
+    show(Group::with_title(Level::WARNING.primary_title(printable(message))));
 }
 
 pub fn note(message: &str) {

@@ -31,6 +31,7 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod analysis;
 mod bits;
 mod board;
 mod bounds;

@@ -2,5 +2,8 @@
 
 pub mod bench;
 pub mod convert;
+pub mod identify;
+pub mod merge;
 pub mod patterns;
+pub mod soup;
 pub mod step;

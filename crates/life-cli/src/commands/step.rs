@@ -64,8 +64,7 @@ impl Step {
             })?;
         document.take_pattern();
 
-        let watcher = Watcher::new(&self.generations, self.reporting.quiet);
-        let mut watcher = watcher.map_err(|error| Failure::io("listen for Ctrl-C", &error))?;
+        let mut watcher = Watcher::new(&self.generations, self.reporting.quiet)?;
         let outcome =
             universe.advance_with(&self.generations, &mut |progress| watcher.watch(progress));
         let seconds = watcher.finish().as_secs_f64();
@@ -74,10 +73,7 @@ impl Step {
         drop(universe);
 
         let stopped = match outcome {
-            Err(error) if error.kind() == ErrorKind::Cancelled => {
-                Some(Failure::new(Cause::Interrupted, "interrupted"))
-            }
-            Err(error) => Some(error.into()),
+            Err(error) => Some(Failure::from(error)),
             Ok(()) if !self.reporting.wants_pattern(&self.output) => None,
             Ok(()) => match self.output.write(&document, format) {
                 Err(WriteError::DoesNotHold(failure)) => Some(failure),

@@ -20,6 +20,7 @@ pub use self::dense::DenseStepper;
 pub use self::settings::{Engine, Settings};
 pub use self::sparse::SparseStepper;
 pub use self::stepper::Stepper;
+pub(crate) use self::tiled::Tiled;
 pub use self::universe::{Progress, Universe};
 use crate::document::Document;
 use crate::error::{Result, error};

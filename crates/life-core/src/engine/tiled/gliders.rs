@@ -63,6 +63,10 @@ impl Gliders {
         Self { shapes, flying: Default::default() }
     }
 
+    pub fn clear(&mut self) {
+        self.flying.iter_mut().for_each(Vec::clear);
+    }
+
     pub fn len(&self) -> usize {
         self.flying.iter().map(Vec::len).sum()
     }

@@ -16,7 +16,7 @@ mod tiles;
 use alloc::vec::Vec;
 
 use self::gliders::Gliders;
-use self::step::Step;
+use self::step::{Population, Step};
 use self::tiles::{SIDE, STRIDE, Tiles};
 use crate::cell_list::Cell;
 use crate::error::{Error, Result, error};
@@ -30,9 +30,11 @@ use crate::rule::Rule;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
 const RANGE_LEVEL: u32 = 56;
+/// The least work between two tidyings.
+const FIRST_TIDY: u64 = 20_000;
 const RANGE: i64 = 1 << RANGE_LEVEL;
 
-pub(super) struct Tiled {
+pub(crate) struct Tiled {
     kernel: Kernel,
     /// What computing a tile costs.
     visit_cost: u64,
@@ -98,6 +100,38 @@ impl Tiled {
             awake: Vec::new(),
             frontier: Vec::new(),
         })
+    }
+
+    /// Starts again from these cells, and keeps the memory. A search does this for every soup.
+    pub fn restart(&mut self, cells: &[Cell]) -> Result<()> {
+        self.tiles.clear();
+        self.gliders.clear();
+        (self.origin, self.clock, self.loaded_odd, self.last_step) =
+            (Default::default(), 0, false, [None; 2]);
+        (self.tidy_at_work, self.tidy_by) = (self.work + FIRST_TIDY, i64::MAX);
+        // Cells that follow each other in a row of one tile go in together.
+        let byte_of = |&(x, y): &Cell| (x & !7, y);
+        for run in cells.chunk_by(|a, b| byte_of(a) == byte_of(b)) {
+            self.tiles.reserve(4, self.limit)?;
+            self.tiles.invert(
+                byte_of(&run[0]),
+                &[run.iter().fold(0, |byte, (x, _)| byte | 1 << (x & 7))],
+            );
+        }
+        Ok(())
+    }
+
+    /// Replaces `cells` with the live cells, in no order, counted from the origin.
+    pub fn list_cells(&self, cells: &mut Vec<Cell>) {
+        cells.clear();
+        cells.extend(self.gliders.cells(self.clock));
+        for tile in self.tiles.ids() {
+            let (left, top) = self.tiles.corner(tile);
+            for y in 0..SIDE {
+                let row = self.tiles.row(tile, y as usize);
+                cells.extend(crate::bits::ones(row.into()).map(|x| (left + i64::from(x), top + y)));
+            }
+        }
     }
 
     pub fn visit_cost(rule: Rule) -> u64 {
@@ -177,13 +211,11 @@ impl Tiled {
         let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64);
         self.tidy_by = self.clock.saturating_add(safe);
         self.work += 20 * size;
-        self.tidy_at_work = self.work + 1000 * size + 20_000;
+        self.tidy_at_work = self.work + 1000 * size + FIRST_TIDY;
     }
 
     pub fn population(&self) -> u64 {
-        let in_tiles: u64 =
-            self.tiles.ids().map(|tile| u64::from(self.tiles.population(tile))).sum();
-        in_tiles + 5 * self.gliders.len() as u64
+        self.kernel.run(Population(&self.tiles)) + 5 * self.gliders.len() as u64
     }
 
     /// A cell of the plane in the tiles' coordinates, if it is within `reach` of their origin.

@@ -103,3 +103,21 @@ fn gather<R: Rows, const PHASE: usize>(
     }
     rows
 }
+
+/// Counts the live cells. As a job, it gets the CPU's instruction for that.
+pub(super) struct Population<'a>(pub &'a Tiles);
+
+impl RuleJob for Population<'_> {
+    type Output = u64;
+
+    #[inline(always)]
+    fn run<C: Cpu, K: Circuit>(self, _: &[K; 2]) -> u64 {
+        let mut population = 0;
+        for tile in &self.0.cells {
+            for word in bytemuck::cast::<_, [u64; 16]>(tile.0[self.0.phase]) {
+                population += u64::from(word.count_ones());
+            }
+        }
+        population
+    }
+}

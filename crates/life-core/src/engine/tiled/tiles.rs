@@ -62,6 +62,17 @@ impl Tiles {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.cells.truncate(1);
+        self.links.truncate(1);
+        self.positions.truncate(1);
+        // A map that stayed large would be slow to walk.
+        self.by_position.clear();
+        self.by_position.shrink_to(100);
+        [&mut self.free, &mut self.queue, &mut self.edited].into_iter().for_each(Vec::clear);
+        self.phase = 0;
+    }
+
     pub fn len(&self) -> usize {
         self.by_position.len()
     }

@@ -1,0 +1,56 @@
+//! `life-cli merge`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::results::{self, Folder};
+
+/// Join the results of searches that had the same settings
+#[derive(Args)]
+#[command(after_help = "Example:\n  life-cli merge parts/* --out results")]
+pub struct Merge {
+    /// The folders that `soup --out` wrote
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+
+    /// Save the joined results, life.max and life.min here
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Print the results as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Merge {
+    pub fn run(self) -> Outcome {
+        let began = Instant::now();
+        let mut joined = results::read(&self.folders[0])?;
+        for folder in &self.folders[1..] {
+            joined
+                .merge(&results::read(folder)?)
+                .map_err(|error| Failure::in_file(&error, &folder.display().to_string(), &[]))?;
+        }
+        if let Some(path) = &self.out {
+            let out = Folder::open(path)?;
+            let is_covered = |earlier: life_core::analysis::Tally| {
+                earlier.soups() == joined.soups()
+                    && earlier.ranges().iter().all(|range| joined.missing(range.clone()).is_empty())
+            };
+            if !out.earlier()?.is_none_or(is_covered) {
+                let failure = Failure::new(
+                    Cause::Failed,
+                    format!("{} holds other results, which would be lost", path.display()),
+                );
+                return Err(
+                    failure.help("name it among the folders to join, or choose another --out")
+                );
+            }
+            out.save(&joined)?;
+        }
+        results::show(&joined, began.elapsed().as_secs_f64(), self.json)
+    }
+}

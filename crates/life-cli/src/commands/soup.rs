@@ -1,0 +1,170 @@
+//! `life-cli soup`.
+
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use life_core::analysis::{Limits, Search, Soups, Tally};
+use life_core::format::Format;
+use life_core::{Board, Settings};
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::input::{World, parse_bounded, parse_density, parse_number};
+use crate::progress::Watcher;
+use crate::results::{self, Folder};
+use crate::{memory, report};
+
+/// Batches take about this long, so that Ctrl-C and the bar are prompt.
+const BATCH_TIME: Duration = Duration::from_millis(200);
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+/// Run random soups to their end, and count what they leave
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life-cli soup --seed k_test --count 1e5 --out results
+  life-cli soup --seed k_test --show 4711 | life-cli identify -")]
+pub struct Soup {
+    /// The root that the soups are made from, as in apgsearch
+    #[arg(long, value_name = "ROOT")]
+    seed: String,
+
+    /// How many soups to run
+    #[arg(long, value_name = "N", value_parser = parse_number, required_unless_present = "show")]
+    count: Option<u64>,
+
+    /// The number of the first soup
+    #[arg(long, value_name = "I", default_value = "0", value_parser = parse_number)]
+    start: u64,
+
+    /// Save the results, life.max and life.min here as it goes. The same command resumes
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Print this soup as RLE in place of a search
+    #[arg(long, value_name = "I", value_parser = parse_number, conflicts_with_all = ["count", "out", "json"])]
+    show: Option<u64>,
+
+    /// The size of a soup [default: 16x16, or a whole bounded board]
+    #[arg(long, value_name = "WxH", value_parser = parse_bounded)]
+    size: Option<Board>,
+
+    /// The share of live cells in a soup
+    #[arg(long, value_name = "D", default_value = "0.5", value_parser = parse_density)]
+    density: f64,
+
+    #[command(flatten)]
+    world: World,
+
+    /// List a soup as unknown after this many generations
+    #[arg(long, value_name = "N", default_value = "200,000", value_parser = parse_number)]
+    max_generations: u64,
+
+    /// List a soup as unknown when it has more live cells than this
+    #[arg(long, value_name = "N", default_value = "100,000", value_parser = parse_number)]
+    max_population: u64,
+
+    /// The threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The cap on the engines' memory, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
+    memory: Option<u64>,
+
+    /// Print the results as a JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// Print no summary and no progress bar
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Soup {
+    fn soups(&self) -> Outcome<Soups> {
+        let (rule, board) = self.world.chosen()?;
+        let (width, height) = self.size.or(board).and_then(Board::size).unwrap_or((16, 16));
+        let limits =
+            Limits::new().generations(self.max_generations).population(self.max_population);
+        let soups =
+            Soups::new(&self.seed).rule(rule.unwrap_or_default()).board(board.unwrap_or_default());
+        Ok(soups.size(width, height).density(self.density).limits(limits))
+    }
+
+    pub fn run(self) -> Outcome {
+        let soups = self.soups()?;
+        let shown = soups.soup(self.show.unwrap_or(0))?;
+        let Some(count) = self.count else {
+            return Ok(io::stdout().write_all(Format::Rle.to_text(&shown)?.as_bytes())?);
+        };
+        let end = self
+            .start
+            .checked_add(count)
+            .ok_or_else(|| Failure::usage("the soups' numbers must be below 2^64"))?;
+
+        let folder = self.out.as_deref().map(Folder::open).transpose()?;
+        let mut tally = Tally::new(soups);
+        if let Some(earlier) = folder.as_ref().map(Folder::earlier).transpose()?.flatten() {
+            tally.merge(&earlier).map_err(|error| {
+                Failure::from(error).help("--out holds another search; choose another folder")
+            })?;
+        }
+        let (missing, before) = (tally.missing(self.start..end), tally.count());
+        let settings = Settings::new().threads(self.threads.map_or(0, usize::from));
+        let mut search = Search::new(
+            tally,
+            &settings.memory_limit(self.memory.unwrap_or_else(memory::default_limit)),
+        )?;
+
+        let total: u64 = missing.iter().map(|range| range.end - range.start).sum();
+        let mut watcher = Watcher::new(&total.into(), self.quiet)?;
+        let outcome = run_in_batches(&mut search, missing, folder.as_ref(), &mut watcher);
+        let seconds = watcher.finish().as_secs_f64();
+        let (tally, done) = (search.tally(), search.tally().count() - before);
+        folder.as_ref().map(|folder| folder.save(tally)).transpose()?;
+        if outcome.as_ref().err().is_none_or(|failure| failure.cause == Cause::Interrupted) {
+            results::show(tally, seconds, self.json)?;
+        }
+        if !self.quiet {
+            report::note(&format!(
+                "{done} soups in {seconds:.2} s, {:.0} a second",
+                done as f64 / seconds
+            ));
+        }
+        outcome.map_err(|failure| {
+            if folder.is_some() {
+                failure.help("the results are saved, and the same command goes on")
+            } else {
+                failure
+            }
+        })
+    }
+}
+
+fn run_in_batches(
+    search: &mut Search,
+    ranges: Vec<Range<u64>>,
+    folder: Option<&Folder>,
+    watcher: &mut Watcher,
+) -> Outcome {
+    let (mut batch, mut done, mut saved) = (8, 0, Instant::now());
+    for mut range in ranges {
+        while !range.is_empty() {
+            let (count, began) = (batch.min(range.end - range.start), Instant::now());
+            search.run(range.start..range.start + count)?;
+            (range.start, done) = (range.start + count, done + count);
+            batch =
+                if began.elapsed() < BATCH_TIME { 2 * count } else { (count - count / 4).max(2) };
+            if let Some(folder) = folder.filter(|_| saved.elapsed() > SAVE_EVERY) {
+                folder.save(search.tally())?;
+                saved = Instant::now();
+            }
+            if watcher.update(done as f64, || format!("{done} soups")).is_break() {
+                return Err(Failure::new(Cause::Interrupted, "interrupted"));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,270 @@
+//! The verdict on one pattern.
+
+use core::{fmt, ops::ControlFlow};
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+use super::ash::Sieve;
+use super::plane::{Ending, Runner};
+use super::{Watch, board, orbit, steady_rule};
+use crate::document::Document;
+use crate::engine::Settings;
+use crate::error::Result;
+use crate::number::{Coord, Count};
+
+/// What a pattern is, or becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It never changes.
+    Still,
+    /// It comes back in its place. A glider that circles a torus does.
+    Oscillator,
+    /// It comes back in another place.
+    Spaceship,
+    /// No cell is left.
+    Dies,
+    /// It becomes objects that repeat and never meet again.
+    Stabilises,
+    /// It is or becomes a gun, a puffer or a breeder.
+    Grows,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Still => "still",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Dies => "dies",
+            Self::Stabilises => "stabilises",
+            Self::Grows => "grows",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// When to give up with [`Fate::Unknown`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(super) generations: u64,
+    pub(super) population: u64,
+}
+
+impl Limits {
+    /// Two million generations, and a million live cells.
+    pub const fn new() -> Self {
+        Self { generations: 2_000_000, population: 1_000_000 }
+    }
+
+    /// The most generations to run. Seeing that something repeats takes a few of its periods.
+    #[must_use]
+    pub const fn generations(self, generations: u64) -> Self {
+        Self { generations, ..self }
+    }
+
+    /// The most live cells to follow on the unbounded plane.
+    #[must_use]
+    pub const fn population(self, population: u64) -> Self {
+        Self { population, ..self }
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// All that [`identify`] found out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    fate: Fate,
+    /// The lifespan, and the population then.
+    end: Option<(u64, u64)>,
+    period: Option<u64>,
+    displacement: Option<(i64, i64)>,
+    apgcode: Option<String>,
+    census: BTreeMap<String, u64>,
+}
+
+impl Identity {
+    fn of(fate: Fate) -> Self {
+        Self {
+            fate,
+            end: None,
+            period: None,
+            displacement: None,
+            apgcode: None,
+            census: BTreeMap::new(),
+        }
+    }
+
+    fn settled<'a>(
+        fate: Fate,
+        lifespan: u64,
+        population: u64,
+        objects: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        let mut identity = Self { end: Some((lifespan, population)), ..Self::of(fate) };
+        objects.for_each(|code| *identity.census.entry(code.into()).or_default() += 1);
+        identity
+    }
+
+    /// The verdict.
+    pub fn fate(&self) -> Fate {
+        self.fate
+    }
+
+    /// The generations until everything that is left repeats, escaping spaceships included.
+    pub fn lifespan(&self) -> Option<Count> {
+        self.end.map(|(lifespan, _)| lifespan.into())
+    }
+
+    /// The population at the end of the lifespan.
+    pub fn final_population(&self) -> Option<Count> {
+        self.end.map(|(_, population)| population.into())
+    }
+
+    /// The least period of a still life, oscillator or spaceship, or of a settled bounded board.
+    pub fn period(&self) -> Option<Count> {
+        self.period.map(Count::from)
+    }
+
+    /// How far a spaceship moves in its period.
+    pub fn displacement(&self) -> Option<(Coord, Coord)> {
+        self.displacement.map(|(dx, dy)| (dx.into(), dy.into()))
+    }
+
+    /// The canonical apgcode of a still life, oscillator or spaceship. On a bounded board, that is
+    /// the code of its one object, if there is only one.
+    pub fn apgcode(&self) -> Option<&str> {
+        self.apgcode.as_deref()
+    }
+
+    /// The objects that are left, by apgcode, the commonest first.
+    pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
+        let mut census: Vec<_> =
+            self.census.iter().map(|(code, &count)| (code.as_str(), count)).collect();
+        census.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+        census.into_iter()
+    }
+}
+
+/// Runs a pattern until its future is known, within the default [`Limits`].
+///
+/// Fails for a B0 rule whose background flashes.
+pub fn identify(document: &Document) -> Result<Identity> {
+    identify_with(document, Limits::new(), &Settings::new(), &mut |_| ControlFlow::Continue(()))
+}
+
+/// As [`identify`]. `watch` is told the generation now and then, and may cancel. The engine of
+/// `settings` is not used.
+pub fn identify_with(
+    document: &Document,
+    limits: Limits,
+    settings: &Settings,
+    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
+) -> Result<Identity> {
+    match document.board().size() {
+        Some(_) => on_board(document, limits, settings, watch),
+        None => on_plane(document, limits, settings, watch),
+    }
+}
+
+fn on_board(
+    document: &Document,
+    limits: Limits,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result<Identity> {
+    let rule = steady_rule(document.rule())?;
+    let Some(cycle) =
+        board::find_cycle(&document.to_grid()?, rule, limits.generations, settings, watch)?
+    else {
+        return Ok(Identity::of(Fate::Unknown));
+    };
+    let fate = match (cycle.cells.population(), cycle.lifespan, cycle.period) {
+        (0, ..) => Fate::Dies,
+        (_, 0, 1) => Fate::Still,
+        (_, 0, _) => Fate::Oscillator,
+        _ => Fate::Stabilises,
+    };
+    let objects = board::objects(&cycle, &mut Sieve::new(rule));
+    let mut identity = Identity::settled(
+        fate,
+        cycle.lifespan,
+        cycle.cells.population(),
+        objects.iter().map(String::as_str),
+    );
+    identity.period = (fate != Fate::Dies).then_some(cycle.period);
+    if let (0, [only]) = (cycle.lifespan, &objects[..]) {
+        identity.apgcode = Some(only.clone()).filter(|code| code.starts_with('x'));
+    }
+    Ok(identity)
+}
+
+fn on_plane(
+    document: &Document,
+    limits: Limits,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result<Identity> {
+    /// Phases times cells, beyond which a whole pattern is not searched for its shortest code.
+    const MAX_SPELLED: u64 = 20_000_000;
+
+    let (mut runner, pattern) = (Runner::new(document.rule(), settings)?, document.pattern());
+    let is_wide =
+        |bounds: crate::Bounds| bounds.width.max(bounds.height).saturating_u64() > 1 << 48;
+    if pattern.population().saturating_u64() > limits.population
+        || pattern.bounds().is_some_and(is_wide)
+    {
+        return Ok(Identity::of(Fate::Unknown));
+    }
+    let mut start = Vec::new();
+    pattern.for_each_run(|run| {
+        start.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)));
+        Ok(())
+    })?;
+    let settled = match runner.run(&start, limits.generations, limits.population, watch)? {
+        Ending::Settled(settled) => settled,
+        Ending::Grows => return Ok(Identity::of(Fate::Grows)),
+        Ending::Unknown => return Ok(Identity::of(Fate::Unknown)),
+    };
+    let lifespan = runner.lifespan(&start, &settled, watch)?;
+    let (sieve, pieces) = (&runner.sieve, &settled.pieces[..]);
+    let population =
+        sieve.cells(pieces, lifespan as i64 - settled.generation as i64).count() as u64;
+
+    let period = sieve.period(pieces);
+    let mut displacements = pieces.iter().map(|piece| {
+        let orbit = &sieve.kinds[piece.kind].orbit;
+        let laps = i64::try_from(period / orbit.period()).unwrap_or(i64::MAX);
+        (orbit.displacement.0.saturating_mul(laps), orbit.displacement.1.saturating_mul(laps))
+    });
+    let shared = displacements.next().filter(|&first| {
+        lifespan == 0 && period < u64::MAX && displacements.all(|other| other == first)
+    });
+    let fate = match shared {
+        None if pieces.is_empty() => Fate::Dies,
+        None => Fate::Stabilises,
+        Some((0, 0)) if period == 1 => Fate::Still,
+        Some((0, 0)) => Fate::Oscillator,
+        Some(_) => Fate::Spaceship,
+    };
+    let mut identity = Identity::settled(fate, lifespan, population, sieve.objects(pieces));
+    if let Some(displacement) = shared {
+        let spelled = if period.saturating_mul(population) <= MAX_SPELLED || period == 1 {
+            period
+        } else {
+            0
+        };
+        let phases = (0..spelled).map(|time| sieve.cells(pieces, time as i64).collect());
+        identity.apgcode = Some(orbit::apgcode(period, displacement, phases));
+        identity.period = Some(period);
+        identity.displacement = (fate == Fate::Spaceship).then_some(displacement);
+    }
+    Ok(identity)
+}

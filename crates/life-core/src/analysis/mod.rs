@@ -1,0 +1,63 @@
+//! What a pattern is or becomes, and searches of random soups.
+//!
+//! ```
+//! use life_core::analysis::{self, Fate};
+//!
+//! let pattern = life_core::format::parse(b"b2o$2o$bo!")?;
+//! let found = analysis::identify(&pattern)?;
+//! assert_eq!(found.fate(), Fate::Stabilises);
+//! assert_eq!(found.lifespan(), Some(1103.into()));
+//! assert_eq!(found.census().find(|&(code, _)| code == "xq4_153"), Some(("xq4_153", 6)));
+//! # Ok::<(), life_core::Error>(())
+//! ```
+
+mod ash;
+mod board;
+mod growth;
+mod identify;
+mod names;
+mod orbit;
+mod plane;
+mod search;
+mod separate;
+mod soups;
+mod tally;
+mod tally_file;
+
+pub use self::identify::{Fate, Identity, Limits, identify, identify_with};
+pub use self::names::common_name;
+pub use self::search::Search;
+pub use self::soups::Soups;
+pub use self::tally::{Record, Tally};
+
+use core::ops::ControlFlow;
+
+use crate::error::{Result, error};
+use crate::rule::Rule;
+
+/// Is told the generation now and then, and can cancel.
+type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
+
+fn report(watch: Watch<'_>, generation: u64) -> Result<()> {
+    watch(generation).continue_value().ok_or_else(|| error!(Cancelled, "the run was cancelled"))
+}
+
+/// The rule that acts on the stored cells.
+fn steady_rule(rule: Rule) -> Result<Rule> {
+    if rule.alternates() {
+        return Err(error!(
+            Unsupported,
+            "patterns cannot be identified under {rule}, whose background flashes"
+        ));
+    }
+    Ok(rule.phases()[0])
+}
+
+/// Saturates, which only makes a period look longer than any run.
+fn lcm(a: u64, b: u64) -> u64 {
+    let (mut divisor, mut rest) = (a, b);
+    while rest != 0 {
+        (divisor, rest) = (rest, divisor % rest);
+    }
+    (a / divisor).saturating_mul(b)
+}

@@ -1,0 +1,112 @@
+//! The phases of something that repeats when it is left alone.
+
+use alloc::{format, string::String, vec::Vec};
+
+use crate::cell_list::{self, Cell};
+use crate::rule::Rule;
+use crate::wechsler;
+
+/// Longer codes become `ov_` labels, as in Catagolue.
+const MAX_CODE: usize = 1280;
+
+/// Sorts cells in reading order and moves the first to (0, 0). Returns where it was.
+pub(super) fn anchor(cells: &mut [Cell]) -> Cell {
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    let first = cells.first().copied().unwrap_or_default();
+    cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x - first.0, *y - first.1));
+    first
+}
+
+pub(super) struct Orbit {
+    /// One for each generation of the least period. The first is anchored.
+    pub phases: Vec<Vec<Cell>>,
+    pub displacement: Cell,
+}
+
+/// How much may be spent on finding orbits.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    pub longest_period: u64,
+    /// Cells times generations.
+    pub budget: u64,
+}
+
+impl Orbit {
+    /// Runs anchored cells until they come back, or give up.
+    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort) -> Option<Self> {
+        let mut phases = Vec::from([start.to_vec()]);
+        let mut marked = Vec::new();
+        for generation in 1..=effort.longest_period {
+            let next = cell_list::step(&phases[phases.len() - 1], rule);
+            effort.budget = effort.budget.checked_sub(next.len() as u64 + 10)?;
+            let mut shape = next.clone();
+            let displacement = anchor(&mut shape);
+            if shape == start {
+                return Some(Self { phases, displacement });
+            }
+            // It has died, or fallen into a cycle that its start is not part of.
+            if shape == marked || shape.is_empty() {
+                return None;
+            }
+            if generation.is_power_of_two() {
+                marked = shape;
+            }
+            phases.push(next);
+        }
+        None
+    }
+
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    /// The cells at any time, also before the first phase.
+    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> + '_ {
+        let (period, (dx, dy)) = (self.phases.len() as i64, self.displacement);
+        let laps = time.div_euclid(period);
+        self.phases[time.rem_euclid(period) as usize]
+            .iter()
+            .map(move |&(x, y)| (x + laps * dx, y + laps * dy))
+    }
+
+    pub fn apgcode(&self) -> String {
+        apgcode(self.period(), self.displacement, self.phases.iter().cloned())
+    }
+}
+
+/// The canonical code: the shortest over all phases and orientations, then the first in ASCII order.
+pub(super) fn apgcode(
+    period: u64,
+    displacement: Cell,
+    phases: impl Iterator<Item = Vec<Cell>>,
+) -> String {
+    let (mut best, mut population): (Option<String>, _) = (None, 0);
+    for mut cells in phases {
+        population = cells.len();
+        wechsler::normalise(&mut cells);
+        // A character stands for at most 5 live cells, or 20 empty columns.
+        let reach = cells.iter().map(|&(x, y)| x.max(y)).max().unwrap_or(0);
+        if population > 5 * MAX_CODE || reach > 20 * MAX_CODE as i64 {
+            continue;
+        }
+        for turn in 0..8 {
+            cells
+                .iter_mut()
+                .for_each(|(x, y)| (*x, *y) = if turn % 2 == 0 { (*y, *x) } else { (-*x, *y) });
+            wechsler::normalise(&mut cells);
+            let code = wechsler::encode(&cells);
+            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                best = Some(code);
+            }
+        }
+    }
+    let prefix = match (displacement, period) {
+        ((0, 0), 1) => format!("s{population}"),
+        ((0, 0), _) => format!("p{period}"),
+        _ => format!("q{period}"),
+    };
+    match best.filter(|code| code.len() <= MAX_CODE) {
+        Some(code) => format!("x{prefix}_{code}"),
+        None => format!("ov_{prefix}"),
+    }
+}

@@ -1,0 +1,142 @@
+//! Runs soups, on several threads where there are any.
+
+use core::ops::{ControlFlow, Range};
+
+use alloc::vec::Vec;
+
+use super::board;
+use super::identify::Fate;
+use super::plane::{Ending, Runner};
+use super::tally::{Record, Tally};
+use crate::cell_list::Cell;
+use crate::engine::Settings;
+use crate::error::Result;
+
+/// A search that can be extended range by range. Its results depend on the soups alone, and not on
+/// the threads or on how the ranges were cut.
+///
+/// ```
+/// use life_core::Settings;
+/// use life_core::analysis::{Search, Soups, Tally};
+///
+/// let mut search = Search::new(Tally::new(Soups::new("k_one")), &Settings::new())?;
+/// search.run(0..1)?;
+/// assert!(search.tally().census().eq([("xs4_33", 2)]));
+/// # Ok::<(), life_core::Error>(())
+/// ```
+pub struct Search {
+    tally: Tally,
+    workers: Vec<Worker>,
+}
+
+struct Worker {
+    runner: Runner,
+    settings: Settings,
+    start: Vec<Cell>,
+}
+
+impl Search {
+    /// Goes on from these results, which may be empty. The engine of `settings` is not used.
+    pub fn new(tally: Tally, settings: &Settings) -> Result<Self> {
+        tally.soups.check()?;
+        let threads = settings.thread_count();
+        let settings = settings.clone().threads(1).memory_limit(settings.memory / threads as u64);
+        let worker = |_| {
+            Ok(Worker {
+                runner: Runner::new(tally.rule(), &settings)?,
+                settings: settings.clone(),
+                start: Vec::new(),
+            })
+        };
+        Ok(Self { workers: (0..threads).map(worker).collect::<Result<_>>()?, tally })
+    }
+
+    /// The results so far.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
+    }
+
+    /// Runs these soups and adds their results. Fails if any was run before. If it fails, none
+    /// counts. To show progress or save as it goes, call it with short ranges.
+    pub fn run(&mut self, soups: Range<u64>) -> Result<()> {
+        self.tally.check_new(&soups)?;
+        // With the records so far, so that few soups need their exact lifespan.
+        let (longest, shortest) = (self.tally.longest, self.tally.shortest);
+        let blank = Tally { longest, shortest, ..Tally::new(self.tally.soups.clone()) };
+        for part in share(&mut self.workers, soups.clone(), &blank)? {
+            self.tally.merge(&part)?;
+        }
+        self.tally.add_range(soups);
+        Ok(())
+    }
+}
+
+#[cfg(not(feature = "parallel"))]
+fn share(workers: &mut [Worker], mut soups: Range<u64>, blank: &Tally) -> Result<Vec<Tally>> {
+    Ok(Vec::from([workers[0].work(blank, || soups.next())?]))
+}
+
+#[cfg(feature = "parallel")]
+fn share(workers: &mut [Worker], soups: Range<u64>, blank: &Tally) -> Result<Vec<Tally>> {
+    let soups = std::sync::Mutex::new(soups);
+    let next = || soups.lock().ok()?.next();
+    std::thread::scope(|scope| {
+        let (own, others) = workers.split_at_mut(1);
+        // If a thread cannot be started, the others take its share.
+        let start = |worker| {
+            std::thread::Builder::new()
+                .spawn_scoped(scope, move || Worker::work(worker, blank, next))
+        };
+        let threads: Vec<_> = others.iter_mut().flat_map(start).collect();
+        let own = own[0].work(blank, next);
+        let others = threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        others.chain([own]).collect()
+    })
+}
+
+impl Worker {
+    fn work(&mut self, blank: &Tally, next: impl FnMut() -> Option<u64>) -> Result<Tally> {
+        let mut tally = blank.clone();
+        core::iter::from_fn(next).try_for_each(|soup| self.run(soup, &mut tally))?;
+        Ok(tally)
+    }
+
+    fn run(&mut self, soup: u64, tally: &mut Tally) -> Result<()> {
+        let (limits, watch) = (tally.soups.limits, &mut |_| ControlFlow::Continue(()));
+        if tally.soups.board.size().is_some() {
+            let start = tally.soups.soup(soup)?.to_grid()?;
+            let Some(cycle) =
+                board::find_cycle(&start, tally.rule(), limits.generations, &self.settings, watch)?
+            else {
+                tally.unsettled.insert(soup, Fate::Unknown);
+                return Ok(());
+            };
+            board::objects(&cycle, &mut self.runner.sieve)
+                .iter()
+                .for_each(|code| tally.add_objects(code, 1, &[soup]));
+            tally.add_run(Record { soup, lifespan: cycle.lifespan });
+            return Ok(());
+        }
+
+        tally.soups.fill(soup, &mut self.start)?;
+        match self.runner.run(&self.start, limits.generations, limits.population, watch)? {
+            Ending::Grows => _ = tally.unsettled.insert(soup, Fate::Grows),
+            Ending::Unknown => _ = tally.unsettled.insert(soup, Fate::Unknown),
+            Ending::Settled(settled) => {
+                self.runner
+                    .sieve
+                    .objects(&settled.pieces)
+                    .for_each(|code| tally.add_objects(code, 1, &[soup]));
+                if tally.is_contender(soup, settled.least_lifespan, settled.generation) {
+                    tally.add_run(Record {
+                        soup,
+                        lifespan: self.runner.lifespan(&self.start, &settled, watch)?,
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+}

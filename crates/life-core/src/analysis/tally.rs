@@ -1,0 +1,200 @@
+//! The results of a search, which do not depend on the order that soups are added in.
+
+use core::cmp::Reverse;
+use core::ops::Range;
+
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
+
+use super::identify::Fate;
+use super::soups::Soups;
+use crate::error::{Result, error};
+use crate::number::Count;
+use crate::rule::Rule;
+
+/// How many of the first soups that hold an object are kept.
+const SAMPLES: usize = 10;
+
+/// The longest or the shortest run. Of equal ones, the lowest soup counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub(super) soup: u64,
+    pub(super) lifespan: u64,
+}
+
+impl Record {
+    /// The soup's number.
+    pub fn soup(&self) -> u64 {
+        self.soup
+    }
+
+    /// Its exact lifespan.
+    pub fn lifespan(&self) -> Count {
+        self.lifespan.into()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Entry {
+    pub count: u64,
+    pub samples: Vec<u64>,
+}
+
+/// What some ranges of soups became. `Display` writes it as a file, and `FromStr` reads that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tally {
+    pub(super) soups: Soups,
+    /// In order, and neither touching nor empty.
+    pub(super) ranges: Vec<Range<u64>>,
+    pub(super) census: BTreeMap<String, Entry>,
+    pub(super) longest: Option<Record>,
+    pub(super) shortest: Option<Record>,
+    pub(super) unsettled: BTreeMap<u64, Fate>,
+}
+
+impl Tally {
+    /// No results yet.
+    pub fn new(soups: Soups) -> Self {
+        Self {
+            soups,
+            ranges: Vec::new(),
+            census: BTreeMap::new(),
+            longest: None,
+            shortest: None,
+            unsettled: BTreeMap::new(),
+        }
+    }
+
+    /// The soups that these are results of.
+    pub fn soups(&self) -> &Soups {
+        &self.soups
+    }
+
+    /// Their rule.
+    pub fn rule(&self) -> Rule {
+        self.soups.rule
+    }
+
+    /// How many soups were run.
+    pub fn count(&self) -> u64 {
+        self.ranges.iter().map(|range| range.end - range.start).sum()
+    }
+
+    /// The soups that were run, in order. Between two ranges there is always a gap.
+    pub fn ranges(&self) -> &[Range<u64>] {
+        &self.ranges
+    }
+
+    /// The parts of `wanted` that were not run.
+    pub fn missing(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
+        let starts = [0].into_iter().chain(self.ranges.iter().map(|range| range.end));
+        let ends = self.ranges.iter().map(|range| range.start).chain([u64::MAX]);
+        starts
+            .zip(ends)
+            .map(|(start, end)| start.max(wanted.start)..end.min(wanted.end))
+            .filter(|gap| !gap.is_empty())
+            .collect()
+    }
+
+    /// The objects by apgcode, the commonest first.
+    pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
+        let mut census: Vec<_> =
+            self.census.iter().map(|(code, entry)| (code.as_str(), entry.count)).collect();
+        census.sort_by_key(|&(_, count)| Reverse(count));
+        census.into_iter()
+    }
+
+    /// The first ten soups that hold an object.
+    pub fn samples(&self, apgcode: &str) -> &[u64] {
+        self.census.get(apgcode).map_or(&[], |entry| &entry.samples)
+    }
+
+    /// The soup that took longest to settle.
+    pub fn longest(&self) -> Option<Record> {
+        self.longest
+    }
+
+    /// The soup that settled soonest.
+    pub fn shortest(&self) -> Option<Record> {
+        self.shortest
+    }
+
+    /// The soups that grow or are unknown, in order. They are in neither the census nor the records.
+    pub fn unsettled(&self) -> impl Iterator<Item = (u64, Fate)> + '_ {
+        self.unsettled.iter().map(|(&soup, &fate)| (soup, fate))
+    }
+
+    /// Adds another search's results. Fails, and changes nothing, if its settings differ or any
+    /// soup is in both.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        let mut settings = self.soups.settings().into_iter().zip(other.soups.settings());
+        if let Some(((name, ours), (_, theirs))) = settings.find(|(ours, theirs)| ours != theirs) {
+            return Err(error!(
+                Unsupported,
+                "the searches differ in their {name}: {ours} and {theirs}"
+            ));
+        }
+        other.ranges.iter().try_for_each(|range| self.check_new(range))?;
+        other.ranges.iter().for_each(|range| self.add_range(range.clone()));
+        for (code, entry) in &other.census {
+            self.add_objects(code, entry.count, &entry.samples);
+        }
+        other.longest.into_iter().chain(other.shortest).for_each(|record| self.add_run(record));
+        self.unsettled.extend(&other.unsettled);
+        Ok(())
+    }
+
+    pub(super) fn check_new(&self, range: &Range<u64>) -> Result<()> {
+        let mut shared =
+            self.ranges.iter().map(|done| done.start.max(range.start)..done.end.min(range.end));
+        match shared.find(|shared| !shared.is_empty()) {
+            Some(shared) => Err(error!(
+                Unsupported,
+                "the ranges overlap: soups {} to {} would count twice",
+                shared.start,
+                shared.end - 1
+            )),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn add_range(&mut self, range: Range<u64>) {
+        self.ranges.extend(Some(range).filter(|range| !range.is_empty()));
+        self.ranges.sort_by_key(|range| range.start);
+        self.ranges.dedup_by(|next, last| {
+            let touches = last.end == next.start;
+            last.end = if touches { next.end } else { last.end };
+            touches
+        });
+    }
+
+    pub(super) fn add_objects(&mut self, code: &str, count: u64, soups: &[u64]) {
+        let entry = match self.census.get_mut(code) {
+            Some(entry) => entry,
+            None => self.census.entry(code.into()).or_default(),
+        };
+        entry.count = entry.count.saturating_add(count);
+        for &soup in soups {
+            if let Err(at @ ..SAMPLES) = entry.samples.binary_search(&soup) {
+                entry.samples.insert(at, soup);
+                entry.samples.truncate(SAMPLES);
+            }
+        }
+    }
+
+    pub(super) fn add_run(&mut self, run: Record) {
+        self.longest = self
+            .longest
+            .into_iter()
+            .chain([run])
+            .min_by_key(|run| (Reverse(run.lifespan), run.soup));
+        self.shortest =
+            self.shortest.into_iter().chain([run]).min_by_key(|run| (run.lifespan, run.soup));
+    }
+
+    /// Whether a soup whose lifespan lies within these bounds could take a record.
+    pub(super) fn is_contender(&self, soup: u64, least: u64, most: u64) -> bool {
+        self.longest
+            .is_none_or(|record| (Reverse(most), soup) < (Reverse(record.lifespan), record.soup))
+            || self.shortest.is_none_or(|record| (least, soup) < (record.lifespan, record.soup))
+    }
+}

@@ -1,0 +1,131 @@
+//! A search's results as text: a version, the settings, one result a line, and `end`.
+
+use core::{fmt, str::FromStr};
+
+use alloc::string::{String, ToString};
+use alloc::{format, vec::Vec};
+
+use super::identify::Fate;
+use super::soups::Soups;
+use super::tally::{Record, Tally};
+use crate::error::{Error, Quoted, Result, error};
+
+const MAGIC: &str = "life-search";
+const VERSION: &str = "1";
+
+impl Soups {
+    pub(super) fn settings(&self) -> [(&'static str, String); 7] {
+        [
+            ("root", self.root.clone()),
+            ("rule", self.rule.to_string()),
+            ("board", self.board.to_string()),
+            ("size", format!("{} {}", self.size.0, self.size.1)),
+            ("density", self.density.to_string()),
+            ("max-generations", self.limits.generations.to_string()),
+            ("max-population", self.limits.population.to_string()),
+        ]
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{MAGIC} {VERSION}")?;
+        self.soups.settings().iter().try_for_each(|(name, value)| writeln!(f, "{name} {value}"))?;
+        self.ranges
+            .iter()
+            .try_for_each(|range| writeln!(f, "range {} {}", range.start, range.end))?;
+        for (name, record) in [("longest", self.longest), ("shortest", self.shortest)] {
+            record.map_or(Ok(()), |Record { soup, lifespan }| {
+                writeln!(f, "{name} {soup} {lifespan}")
+            })?;
+        }
+        for (code, count) in self.census() {
+            write!(f, "object {code} {count}")?;
+            self.samples(code).iter().try_for_each(|soup| write!(f, " {soup}"))?;
+            writeln!(f)?;
+        }
+        self.unsettled().try_for_each(|(soup, fate)| writeln!(f, "{fate} {soup}"))?;
+        writeln!(f, "end")
+    }
+}
+
+impl FromStr for Tally {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lines = text
+            .trim_start_matches('\u{FEFF}')
+            .split(if text.contains('\n') { '\n' } else { '\r' })
+            .map(str::trim);
+        let mut lines = (1..)
+            .zip(lines)
+            .filter(|(_, line)| !line.is_empty())
+            .map(|(number, line)| (number, line.split_once(' ').unwrap_or((line, ""))));
+        match lines.next() {
+            Some((_, (MAGIC, VERSION))) => {}
+            Some((_, (MAGIC, other))) => {
+                return Err(error!(
+                    Unsupported,
+                    "these are results of version {}, and only version {VERSION} is known",
+                    Quoted(other)
+                ));
+            }
+            _ => return Err(error!(Malformed, "these are not the results of a search")),
+        }
+        let mut tally = Self::new(Soups::new(""));
+        let mut unseen: Vec<_> = tally.soups.settings().map(|(name, _)| name).into();
+        while let Some((number, (name, value))) = lines.next() {
+            if name == "end" && unseen.is_empty() && lines.next().is_none() {
+                return tally.soups.check().map(|()| tally);
+            }
+            unseen.retain(|&setting| setting != name);
+            let unreadable = || {
+                error!(Malformed, "the results are damaged: {} cannot be read", Quoted(name))
+                    .at(number, 1)
+            };
+            tally.read_line(name, value).ok_or_else(unreadable)?;
+        }
+        Err(error!(Malformed, "the results are cut short"))
+    }
+}
+
+impl Tally {
+    fn read_line(&mut self, name: &str, value: &str) -> Option<()> {
+        let numbers = |text: &str| {
+            text.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<u64>>>()
+        };
+        let soups = &mut self.soups;
+        match (name, numbers(value).as_deref()) {
+            ("root", _) => soups.root = value.into(),
+            ("rule", _) => soups.rule = value.parse().ok()?,
+            ("board", _) => soups.board = value.parse().ok()?,
+            ("density", _) => soups.density = value.parse().ok()?,
+            ("size", Some(&[width, height])) => {
+                soups.size = (width.try_into().ok()?, height.try_into().ok()?)
+            }
+            ("max-generations", Some(&[most])) => soups.limits.generations = most,
+            ("max-population", Some(&[most])) => soups.limits.population = most,
+            ("range", Some(&[start, end])) if start < end => {
+                self.check_new(&(start..end)).ok()?;
+                self.add_range(start..end);
+            }
+            ("longest" | "shortest", Some(&[soup, lifespan])) => {
+                self.add_run(Record { soup, lifespan })
+            }
+            ("grows", Some(&[soup])) => _ = self.unsettled.insert(soup, Fate::Grows),
+            ("unknown", Some(&[soup])) => _ = self.unsettled.insert(soup, Fate::Unknown),
+            ("object", _) => {
+                let is_new = |code: &str| {
+                    !self.census.contains_key(code)
+                        && code.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+                };
+                let (code, rest) = value.split_once(' ').filter(|(code, _)| is_new(code))?;
+                let numbers = numbers(rest)?;
+                let (&count, samples) = numbers.split_first()?;
+                self.add_objects(code, count, samples);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
