@@ -1,5 +1,6 @@
 //! What the fuzz targets check. Nothing may panic, and what is read must survive being written.
 
+use life_core::analysis::Tally;
 use life_core::format::{self, Decode, Format, KeyFile, ReadOptions};
 use life_core::{Board, Document, Engine, Rule, Settings};
 
@@ -35,6 +36,13 @@ pub fn keys(bytes: &[u8]) {
     for shape in KeyFile::parse(bytes).iter().flat_map(KeyFile::shapes) {
         assert!(shape.grid().width().max(shape.grid().height()) <= 16);
         assert!(!shape.key_label().is_empty());
+    }
+}
+
+/// Reads a search's results, and reads again how they are written.
+pub fn search(bytes: &[u8]) {
+    if let Ok(tally) = String::from_utf8_lossy(bytes).parse::<Tally>() {
+        assert_eq!(tally.to_string().parse(), Ok(tally));
     }
 }
 

@@ -95,7 +95,8 @@ pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
             "shortest": tally.shortest().map(record),
             "samples": by_code(&|code, _| tally.samples(code).into()),
             "unsettled": unsettled,
-            "gaps": gaps,
+            "ranges": tally.ranges().iter().map(|range| [range.start, range.end - 1]).collect::<Vec<_>>(),
+        "gaps": gaps,
             "seconds": seconds,
         });
         return Ok(writeln!(out, "{object}")?);

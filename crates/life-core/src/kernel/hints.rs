@@ -20,6 +20,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 /// Asks for huge pages behind a large table, where page faults and address translation would
 /// otherwise cost more than the work.
 #[cfg_attr(not(all(feature = "std", target_os = "linux", not(miri))), expect(unused_variables))]
+#[allow(clippy::ptr_arg, reason = "the capacity counts, on the systems that take the hint")]
 pub(crate) fn prefer_huge_pages<T>(table: &mut alloc::vec::Vec<T>) {
     #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
     {

@@ -1,0 +1,68 @@
+"""Runs the driver against real local clusters. `cluster/test` starts this with loopback alone."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from distributed import Client, LocalCluster
+from soup_dask import parts
+
+DRIVER = Path(__file__).with_name("soup_dask.py")
+LIFE_CLI = os.environ["LIFE_CLI"]
+
+
+def driver(out, *arguments):
+    command = [sys.executable, DRIVER, "--life-cli", LIFE_CLI, "--seed", "k_dask", "--out", out, *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def finish(process, code=0):
+    output, errors = process.communicate(timeout=200)
+    assert process.returncode == code, errors
+    return output + errors
+
+
+def results(folder):
+    return [(folder / name).read_text() for name in ("search.txt", "life.max", "life.min")]
+
+
+def alone(folder, *arguments):
+    subprocess.run([LIFE_CLI, "soup", "--seed", "k_dask", "--out", folder, *arguments], check=True, capture_output=True)
+    return results(folder)
+
+
+def test_parts_cover_what_is_missing():
+    assert list(parts(range(5, 30), [(0, 6), (12, 14), (40, 50)], 10)) == [(7, 5), (15, 10), (25, 5)]
+    assert list(parts(range(5, 30), [(0, 99)], 10)) == []
+
+
+def test_a_local_cluster_resumes_and_equals_one_process(tmp_path):
+    out, flags = tmp_path / "dask", ["--workers", "2", "--chunk", "70", "--", "--size", "8x8"]
+    finish(driver(out, "--start", "100", "--count", "200", *flags))
+    assert "500 soups\n" in finish(driver(out, "--count", "5e2", *flags))
+    assert results(out) == alone(tmp_path / "alone", "--count", "500", "--size", "8x8")
+    assert "differ in their size" in finish(driver(out, "--count", "600"), code=1)
+
+
+def test_a_lost_worker_loses_no_soup(tmp_path):
+    cluster = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
+    with cluster, Client(cluster) as client:
+        processes = client.run(os.getpid)
+        running = driver(tmp_path / "dask", "--scheduler", cluster.scheduler_address, "--count=12000", "--chunk=2000")
+        busy = []
+        while not busy:
+            assert running.poll() is None, running.communicate()
+            time.sleep(0.02)
+            tasks = client.run(lambda dask_worker: dask_worker.state.executing_count)
+            busy = [address for address, count in tasks.items() if count]
+        os.kill(processes[busy[0]], signal.SIGKILL)
+        finish(running)
+        assert any(event.get("lost-computed-tasks") or event.get("processing-tasks") for event in removals(client))
+    assert results(tmp_path / "dask") == alone(tmp_path / "alone", "--count", "12000")
+
+
+def removals(client):
+    return [event for _, event in client.get_events("all") if event.get("action") == "remove-worker"]
