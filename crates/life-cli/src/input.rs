@@ -5,8 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use life_core::editor::Speed;
 use life_core::format::{Decode, Detect, Format, ReadOptions};
-use life_core::{Board, Document, Grid, Rule, builtin};
+use life_core::{Board, Document, Grid, Rule, Warning, builtin};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::report;
@@ -29,7 +30,7 @@ pub struct Input {
 }
 
 /// How to read the argument named `file`, or what stands in for it.
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Input")]
 pub struct Source {
     /// Start from a random board of this size in place of a file
@@ -54,7 +55,7 @@ pub struct Source {
 }
 
 /// The board and the rule.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct World {
     /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the input's]
     #[arg(long)]
@@ -69,6 +70,7 @@ pub struct Loaded {
     pub document: Document,
     /// The format that the result is written in, unless the user chooses one.
     pub format: Format,
+    pub warnings: Vec<Warning>,
 }
 
 pub fn parse_bounded(text: &str) -> Result<Board, String> {
@@ -105,14 +107,35 @@ impl Input {
     }
 }
 
+impl From<World> for Source {
+    fn from(world: World) -> Self {
+        Self { world, ..Self::default() }
+    }
+}
+
 impl Source {
+    pub fn is_random(&self) -> bool {
+        self.random.is_some()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Reads the pattern, and prints the reader's warnings.
     pub fn load(&self, file: Option<&Path>, memory_limit: u64) -> Outcome<Loaded> {
+        let loaded = self.read(file, memory_limit)?;
+        report::warnings(&file.map(name_of).unwrap_or_default(), &loaded.warnings);
+        Ok(loaded)
+    }
+
+    pub fn read(&self, file: Option<&Path>, memory_limit: u64) -> Outcome<Loaded> {
         let (rule, board) = self.world.chosen()?;
         let Some(path) = file else {
             let mut document = self.random(memory_limit)?;
             document.set_board(board.unwrap_or(document.board()))?;
             document.set_rule(rule.unwrap_or_default());
-            return Ok(Loaded { document, format: Format::Rle });
+            return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
         };
 
         let mut options = ReadOptions::new();
@@ -124,13 +147,13 @@ impl Source {
         let decoded = decoder
             .decode(&bytes, &options)
             .map_err(|error| Failure::in_file(&error, &name, &bytes))?;
-        report::warnings(&name, &decoded.warnings);
         let is_builtin = name.starts_with('@') && !path.exists();
         let keeps =
             |format: &Format| format.is_writable() && *format != Format::Apgcode && !is_builtin;
         Ok(Loaded {
             document: decoded.document,
             format: decoded.format.filter(keeps).unwrap_or(Format::Rle),
+            warnings: decoded.warnings,
         })
     }
 
@@ -204,4 +227,17 @@ pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
 pub fn parse_number(text: &str) -> Result<u64, String> {
     let count = text.parse::<life_core::Count>().map_err(|error| error.to_string())?;
     count.to_u64().ok_or_else(|| "it must be below 2^64".into())
+}
+
+pub fn parse_depth(text: &str) -> Result<u64, String> {
+    let depth = if text == "all" { u64::MAX } else { parse_number(text)? };
+    if depth == 0 {
+        Err("the present generation counts, so it is at least 1".into())
+    } else {
+        Ok(depth)
+    }
+}
+
+pub fn parse_speed(text: &str) -> Result<Speed, String> {
+    if text == "full" { Ok(Speed::FULL) } else { parse_number(text).map(Speed::at_least) }
 }

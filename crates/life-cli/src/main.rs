@@ -2,13 +2,19 @@
 
 mod commands;
 mod failure;
+mod glyphs;
 mod input;
 mod memory;
 mod output;
+mod picture;
+mod play;
 mod preview;
 mod progress;
+mod records;
+mod replace;
 mod report;
 mod results;
+mod screen;
 mod summary;
 
 use std::process::ExitCode;
@@ -27,6 +33,10 @@ struct Cli {
 enum Command {
     Step(commands::step::Step),
     Convert(commands::convert::Convert),
+    Show(commands::show::Show),
+    Play(commands::play::Play),
+    Watch(commands::watch::Watch),
+    Render(commands::render::Render),
     Identify(commands::identify::Identify),
     Soup(commands::soup::Soup),
     Merge(commands::merge::Merge),
@@ -38,6 +48,10 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Step(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Watch(command) => command.run(),
+        Command::Render(command) => command.run(),
         Command::Identify(command) => command.run(),
         Command::Soup(command) => command.run(),
         Command::Merge(command) => command.run(),

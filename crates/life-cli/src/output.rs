@@ -1,7 +1,7 @@
-//! Where a pattern goes. A file is replaced whole or not at all.
+//! Where a pattern goes, and in which format.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,13 +9,13 @@ use clap::Args;
 use flate2::{Compression, write::GzEncoder};
 use life_core::format::{Encode, Format};
 use life_core::{Document, ErrorKind, Warning};
-use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{format_of, is_gzip};
+use crate::replace::{Replacement, write_failure};
 use crate::{preview, report};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub struct Output {
     /// Write the result to this file, which may be the input; `-` is standard output.
@@ -72,20 +72,14 @@ impl Output {
 
     /// Fails now, not after a long run, if the file cannot be written.
     pub fn check(&self) -> Outcome {
-        let Some(path) = self.file() else { return Ok(()) };
-        let checked = match fs::metadata(path) {
-            Ok(found) if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Ok(found) if !found.is_file() => Ok(()),
-            _ => temporary_beside(&resolved(path)).map(drop),
-        };
-        checked.map_err(|error| Failure::io(&format!("write {}", path.display()), &error))
+        self.file().map_or(Ok(()), Replacement::check)
     }
 
     pub fn write(&self, document: &Document, input: Format) -> Result<(), WriteError> {
         let format = self.format(input);
         let stdout = io::stdout();
         let (name, warnings) = match self.file() {
-            Some(path) => (path.display().to_string(), replace(path, document, format)?),
+            Some(path) => (path.display().to_string(), save(path, document, format)?),
             None if stdout.is_terminal() && self.output.is_none() && self.to.is_none() => {
                 return preview::show(document).map_err(WriteError::Other);
             }
@@ -120,7 +114,7 @@ impl Output {
             let mut paths = suffixes
                 .map(|n| beside.with_file_name(format!("{stem}.gen{generation}{n}.{extension}")));
             let path = paths.find(|path| fs::symlink_metadata(path).is_err()).unwrap_or_default();
-            replace(&path, document, format).map(|_| path)
+            self::save(&path, document, format).map(|_| path)
         };
         // Spelling out many cells would not be done within the second that an interrupt allows.
         let is_small = document.pattern().population().to_f64() < 1e6;
@@ -138,66 +132,19 @@ impl Output {
     }
 }
 
-/// A symbolic link is written through, not replaced.
-fn resolved(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.into())
-}
-
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let existing = fs::metadata(path).map(|found| found.permissions());
-    if existing.as_ref().is_ok_and(fs::Permissions::readonly) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    // Made as any new file is, and not for its owner's eyes only.
-    let temporary = tempfile::Builder::new()
-        .prefix(".life-cli-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(permissions) = existing {
-        temporary.as_file().set_permissions(permissions)?;
-    }
-    Ok(temporary)
-}
-
-/// Replaces a file with what `fill` writes, whole or not at all.
-pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
-    let replace = || {
-        if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-            return fill(&mut File::options().write(true).open(path)?);
-        }
-        let target = resolved(path);
-        let mut out = BufWriter::new(temporary_beside(&target)?);
-        fill(&mut out)?;
-        let temporary = out.into_inner()?;
-        temporary.as_file().sync_all()?;
-        temporary.persist(target).map(drop).map_err(|error| error.error)
-    };
-    replace().map_err(|error| Failure::io(&format!("write {}", path.display()), &error))
-}
-
-fn replace(path: &Path, document: &Document, format: Format) -> Result<Vec<Warning>, WriteError> {
+/// Writes a document to a file, whole or not at all, and returns what the format has lost.
+pub fn save(path: &Path, document: &Document, format: Format) -> Result<Vec<Warning>, WriteError> {
     let name = path.display().to_string();
-    let failed =
-        |error: io::Error| WriteError::Other(Failure::io(&format!("write {name}"), &error));
-    let fill = |mut file: &File| {
-        if !is_gzip(path) {
-            return encode(document, format, &mut file, &name, false);
-        }
-        let mut zipped = GzEncoder::new(file, Compression::default());
+    let mut file = Replacement::begin(path).map_err(WriteError::Other)?;
+    let warnings = if is_gzip(path) {
+        let mut zipped = GzEncoder::new(&mut file, Compression::default());
         let warnings = encode(document, format, &mut zipped, &name, false)?;
-        zipped.finish().map(|_| warnings).map_err(failed)
+        zipped.finish().map_err(|error| WriteError::Other(write_failure(path, &error)))?;
+        warnings
+    } else {
+        encode(document, format, &mut file, &name, false)?
     };
-    // A device or a named pipe must not be replaced by a file.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fill(&File::options().write(true).open(path).map_err(failed)?);
-    }
-    let target = resolved(path);
-    let temporary = temporary_beside(&target).map_err(failed)?;
-    let warnings = fill(temporary.as_file())?;
-    temporary.as_file().sync_all().map_err(failed)?;
-    temporary.persist(target).map_err(|error| failed(error.error))?;
-    Ok(warnings)
+    file.commit().map(|()| warnings).map_err(WriteError::Other)
 }
 
 fn encode(

@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use life_core::{Document, Grid};
+use life_core::Document;
 use terminal_size::{Height, Width};
 
 use crate::failure::Outcome;
+use crate::glyphs::{braille, brief, half_block};
 
 /// The frame, the caption, the summary and the next prompt.
 const RESERVED_ROWS: u16 = 5;
@@ -32,37 +33,25 @@ fn draw(document: &Document, [columns, rows]: [u32; 2]) -> Outcome<String> {
     // Half blocks are easier to read, and braille holds four times as much.
     let fits_blocks = width <= columns.into() && height <= (2 * rows).into();
     let dots = if fits_blocks { [1, 2] } else { [2, 4] };
-    let (picture, zoom) = document.pattern().overview(&area, columns * dots[0], rows * dots[1])?;
+    let picture = document.pattern().overview(&area, columns * dots[0], rows * dots[1])?;
 
     let [across, down] = [picture.width().div_ceil(dots[0]), picture.height().div_ceil(dots[1])];
     let border = "─".repeat(across as usize);
     let mut text = format!("┌{border}┐\n");
     for y in 0..down {
         let glyphs = (0..across).map(|x| {
-            if fits_blocks { half_block(&picture, x, y) } else { braille(&picture, x, y) }
+            let is_lit = |dx, dy| picture.density(x * dots[0] + dx, y * dots[1] + dy) > 0.0;
+            if fits_blocks { half_block(is_lit(0, 0), is_lit(0, 1)) } else { braille(is_lit) }
         });
         text.extend(['│'].into_iter().chain(glyphs).chain(['│', '\n']));
     }
     text +=
         &format!("└{border}┘\n{}x{} at ({}, {})", area.width(), area.height(), area.x(), area.y());
-    text += &match zoom {
-        0 => "\n".into(),
-        1..20 => format!("; a dot is {0}x{0} cells\n", 1 << zoom),
-        _ => format!("; a dot is 2^{zoom} cells wide\n"),
+    text += &match picture.scale().to_u64() {
+        Some(1) => "\n".into(),
+        _ => format!("; a dot is {} cells wide\n", brief(&picture.scale())),
     };
     Ok(text)
-}
-
-fn half_block(grid: &Grid, x: u32, y: u32) -> char {
-    [' ', '▀', '▄', '█'][usize::from(grid.get(x, 2 * y)) + 2 * usize::from(grid.get(x, 2 * y + 1))]
-}
-
-fn braille(grid: &Grid, x: u32, y: u32) -> char {
-    const DOTS: [(u32, u32); 8] = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)];
-    let dots = DOTS
-        .iter()
-        .rfold(0, |dots, (dx, dy)| dots << 1 | u32::from(grid.get(2 * x + dx, 4 * y + dy)));
-    char::from_u32(0x2800 + dots).filter(|_| dots != 0).unwrap_or(' ')
 }
 
 #[cfg(test)]

@@ -10,11 +10,11 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::read_file;
-use crate::output::replace_with;
+use crate::replace::replace_with;
 use crate::report;
 
-const RESULTS: &str = "search.txt";
-const RECORDS: [&str; 2] = ["life.max", "life.min"];
+pub const RESULTS: &str = "search.txt";
+pub const RECORDS: [&str; 2] = ["life.max", "life.min"];
 /// Tells a search's records from any other files of those names.
 const MARK: &str = "A record of life-cli soup";
 

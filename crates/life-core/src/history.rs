@@ -9,6 +9,10 @@ use crate::error::Result;
 use crate::number::Count;
 use crate::pattern::Pattern;
 
+/// The most copies, and their memory, that are kept only to shorten replays.
+const MAX_COPIES: u64 = 64;
+const MAX_BYTES: u64 = 256 << 20;
+
 /// A ring of earlier generations, for any universe.
 ///
 /// A history of depth d reaches d − 1 generations back. Depth 1 keeps nothing and costs nothing.
@@ -37,7 +41,15 @@ pub struct History {
     /// The generation that the last call left the universe at.
     now: Count,
     /// The state at the start of each advance, oldest first.
-    saved: VecDeque<(Count, Pattern)>,
+    saved: VecDeque<Saved>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Saved {
+    pub generation: Count,
+    pub pattern: Pattern,
+    /// Whether it may differ from what the state before it leads to.
+    follows_edit: bool,
 }
 
 impl History {
@@ -86,12 +98,7 @@ impl History {
         self.follow(universe);
         let (start, pattern) = (universe.generation(), universe.pattern());
         let outcome = universe.advance_with(generations, watch);
-        self.now = universe.generation();
-        if let Some(done) = self.now.checked_sub(&start).filter(|done| !done.is_zero()) {
-            self.saved.push_back((start, pattern));
-            self.reach = self.reach.saturating_add(done.saturating_u64());
-            self.trim();
-        }
+        self.record(start, pattern, &universe.generation(), true);
         outcome
     }
 
@@ -100,15 +107,63 @@ impl History {
         self.follow(universe);
         let count = generations.min(self.reach);
         let target = Count(&self.now.0 - count);
-        let nearest = self.saved.iter().rposition(|(generation, _)| *generation <= target);
-        let Some(nearest) = nearest.filter(|_| count > 0) else { return Ok(0) };
-        let (generation, pattern) = &self.saved[nearest];
-        universe.reset(pattern, generation)?;
-        let replay = Count(&target.0 - &generation.0);
+        let Some(saved) = self.nearest(&target).filter(|_| count > 0) else { return Ok(0) };
+        universe.reset(&saved.pattern, &saved.generation)?;
+        let replay = Count(&target.0 - &saved.generation.0);
         universe.advance_with(&replay, &mut |_| ControlFlow::Continue(()))?;
-        self.saved.truncate(nearest + usize::from(!replay.is_zero()));
-        (self.now, self.reach) = (target, self.reach - count);
+        self.rewind(&target);
         Ok(count)
+    }
+
+    /// Remembers an advance from this generation and these cells to `end`.
+    pub(crate) fn record(
+        &mut self,
+        generation: Count,
+        pattern: Pattern,
+        end: &Count,
+        follows_edit: bool,
+    ) {
+        self.now = end.clone();
+        if let Some(done) = end.checked_sub(&generation).filter(|done| !done.is_zero()) {
+            let affordable = (MAX_BYTES / (pattern.bytes() + 1)).clamp(4, MAX_COPIES);
+            self.saved.push_back(Saved { generation, pattern, follows_edit });
+            self.reach = self.reach.saturating_add(done.saturating_u64());
+            self.trim();
+            if !follows_edit {
+                self.thin(affordable as usize);
+            }
+        }
+    }
+
+    /// Drops copies that can be replayed, so that the gaps between them grow with their age.
+    fn thin(&mut self, most: usize) {
+        let candidates =
+            || (1..self.saved.len().max(1) - 1).filter(|&at| !self.saved[at].follows_edit);
+        let between =
+            |from: usize, to: &Count| Count(&to.0 - &self.saved[from].generation.0).to_f64();
+        let cost =
+            |&at: &usize| between(at - 1, &self.saved[at + 1].generation) / between(at, &self.now);
+        if candidates().count() > most
+            && let Some(cheapest) = candidates().min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        {
+            self.saved.remove(cheapest);
+        }
+    }
+
+    /// The last copy from which a generation can be replayed.
+    pub(crate) fn nearest(&self, target: &Count) -> Option<&Saved> {
+        self.saved.iter().rfind(|saved| saved.generation <= *target)
+    }
+
+    /// Makes an earlier generation the present one, and says whether it follows an edit.
+    pub(crate) fn rewind(&mut self, target: &Count) -> bool {
+        let follows_edit = self
+            .nearest(target)
+            .is_some_and(|saved| saved.follows_edit && saved.generation == *target);
+        self.saved.retain(|saved| saved.generation < *target);
+        self.reach -= Count(&self.now.0 - &target.0).saturating_u64();
+        self.now = target.clone();
+        follows_edit
     }
 
     /// If the universe has moved without this history, what was saved no longer leads to it.
@@ -122,7 +177,7 @@ impl History {
     fn trim(&mut self) {
         self.reach = self.reach.min(self.depth - 1);
         let earliest = Count(&self.now.0 - self.reach);
-        while self.saved.get(1).map_or(self.reach == 0, |(next, _)| *next <= earliest) {
+        while self.saved.get(1).map_or(self.reach == 0, |next| next.generation <= earliest) {
             if self.saved.pop_front().is_none() {
                 break;
             }

@@ -103,6 +103,11 @@ impl Count {
         (self >= other).then(|| Self(&self.0 - &other.0))
     }
 
+    /// `self / other`, rounded down, unless `other` is 0.
+    pub fn checked_div(&self, other: &Self) -> Option<Self> {
+        (!other.is_zero()).then(|| Self(&self.0 / &other.0))
+    }
+
     pub(crate) fn is_odd(&self) -> bool {
         self.0.bit(0)
     }

@@ -83,6 +83,7 @@ fn records_are_those_of_identifying_every_soup() {
 fn threads_and_cuts_change_nothing() {
     for rule in ["B3/S23", "B36/S23"] {
         let soups = Soups::new("cuts").rule(rule.parse().unwrap());
+        let soups = soups.limits(Limits::new().generations(3000));
         let expected = search(&soups, 1, &[0..300, 300..300]);
         assert_eq!(search(&soups, 3, &[200..300, 0..1, 1..200]), expected);
         let mut merged = whole(&soups, 120..300);

@@ -24,7 +24,7 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let Loaded { document, format } = self.input.load(memory::default_limit())?;
+        let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
         self.reporting.check(&self.output)?;
         if self.reporting.wants_pattern(&self.output) {
             self.output.write(&document, format).map_err(|error| match error {

@@ -10,9 +10,10 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{Source, name_of, parse_number};
+use crate::memory;
 use crate::progress::Watcher;
+use crate::replace::replace_with;
 use crate::report::printable;
-use crate::{memory, output};
 
 /// How far the population is written for a pattern that has no end.
 const ENDLESS_HISTORY: u64 = 10_000;
@@ -80,7 +81,7 @@ impl Identify {
         }
         watcher.finish();
         if let Some(path) = self.csv.as_ref().filter(|_| !histories.is_empty()) {
-            output::replace_with(path, |out| write_populations(&histories, files.len() > 1, out))?;
+            replace_with(path, |out| write_populations(&histories, files.len() > 1, out))?;
         }
         match failures {
             0 => Ok(()),

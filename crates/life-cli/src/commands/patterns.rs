@@ -75,7 +75,7 @@ impl Patterns {
     }
 }
 
-fn read_keys(path: &Path) -> Outcome<KeyFile> {
+pub fn read_keys(path: &Path) -> Outcome<KeyFile> {
     let bytes = read_file(path)?;
     KeyFile::parse(&bytes).map_err(|error| Failure::in_file(&error, &name_of(path), &bytes))
 }

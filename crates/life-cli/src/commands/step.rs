@@ -53,7 +53,7 @@ impl Step {
             .threads(self.threads.map_or(0, usize::from))
             .memory_limit(self.memory.unwrap_or(free))
             .vector_path(self.vector.unwrap_or_else(VectorPath::best));
-        let Loaded { mut document, format } = self.input.load(free)?;
+        let Loaded { mut document, format, .. } = self.input.load(free)?;
         self.reporting.check(&self.output)?;
         let mut universe =
             life_core::start_with(&document, &settings).map_err(|error| match error.kind() {

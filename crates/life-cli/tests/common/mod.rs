@@ -1,6 +1,9 @@
 //! Runs the real binary in a folder of its own.
 #![allow(dead_code, reason = "each test file uses some of this")]
 
+#[cfg(unix)]
+pub mod pty;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};

@@ -13,6 +13,7 @@
 
 mod ash;
 mod board;
+mod changes;
 mod growth;
 mod identify;
 mod names;
@@ -24,6 +25,7 @@ mod soups;
 mod tally;
 mod tally_file;
 
+pub use self::changes::{Cause, Change, changes};
 pub use self::identify::{Fate, Identity, Limits, identify, identify_with};
 pub use self::names::common_name;
 pub use self::search::Search;

@@ -2,10 +2,11 @@
 
 pub(crate) mod builder;
 pub(crate) mod canvas;
-mod overview;
+pub(crate) mod overview;
 pub(crate) mod reframe;
 mod runs;
 pub(crate) mod tree;
+mod write;
 
 use core::fmt;
 
@@ -13,6 +14,7 @@ use alloc::{borrow::Cow, vec::Vec};
 use num_bigint::BigInt;
 
 use self::builder::{Builder, MAX_SPAN};
+pub use self::overview::Overview;
 pub(crate) use self::runs::Run;
 use self::tree::{Forest, Tree};
 use crate::bounds::Bounds;
@@ -137,10 +139,10 @@ impl Pattern {
         match &self.cells {
             Cells::Tree(tree) => {
                 window.clear();
-                let size = [window.width(), window.height()];
-                tree.visit_window(corner.map(|at| at.0), size, |x, y, leaf| {
+                let size = [window.width(), window.height()].map(i64::from);
+                tree.visit_window(corner.map(|at| -at.0), size, 0, |x, y, id| {
                     (y..)
-                        .zip(leaf.to_le_bytes())
+                        .zip(tree.leaf(id).to_le_bytes())
                         .for_each(|(y, row)| window.paint(x, y, row.into()));
                 });
             }
@@ -172,6 +174,16 @@ impl Pattern {
             Ok(())
         })?;
         Ok(cells)
+    }
+
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> u64 {
+        match &self.cells {
+            Cells::Tree(tree) => {
+                (size_of_val(&tree.leaves[..]) + size_of_val(&tree.branches[..])) as u64
+            }
+            Cells::Grid(grid) => grid.surface().area() / 8,
+        }
     }
 
     /// Fails if the pattern is too large to be spelled out cell by cell.

@@ -1,76 +1,182 @@
 //! A pattern scaled down without being expanded.
 
-use alloc::vec;
-use num_bigint::BigInt;
+use alloc::vec::Vec;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::tree::{EMPTY, LEAF_LEVEL};
+use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
 use super::{Cells, Pattern};
 use crate::bits;
 use crate::bounds::Bounds;
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::memory;
+use crate::number::{Coord, Count};
+
+/// A picture in which each dot stands for a square of cells. [`Pattern::overview`] makes one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Overview {
+    size: [u32; 2],
+    scale: Count,
+    densities: Vec<f32>,
+}
+
+impl Overview {
+    /// The number of dots across.
+    pub fn width(&self) -> u32 {
+        self.size[0]
+    }
+
+    /// The number of dots down.
+    pub fn height(&self) -> u32 {
+        self.size[1]
+    }
+
+    /// The side of a dot's square, in cells.
+    pub fn scale(&self) -> Count {
+        self.scale.clone()
+    }
+
+    /// The share of live cells in a dot's square. It is 0 only if there is none, and outside.
+    pub fn density(&self, x: u32, y: u32) -> f32 {
+        let is_inside = x < self.width() && y < self.height();
+        if is_inside { self.densities[self.index(x, y)].min(1.0) } else { 0.0 }
+    }
+
+    fn index(&self, x: u32, y: u32) -> usize {
+        y as usize * self.width() as usize + x as usize
+    }
+
+    fn add(&mut self, x: u32, y: u32, share: f32) {
+        let index = self.index(x.min(self.width() - 1), y.min(self.height() - 1));
+        self.densities[index] += share.max(f32::MIN_POSITIVE);
+    }
+}
+
+/// The position of a scale in the series 1, 2, 3, 4, 6, 8, 12, 16, 24, …
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Scale(pub u32);
+
+impl Scale {
+    /// As a small factor and a power of two.
+    fn factors(self) -> (u32, u32) {
+        self.0.checked_sub(1).map_or((1, 0), |rest| (2 + rest % 2, rest / 2))
+    }
+
+    pub fn cells(self) -> BigUint {
+        let (factor, power) = self.factors();
+        BigUint::from(factor) << power
+    }
+}
 
 impl Pattern {
-    /// A picture of `area` that is at most `width` by `height`, and its zoom z. Each cell of the
-    /// picture stands for a square of side 2^z, and is alive if any cell there is. The squares are
-    /// those that the pattern is stored in, so the picture may start up to one square early.
-    pub fn overview(&self, area: &Bounds, width: u32, height: u32) -> Result<(Grid, u32)> {
-        let first = [&area.x - &self.origin[0], &area.y - &self.origin[1]].map(|at| at.0);
-        let last: [BigInt; 2] = [
-            &first[0] + BigInt::from(area.width.0.clone()) - 1,
-            &first[1] + BigInt::from(area.height.0.clone()) - 1,
-        ];
-        let side = |axis: usize, zoom: u32| {
-            ((&last[axis] >> zoom) - (&first[axis] >> zoom) + 1u8).to_u32().unwrap_or(u32::MAX)
-        };
-        // An area across the origin never shrinks below two squares.
-        let fits = |&zoom: &u32| side(0, zoom) <= width.max(2) && side(1, zoom) <= height.max(2);
-        let zoom = (0..).find(fits).unwrap_or(0);
-        let mut picture = Grid::new(side(0, zoom).min(width), side(1, zoom).min(height))?;
-        if zoom == 0 {
-            self.read_window(&area.x, &area.y, &mut picture);
-            return Ok((picture, 0));
+    /// A picture of `area` that is at most `width` by `height` dots. The time that it takes follows
+    /// the dots and the pattern's variety, not its area.
+    ///
+    /// From a scale of 16 on, cells may be counted up to half a dot from their place.
+    ///
+    /// ```
+    /// let pulsar = life_core::builtin::find("pulsar").unwrap().document();
+    /// let pattern = pulsar.pattern();
+    /// let picture = pattern.overview(&pattern.bounds().unwrap(), 8, 8)?;
+    /// assert_eq!((picture.width(), picture.scale(), picture.density(1, 0)), (7, 2.into(), 0.5));
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    pub fn overview(&self, area: &Bounds, width: u32, height: u32) -> Result<Overview> {
+        if width == 0 || height == 0 {
+            return Err(error!(Unsupported, "a picture is at least 1x1"));
         }
-        let size = [picture.width(), picture.height()];
-        let corner = first.map(|at| -(at >> zoom));
-        let near = |at: &[BigInt; 2]| {
-            at[0].to_i32().zip(at[1].to_i32()).map(|(x, y)| (i64::from(x), i64::from(y)))
-        };
-        let mut plot = |at: Option<(i64, i64)>, x: u32, y: u32| {
-            let scaled = |at: u32| i64::from(at.checked_shr(zoom).unwrap_or(0));
-            at.inspect(|(left, top)| picture.paint(left + scaled(x), top + scaled(y), 1));
-        };
-        let tree = match &self.cells {
-            Cells::Tree(tree) => tree,
-            Cells::Grid(grid) => {
-                let at = near(&corner);
-                grid.live_cells().for_each(|(x, y)| plot(at, x, y));
-                return Ok((picture, zoom));
+        let mut scale = Scale(0);
+        loop {
+            let dots = |length: &Count, most: u32| {
+                ((&length.0 - 1u8) / scale.cells() + 1u8).to_u32().filter(|&dots| dots <= most)
+            };
+            if let Some(size) = dots(&area.width, width).zip(dots(&area.height, height)) {
+                return self.sample([&area.x, &area.y], scale, size.into());
             }
-        };
-        // Positions are in cells of the picture.
-        let mut pending = vec![(tree.root, tree.level, corner)];
-        while let Some((id, level, at)) = pending.pop() {
-            let side = BigInt::from(1) << level.saturating_sub(zoom);
-            if id == EMPTY || (0..2).any(|axis| at[axis] >= size[axis].into() || -&at[axis] >= side)
-            {
-                continue;
-            }
-            match level {
-                _ if level <= zoom => plot(near(&at), 0, 0),
-                LEAF_LEVEL => {
-                    bits::ones(tree.leaf(id)).for_each(|bit| plot(near(&at), bit % 8, bit / 8))
-                }
-                _ => pending.extend((0..4u8).zip(tree.children(id)).map(|(index, child)| {
-                    (
-                        child,
-                        level - 1,
-                        [0, 1].map(|axis| &at[axis] + (&side >> 1) * (index >> axis & 1)),
-                    )
-                })),
-            }
+            scale.0 += 1;
         }
-        Ok((picture, zoom))
     }
+
+    /// The picture whose first dot starts at `corner`.
+    pub(crate) fn sample(
+        &self,
+        corner: [&Coord; 2],
+        scale: Scale,
+        size: [u32; 2],
+    ) -> Result<Overview> {
+        let densities = memory::zeroed(u64::from(size[0]) * u64::from(size[1]))?;
+        let mut picture = Overview { size, scale: Count(scale.cells()), densities };
+        let corner = [0, 1].map(|axis| &corner[axis].0 - &self.origin[axis].0);
+        match &self.cells {
+            Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture),
+            Cells::Grid(grid) => sample_grid(grid, corner, &mut picture),
+        }
+        Ok(picture)
+    }
+}
+
+fn sample_grid(grid: &Grid, corner: [BigInt; 2], picture: &mut Overview) {
+    let scale = BigInt::from(picture.scale.0.clone());
+    let [columns, rows] = [(0, grid.width()), (1, grid.height())].map(|(axis, length)| {
+        let edge =
+            |dot: u32| (&corner[axis] + &scale * dot).clamp(0.into(), length.into()).to_u32();
+        (0..=picture.size[axis]).filter_map(edge).collect::<Vec<_>>()
+    });
+    let share = share_of_one(&picture.scale);
+    for (y, rows) in (0..).zip(rows.windows(2)) {
+        for row in (rows[0]..rows[1]).map(|y| grid.row(y)) {
+            for (x, columns) in (0..).zip(columns.windows(2)) {
+                let word = |at: u32| bits::read_at(row, at.into()) & bits::low(columns[1] - at);
+                let words = (columns[0]..columns[1]).step_by(64);
+                let count: u32 = words.map(|at| word(at).count_ones()).sum();
+                if count > 0 {
+                    picture.add(x, y, count as f32 * share);
+                }
+            }
+        }
+    }
+}
+
+fn share_of_one(scale: &Count) -> f32 {
+    (1.0 / (scale.to_f64() * scale.to_f64())) as f32
+}
+
+fn sample_tree(tree: &Tree, corner: [BigInt; 2], scale: Scale, picture: &mut Overview) {
+    let (factor, power) = scale.factors();
+    if power < LEAF_LEVEL {
+        let (side, share) = (factor << power, share_of_one(&picture.scale));
+        let size = picture.size.map(|dots| i64::from(dots) * i64::from(side));
+        return tree.visit_window(corner.map(|at| -at), size, 0, |left, top, id| {
+            for bit in bits::ones(tree.leaf(id)) {
+                let (x, y) = (left + i64::from(bit % 8), top + i64::from(bit / 8));
+                if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
+                    let [x, y] = [x, y].map(|at| (at / i64::from(side)) as u32);
+                    picture.add(x, y, share);
+                }
+            }
+        });
+    }
+
+    // Whole squares of side 2^power are counted. Those that straddle the far edges are kept in.
+    let mut densities: Vec<f32> = Vec::with_capacity(tree.branches.len());
+    let density = |id: Id, level: u32, densities: &[f32]| match (id, level) {
+        (EMPTY, _) => 0.0,
+        (_, LEAF_LEVEL) => tree.leaf(id).count_ones() as f32 / 64.0,
+        _ => densities[id as usize],
+    };
+    for branch in &tree.branches {
+        let parts = branch.children.map(|id| density(id, branch.level.max(1) - 1, &densities));
+        densities.push(parts.iter().sum::<f32>() / 4.0);
+    }
+    let level = power.min(tree.level);
+    let share = share_of_one(&Count(BigUint::from(factor) << (power - level)));
+    let size = [0, 1].map(|axis| {
+        let straddles = corner[axis].trailing_zeros().is_some_and(|zeros| zeros < power.into());
+        i64::from(picture.size[axis]) * i64::from(factor) + i64::from(straddles)
+    });
+    tree.visit_window(corner.map(|at| -(at >> power)), size, power, |x, y, id| {
+        let [x, y] = [x, y].map(|at| (at / i64::from(factor)) as u32);
+        picture.add(x, y, share * density(id, level, &densities));
+    });
 }

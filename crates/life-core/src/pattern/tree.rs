@@ -102,26 +102,28 @@ impl Tree {
         position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0)
     }
 
-    /// Calls `visit(x, y, leaf)` for the leaves that overlap a window. The window's corner is
-    /// given relative to the tree's, and `x` and `y` are relative to the window's.
+    /// Calls `visit(x, y, id)` for the squares of level `unit` that overlap a window, or for the
+    /// leaves or the root if that level lies beyond them. Lengths are in steps of 2^unit cells, and
+    /// positions count from the window's corner. `corner` is the tree's.
     pub fn visit_window(
         &self,
         corner: [num_bigint::BigInt; 2],
-        size: [u32; 2],
-        mut visit: impl FnMut(i64, i64, u64),
+        size: [i64; 2],
+        unit: u32,
+        mut visit: impl FnMut(i64, i64, Id),
     ) {
         use num_traits::ToPrimitive;
         let half_of = |at: usize, axis: usize| at >> axis & 1;
         // Big arithmetic is needed only until a square is small enough for words.
-        let mut large = vec![(self.root, self.level, corner.map(|at| -at))];
+        let mut large = vec![(self.root, self.level, corner)];
         let mut small = Vec::new();
         while let Some((id, level, at)) = large.pop() {
-            let side = num_bigint::BigInt::from(1) << level;
+            let side = num_bigint::BigInt::from(1) << level.saturating_sub(unit);
             let overlaps = |axis: usize| at[axis] < size[axis].into() && -&at[axis] < side;
             if id == EMPTY || !overlaps(0) || !overlaps(1) {
                 continue;
             }
-            if level <= 60 {
+            if level <= unit + 60 {
                 small.push((id, level, at.map(|at| at.to_i64().unwrap_or(0))));
                 continue;
             }
@@ -131,14 +133,14 @@ impl Tree {
             }
         }
         while let Some((id, level, at)) = small.pop() {
-            if level == LEAF_LEVEL {
-                visit(at[0], at[1], self.leaf(id));
+            if level <= unit.max(LEAF_LEVEL) {
+                visit(at[0], at[1], id);
                 continue;
             }
-            let half = 1i64 << (level - 1);
+            let half = 1i64 << (level - 1 - unit);
             for (index, child) in self.children(id).into_iter().enumerate() {
                 let at = [0, 1].map(|axis| at[axis] + half * half_of(index, axis) as i64);
-                if child != EMPTY && (0..2).all(|a| at[a] < size[a].into() && at[a] > -half) {
+                if child != EMPTY && (0..2).all(|a| at[a] < size[a] && at[a] > -half) {
                     small.push((child, level - 1, at));
                 }
             }

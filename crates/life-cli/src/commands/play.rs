@@ -1,0 +1,91 @@
+//! `life-cli play`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use life_core::editor::{Action, Editor, Speed};
+use life_core::format::Format;
+use life_core::{Board, Document, Settings, builtin};
+
+use super::patterns::read_keys;
+use crate::failure::Outcome;
+use crate::input::{Source, parse_depth, parse_speed};
+use crate::output::Output;
+use crate::play::{self, App};
+use crate::{memory, screen};
+
+/// Draw patterns and run them, by mouse or keyboard
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life-cli play
+  life-cli play @acorn --speed 120
+
+F1 shows the controls and the shapes, and F2 or End the menu.")]
+pub struct Play {
+    /// A pattern file, a built-in @name, or an apgcode [default: an empty 318x188 board]
+    #[arg(conflicts_with = "random")]
+    file: Option<PathBuf>,
+
+    /// A LIFE.KEY to take the shapes from [default: the built-in one]
+    #[arg(long, value_name = "FILE")]
+    keys: Option<PathBuf>,
+
+    /// Generations a second, rounded up to one of the steps, or `full`
+    #[arg(long, value_name = "N", default_value = "15", value_parser = parse_speed)]
+    speed: Speed,
+
+    /// The generations that the history keeps, the present one included, or `all`
+    #[arg(long, value_name = "N", default_value = "all", value_parser = parse_depth)]
+    depth: u64,
+
+    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
+    memory: Option<u64>,
+
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Play {
+    pub fn run(self) -> Outcome {
+        screen::require("play")?;
+        let keys = self.keys.as_deref().map_or(Ok(builtin::keys()), read_keys)?;
+        let free = memory::default_limit();
+        let has_input = self.file.is_some() || self.source.is_random();
+        let mut loaded =
+            has_input.then(|| self.source.read(self.file.as_deref(), free)).transpose()?;
+        let document = match &mut loaded {
+            Some(loaded) => std::mem::take(&mut loaded.document),
+            None => self.empty_board()?,
+        };
+        let settings = Settings::new().memory_limit(self.memory.unwrap_or(free));
+        let mut editor = Editor::new(document, keys).with_settings(&settings);
+        editor.set_speed(self.speed);
+        editor.apply(Action::Depth(self.depth))?;
+        let mut app = App::new(editor);
+        if let Some((path, loaded)) = self.file.as_ref().zip(loaded) {
+            app.opened(path, &loaded);
+        }
+
+        // There is nobody to ask about unsaved work when a signal ends the program.
+        play::run(&mut app).map_err(|failure| {
+            if !app.editor.has_unsaved_work() {
+                return failure;
+            }
+            failure.help(
+                match Output::default().rescue(app.editor.document(), Format::Pat, false) {
+                    Ok(path) => format!("the board is saved as {}", path.display()),
+                    Err(also) => format!("nothing was saved: {}", also.message),
+                },
+            )
+        })
+    }
+
+    fn empty_board(&self) -> Outcome<Document> {
+        let (rule, board) = self.source.world().chosen()?;
+        let mut document = Document::default();
+        document.set_board(board.unwrap_or(Board::bounded(318, 188)?))?;
+        document.set_rule(rule.unwrap_or_default());
+        Ok(document)
+    }
+}

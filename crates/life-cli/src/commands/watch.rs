@@ -1,0 +1,230 @@
+//! `life-cli watch`.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use life_core::analysis::Soups;
+use life_core::editor::{ScreenSaver, Speed};
+use life_core::{Board, Count, Document, ErrorKind};
+use ratatui::Frame;
+use ratatui::crossterm::event::{Event as Input, KeyCode};
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::input::{Source, World, parse_density, parse_number, parse_speed};
+use crate::memory;
+use crate::play::speed_name;
+use crate::records::Records;
+use crate::screen::{self, Event, Screen, dots};
+
+/// Nine times the DOS program's screen.
+const SIZE: (u32, u32) = (240, 150);
+/// How many frames a settled board stays in view.
+const LAST_LOOK: u32 = 45;
+/// The reports that are printed on the way out.
+const KEPT_REPORTS: usize = 100;
+const KEYS: &str = "Space pause  n next  + - speed  q quit";
+
+/// Watch random starts run to their end, one after another
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life-cli watch --out records
+  life-cli watch records/life.max --out records --speed 120")]
+pub struct Watch {
+    /// The first run's start, such as life.max
+    file: Option<PathBuf>,
+
+    /// The folder for life.max and life.min, the starts of the longest and the shortest run
+    #[arg(short, long, value_name = "DIR", default_value = ".")]
+    out: PathBuf,
+
+    /// Generations a second, rounded up to one of the steps, or `full`
+    #[arg(long, value_name = "N", default_value = "30", value_parser = parse_speed)]
+    speed: Speed,
+
+    /// Stop after this many runs [default: never]
+    #[arg(long, value_name = "N", value_parser = parse_number)]
+    runs: Option<u64>,
+
+    /// Any text, which settles the starts [default: other starts each time]
+    #[arg(long, value_name = "ROOT")]
+    seed: Option<String>,
+
+    /// The share of live cells in a start
+    #[arg(long, value_name = "D", default_value = "0.5", value_parser = parse_density)]
+    density: f64,
+
+    #[command(flatten)]
+    world: World,
+}
+
+struct Viewer {
+    screen: Screen<()>,
+    speed: Speed,
+    is_paused: bool,
+    records: Records,
+    reports: VecDeque<String>,
+}
+
+/// Why a run is left before its end.
+enum Leave {
+    Next,
+    Quit,
+    Failed(Failure),
+}
+
+impl<E: Into<Failure>> From<E> for Leave {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl Watch {
+    pub fn run(self) -> Outcome {
+        screen::require("watch")?;
+        let (rule, board) = self.world.chosen()?;
+        let source = Source::from(self.world);
+        let first =
+            self.file.map(|path| source.load(Some(&path), memory::default_limit())).transpose()?;
+        let (rule, board) =
+            (rule.unwrap_or_default(), board.unwrap_or(Board::bounded(SIZE.0, SIZE.1)?));
+        let (width, height) = board.size().unwrap_or(SIZE);
+        let root =
+            self.seed.unwrap_or_else(|| format!("watch_{:016x}_", RandomState::new().hash_one(())));
+        let soups =
+            Soups::new(&root).rule(rule).board(board).size(width, height).density(self.density);
+        soups.soup(0)?;
+        let records = Records::open(&self.out, board, rule)?;
+
+        let mut viewer = Viewer {
+            screen: Screen::open(false)?,
+            speed: self.speed,
+            is_paused: false,
+            records,
+            reports: VecDeque::new(),
+        };
+        // Only random starts can set a record.
+        let starts = first.map(|loaded| Ok((loaded.document, false))).into_iter();
+        let starts =
+            starts.chain((0..).map(|number| soups.soup(number).map(|start| (start, true))));
+        let outcome =
+            (1..=self.runs.unwrap_or(u64::MAX)).zip(starts).try_for_each(|(number, start)| {
+                let (start, competes) = start?;
+                match viewer.play(number, &start, competes) {
+                    Err(Leave::Next) => Ok(()),
+                    other => other,
+                }
+            });
+        drop(viewer.screen);
+        let printed =
+            viewer.reports.iter().try_for_each(|report| writeln!(io::stdout(), "{report}"));
+        match outcome {
+            Err(Leave::Failed(failure)) => Err(failure),
+            _ => Ok(printed?),
+        }
+    }
+}
+
+impl Viewer {
+    fn play(&mut self, number: u64, start: &Document, competes: bool) -> Result<(), Leave> {
+        let mut left = Ok(());
+        let run = ScreenSaver::new(start, &mut || {
+            left = self.listen(Some(Instant::now()));
+            if left.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        let mut run = match run {
+            Err(error) if error.kind() == ErrorKind::Cancelled => return left,
+            run => run?,
+        };
+        let mut time = Duration::ZERO;
+        while !run.is_over() {
+            let (began, is_paused) = (Instant::now(), self.is_paused);
+            if !is_paused {
+                run.next_frame(self.speed)?;
+            }
+            self.draw(number, &mut run)?;
+            self.listen((!is_paused).then(|| began + self.speed.frame_time()))?;
+            time += if is_paused { Duration::ZERO } else { began.elapsed() };
+        }
+
+        let (age, seconds) = (run.age(), time.as_secs_f64());
+        let report = match run.lifespan() {
+            Some(lifespan) => {
+                let beats =
+                    if competes { self.records.offer(start, &lifespan)? } else { [false; 2] };
+                let record = match beats {
+                    [true, false] => ", the longest yet",
+                    [false, true] => ", the shortest yet",
+                    _ => "",
+                };
+                format!(
+                    "Run {number} settled after {lifespan} generations and {seconds:.1} s{record}"
+                )
+            }
+            None => format!("Run {number} was given up after {age} generations and {seconds:.1} s"),
+        };
+        self.reports.drain(..self.reports.len().saturating_sub(KEPT_REPORTS - 1));
+        self.reports.push_back(report);
+        let frames = if self.speed == Speed::FULL { 1 } else { LAST_LOOK };
+        for _ in 0..frames {
+            self.draw(number, &mut run)?;
+            self.listen(Some(Instant::now() + Speed::FULL.frame_time()))?;
+        }
+        Ok(())
+    }
+
+    /// Answers keys until the deadline. Without one, it returns after the first event.
+    fn listen(&mut self, deadline: Option<Instant>) -> Result<(), Leave> {
+        let interrupted = || Err(Failure::new(Cause::Interrupted, "interrupted").into());
+        while let Some(event) = self.screen.wait(deadline) {
+            match event {
+                Event::Ended => return interrupted(),
+                Event::Input(Input::Key(key)) if screen::is_ctrl_c(&key) => return interrupted(),
+                Event::Input(Input::Key(key)) if !key.is_release() => match key.code {
+                    KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Err(Leave::Quit),
+                    KeyCode::Char('n') | KeyCode::Enter => return Err(Leave::Next),
+                    KeyCode::Char(' ') => self.is_paused ^= true,
+                    KeyCode::Char('+' | '=') => self.speed = self.speed.faster(),
+                    KeyCode::Char('-') => self.speed = self.speed.slower(),
+                    _ => {}
+                },
+                _ => {}
+            }
+            if deadline.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, number: u64, run: &mut ScreenSaver) -> Outcome {
+        let shown = |record: &Option<Count>| record.as_ref().map_or("-".into(), Count::to_string);
+        let [longest, shortest] = self.records.lifespans.each_ref().map(shown);
+        let speed = if self.is_paused { "paused".into() } else { speed_name(self.speed) };
+        let (age, population) = (run.age(), run.population());
+        let title = format!(
+            " Run {number}  gen {age}  pop {population}  {speed}  longest {longest}  shortest {shortest}"
+        );
+        let report = self.reports.back().map_or("", String::as_str);
+        self.screen.draw(|frame: &mut Frame<'_>| {
+            let line = Constraint::Length(1);
+            let [top, board, bottom] =
+                Layout::vertical([line, Constraint::Fill(1), line]).areas(frame.area());
+            let (width, height) = dots::size_in_dots(board);
+            run.resize(width, height);
+            frame.render_widget(Line::raw(title).reversed(), top);
+            run.scene().inspect(|scene| dots::draw(scene, board, frame.buffer_mut())).ok();
+            if report.len() + KEYS.len() + 3 <= bottom.width.into() {
+                frame.render_widget(Line::raw(KEYS).right_aligned(), bottom);
+            }
+            frame.render_widget(format!(" {report}"), bottom);
+        })
+    }
+}

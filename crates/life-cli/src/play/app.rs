@@ -1,0 +1,261 @@
+//! Turns keys and clicks into the editor's actions, dialogs and files.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use life_core::editor::{Action, Editor};
+use life_core::format::Format;
+use ratatui::Frame;
+use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Position, Rect};
+
+use super::bindings::{self, Command};
+use super::chooser::Reply;
+use super::dialogs::{self, Choice, Dialog, Prompt};
+use super::view;
+use crate::failure::{Failure, Outcome};
+use crate::input::{Loaded, Source, format_of, name_of};
+use crate::screen::dots;
+use crate::{memory, output};
+
+pub struct App {
+    pub editor: Editor,
+    /// Shown until the next key or click.
+    pub message: Option<String>,
+    pub has_quit: bool,
+    /// The file that the board came from or went to, and its format.
+    file: Option<(PathBuf, Format)>,
+    dialog: Option<(Dialog, Option<Prompt>)>,
+    after_saving: Option<Choice>,
+    screen: Rect,
+    /// Where the middle button was when the view last moved.
+    grip: Position,
+}
+
+impl App {
+    pub fn new(editor: Editor) -> Self {
+        let (message, file, dialog, after_saving, screen, grip) = Default::default();
+        Self { editor, message, has_quit: false, file, dialog, after_saving, screen, grip }
+    }
+
+    /// Takes note of where the board came from.
+    pub fn opened(&mut self, path: &Path, loaded: &Loaded) {
+        let format =
+            format_of(path).filter(|_| loaded.format == Format::Rle).unwrap_or(loaded.format);
+        self.file = path.is_file().then(|| (path.into(), format));
+        self.message = loaded.warnings.first().map(|warning| format!("warning: {warning}"));
+    }
+
+    pub fn handle(&mut self, event: Event) {
+        let event = match event {
+            Event::Key(key) if key.is_release() => return,
+            Event::Key(key) => Event::Key(bindings::normalised(key)),
+            other => other,
+        };
+        let is_click = |mouse: MouseEvent| matches!(mouse.kind, MouseEventKind::Down(_));
+        if event.is_key() || event.as_mouse_event().is_some_and(is_click) {
+            self.message = None;
+        }
+        let outcome = match (self.dialog.take(), event) {
+            (Some(dialog), event) => self.answer(dialog, &event),
+            (None, Event::Key(key)) => {
+                let cells = 8.0 * self.editor.camera().cells_per_dot().to_f64();
+                bindings::command_for(&key, cells as i32)
+                    .map_or(Ok(()), |command| self.run(command))
+            }
+            (None, Event::Mouse(mouse)) => self.point(mouse),
+            _ => Ok(()),
+        };
+        if let Err(failure) = outcome {
+            (self.message, self.after_saving) = (Some(failure.message), None);
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame<'_>, rate: Option<f64>) {
+        let board = view::layout(frame.area())[1];
+        if std::mem::replace(&mut self.screen, frame.area()) != frame.area() {
+            let (width, height) = dots::size_in_dots(board);
+            self.editor.apply(Action::Resize(width, height)).ok();
+        }
+        let name = self
+            .file
+            .as_ref()
+            .and_then(|(path, _)| path.file_name())
+            .map(|name| name.to_string_lossy());
+        let title = view::title(
+            &self.editor,
+            rate,
+            name.as_deref().or(self.editor.document().name()).unwrap_or("untitled"),
+        );
+        view::draw(frame, &self.editor, &title, self.message.as_deref());
+        match (&mut self.dialog, view::cursor_position(&self.editor, self.screen)) {
+            (Some((dialog, _)), _) => dialog.draw(frame, board),
+            // From afar the shape is a single dot, and easily lost.
+            (None, Some(at))
+                if self.editor.camera().dots_per_cell() == 1 || !dots::is_coloured() =>
+            {
+                frame.set_cursor_position(at)
+            }
+            _ => {}
+        }
+    }
+
+    fn point(&mut self, mouse: MouseEvent) -> Outcome {
+        let (at, board) = (Position::new(mouse.column, mouse.row), view::layout(self.screen)[1]);
+        if !board.contains(at) {
+            let is_click = mouse.kind == MouseEventKind::Down(MouseButton::Left);
+            let command = view::clicked_in_bar(self.screen, at).filter(|_| is_click);
+            return command.map_or(Ok(()), |command| self.run(command));
+        }
+        let before = self.editor.cursor();
+        self.editor
+            .apply(Action::Point(2 * u32::from(at.x - board.x), 4 * u32::from(at.y - board.y)))?;
+        let action = match mouse.kind {
+            MouseEventKind::Down(MouseButton::Left) => Action::Place,
+            MouseEventKind::Drag(MouseButton::Left) if self.editor.cursor() != before => {
+                Action::Place
+            }
+            MouseEventKind::Down(MouseButton::Right) => Action::Rotate,
+            MouseEventKind::ScrollUp => Action::ZoomIn,
+            MouseEventKind::ScrollDown => Action::ZoomOut,
+            MouseEventKind::Drag(MouseButton::Middle) => {
+                let from = std::mem::replace(&mut self.grip, at);
+                Action::Pan(
+                    2 * (i32::from(from.x) - i32::from(at.x)),
+                    4 * (i32::from(from.y) - i32::from(at.y)),
+                )
+            }
+            _ => {
+                self.grip = at;
+                return Ok(());
+            }
+        };
+        Ok(self.editor.apply(action)?)
+    }
+
+    fn answer(&mut self, (mut dialog, prompt): (Dialog, Option<Prompt>), event: &Event) -> Outcome {
+        let is_tab = event.as_key_event().is_some_and(|key| key.code == KeyCode::Tab);
+        let reply = match dialog.selected() {
+            Some(folder @ Choice::Type(_)) if is_tab => Reply::Chosen(folder.clone()),
+            Some(Choice::Open(file) | Choice::Save(file)) if is_tab => {
+                Reply::Chosen(Choice::Type(file.display().to_string()))
+            }
+            _ => dialog.handle(event),
+        };
+        match (reply, prompt) {
+            (Reply::Pending, _) => self.dialog = Some((dialog, prompt)),
+            (Reply::Typed, Some(prompt)) => self.prompt(prompt, dialog.field.unwrap_or_default()),
+            (Reply::Chosen(Choice::Type(text)), Some(prompt)) => self.prompt(prompt, text),
+            (Reply::Chosen(Choice::Open(path)), Some(_)) => self.guard(Choice::Open(path))?,
+            (Reply::Chosen(choice), _) => self.carry_out(choice)?,
+            _ => self.after_saving = None,
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, dialog: Dialog) {
+        self.dialog = Some((dialog, None));
+    }
+
+    fn prompt(&mut self, prompt: Prompt, field: String) {
+        self.dialog = Some((prompt.dialog(field), Some(prompt)));
+    }
+
+    /// Asks first if unsaved work would be lost.
+    fn guard(&mut self, choice: Choice) -> Outcome {
+        if !self.editor.has_unsaved_work() {
+            return self.carry_out(choice);
+        }
+        self.ask(dialogs::unsaved(choice));
+        Ok(())
+    }
+
+    fn run(&mut self, command: Command) -> Outcome {
+        let path = self.file.as_ref().map(|(path, _)| path.display().to_string());
+        match command {
+            Command::Do(action) => {
+                self.editor.apply(action)?;
+                self.message = (action == Action::QuickSave)
+                    .then(|| "The board is in the quick buffer".into());
+            }
+            Command::Pan(dx, dy) => {
+                let (width, height) = dots::size_in_dots(view::layout(self.screen)[1]);
+                self.editor.apply(Action::Pan(dx * width as i32 / 8, dy * height as i32 / 8))?;
+            }
+            Command::RandomFill => {
+                self.editor.apply(Action::RandomFill(RandomState::new().hash_one(())))?
+            }
+            Command::Menu => self.ask(dialogs::menu()),
+            Command::Help => self.ask(dialogs::help(&self.editor)),
+            Command::AskClear => {
+                self.ask(dialogs::confirm(
+                    "Clear the board?".into(),
+                    Choice::Run(Command::Do(Action::Clear)),
+                ));
+            }
+            Command::AskDepth => self.prompt(Prompt::Depth, String::new()),
+            Command::AskOpen => {
+                let mut folder = path.unwrap_or_default();
+                folder.truncate(folder.rfind(std::path::is_separator).map_or(0, |at| at + 1));
+                self.prompt(Prompt::Open, folder);
+            }
+            Command::AskSave => {
+                let is_bounded = self.editor.document().board().size().is_some();
+                self.prompt(
+                    Prompt::Save,
+                    path.unwrap_or(if is_bounded { "life.pat" } else { "life.rle" }.into()),
+                );
+            }
+            Command::AskQuit => self.guard(Choice::Quit)?,
+        }
+        Ok(())
+    }
+
+    fn carry_out(&mut self, choice: Choice) -> Outcome {
+        match choice {
+            Choice::Nothing | Choice::Type(_) => self.after_saving = None,
+            Choice::Run(command) => self.run(command)?,
+            Choice::Open(path) => self.open(&path)?,
+            Choice::Save(path) if path.exists() && self.format_of_own(&path).is_none() => {
+                self.ask(dialogs::confirm(
+                    format!("Replace {}?", path.display()),
+                    Choice::Overwrite(path),
+                ));
+            }
+            Choice::Save(path) | Choice::Overwrite(path) => {
+                self.save(path)?;
+                self.after_saving.take().map_or(Ok(()), |choice| self.carry_out(choice))?;
+            }
+            Choice::SaveFirst(then) => {
+                self.after_saving = Some(*then);
+                self.run(Command::AskSave)?;
+            }
+            Choice::Quit => self.has_quit = true,
+        }
+        Ok(())
+    }
+
+    fn format_of_own(&self, path: &Path) -> Option<Format> {
+        self.file.as_ref().filter(|(own, _)| own == path).map(|&(_, format)| format)
+    }
+
+    fn open(&mut self, path: &Path) -> Outcome {
+        // Here `-` must not stand for standard input, which is the keyboard.
+        let path = if path == "-" { Path::new("./-") } else { path };
+        let loaded = Source::default().read(Some(path), memory::default_limit())?;
+        self.opened(path, &loaded);
+        self.editor.open(loaded.document);
+        Ok(())
+    }
+
+    fn save(&mut self, path: PathBuf) -> Outcome {
+        let format = self.format_of_own(&path).or(format_of(&path)).unwrap_or(Format::Rle);
+        let warnings =
+            output::save(&path, self.editor.document(), format).map_err(Failure::from)?;
+        let lost = warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
+        self.message = Some(format!("Saved {}{lost}", name_of(&path)));
+        self.file = Some((path, format));
+        self.editor.mark_saved();
+        Ok(())
+    }
+}

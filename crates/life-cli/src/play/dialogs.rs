@@ -1,0 +1,149 @@
+//! What each dialog offers.
+
+use std::fs;
+use std::path::{Path, PathBuf, is_separator};
+
+use life_core::editor::{Action, Editor};
+
+use super::bindings::{BINDINGS, Command, OTHER_CONTROLS, key_name};
+use super::chooser::{Chooser, Item};
+
+/// What a dialog's answer leads to.
+#[derive(Clone, Debug)]
+pub enum Choice {
+    Nothing,
+    Run(Command),
+    /// Puts this in the dialog's field.
+    Type(String),
+    Open(PathBuf),
+    /// Asks first if that would replace another file.
+    Save(PathBuf),
+    Overwrite(PathBuf),
+    /// Saves, and then does what would have lost the work.
+    SaveFirst(Box<Choice>),
+    Quit,
+}
+
+/// A dialog whose list follows its field.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prompt {
+    Open,
+    Save,
+    Depth,
+}
+
+pub type Dialog = Chooser<Choice>;
+
+fn keyed(key: char, label: &str, value: Choice) -> Item<Choice> {
+    Item { key: Some(key), label: format!("{key}  {label}"), value }
+}
+
+fn plain(label: String, value: Choice) -> Item<Choice> {
+    Item { key: None, label, value }
+}
+
+pub fn menu() -> Dialog {
+    let items = BINDINGS.iter().map(|binding| {
+        let label =
+            format!("{:<16}{:>10}", binding.label, binding.key.map(key_name).unwrap_or_default());
+        keyed(binding.letter, &label, Choice::Run(binding.command))
+    });
+    Chooser::new("Menu", Vec::new(), None, items.collect())
+}
+
+pub fn help(editor: &Editor) -> Dialog {
+    let items = editor.keys().shapes().iter().map(|shape| Item {
+        key: Some(shape.key()),
+        label: format!("{:<3}{}", shape.key_label(), shape.name()),
+        value: Choice::Run(Command::Do(Action::Choose(shape.key()))),
+    });
+    let notes = OTHER_CONTROLS.into_iter().chain(["These keys choose a shape (^ is Ctrl):"]);
+    Chooser::new("Help", notes.map(Into::into).collect(), None, items.collect())
+}
+
+/// The answer that Enter gives is no.
+pub fn confirm(question: String, yes: Choice) -> Dialog {
+    let items = vec![keyed('n', "No", Choice::Nothing), keyed('y', "Yes", yes)];
+    Chooser::new("Are you sure?", vec![question], None, items)
+}
+
+pub fn unsaved(then: Choice) -> Dialog {
+    let items = vec![
+        keyed('c', "Cancel", Choice::Nothing),
+        keyed('s', "Save it first", Choice::SaveFirst(Box::new(then.clone()))),
+        keyed('d', "Discard it", then),
+    ];
+    Chooser::new("Unsaved work", vec!["The board has edits that no file has.".into()], None, items)
+}
+
+impl Prompt {
+    pub fn dialog(self, field: String) -> Dialog {
+        let (title, note, items) = match self {
+            Self::Open => {
+                ("Open", "A file, an @name or an apgcode. Ctrl-U clears.", self.files(&field))
+            }
+            Self::Save => {
+                ("Save", "The extension sets the format. Ctrl-U clears.", self.files(&field))
+            }
+            Self::Depth => {
+                ("Depth", "The generations to keep, the present one included.", depths(&field))
+            }
+        };
+        Chooser::new(title, vec![note.into()], Some(field), items)
+    }
+
+    /// What was typed, then the entries of its folder that start with it.
+    fn files(self, field: &str) -> Vec<Item<Choice>> {
+        let (verb, pick): (_, fn(PathBuf) -> Choice) =
+            if self == Self::Open { ("Open", Choice::Open) } else { ("Save", Choice::Save) };
+        let (folder, start) = field.split_at(field.rfind(is_separator).map_or(0, |at| at + 1));
+        let real = home_expanded(folder);
+        let listed = fs::read_dir(Path::new(".").join(&real)).into_iter().flatten().flatten();
+        let mut entries: Vec<_> = listed
+            .map(|entry| {
+                (
+                    !entry.path().is_dir(),
+                    entry.file_name().to_string_lossy().into_owned(),
+                    entry.file_name(),
+                )
+            })
+            .filter(|(_, name, _)| {
+                name.starts_with(start) || (self == Self::Save && start.contains('.'))
+            })
+            .filter(|(_, name, _)| !name.starts_with('.') || start.starts_with('.'))
+            .collect();
+        entries.sort();
+
+        // A new file keeps its name while the folder changes.
+        let kept = if self == Self::Save && start.contains('.') { start } else { "" };
+        let enter =
+            |name: &str| plain(format!("{name}/"), Choice::Type(format!("{folder}{name}/{kept}")));
+        let typed = real.join(start);
+        let is_partial = self == Self::Open && !typed.exists() && !entries.is_empty();
+        let mut items = Vec::new();
+        if !start.is_empty() && !typed.is_dir() && !is_partial {
+            items.push(plain(format!("[{verb}]"), pick(typed)));
+        }
+        items.extend((start.is_empty() || start == ".." || !kept.is_empty()).then(|| enter("..")));
+        items.extend(entries.into_iter().map(|(is_file, name, exact)| {
+            if is_file { plain(name, pick(real.join(exact))) } else { enter(&name) }
+        }));
+        items
+    }
+}
+
+fn home_expanded(folder: &str) -> PathBuf {
+    let home = folder.strip_prefix("~/").zip(std::env::home_dir());
+    home.map_or(folder.into(), |(rest, home)| home.join(rest))
+}
+
+fn depths(field: &str) -> Vec<Item<Choice>> {
+    let item = |depth: u64| {
+        let label = if depth == u64::MAX { "all".into() } else { depth.to_string() };
+        plain(label, Choice::Run(Command::Do(Action::Depth(depth))))
+    };
+    match field {
+        "" => [u64::MAX, 10, 100, 1000].map(item).into(),
+        _ => crate::input::parse_depth(field).into_iter().map(item).collect(),
+    }
+}

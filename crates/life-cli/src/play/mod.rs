@@ -1,0 +1,100 @@
+//! The editor's event loop. The engine has a thread of its own, so no key waits for it.
+
+mod app;
+mod bindings;
+mod chooser;
+mod dialogs;
+mod view;
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use life_core::Count;
+use life_core::editor::{Editor, Speed, Task};
+
+pub use self::app::App;
+pub use self::view::speed_name;
+use crate::failure::{Cause, Failure, Outcome};
+use crate::screen::{Event, Screen};
+
+/// Runs until the user quits. A signal or the loss of the terminal is a failure.
+pub fn run(app: &mut App) -> Outcome {
+    let mut screen = Screen::open(true)?;
+    let engine = start_engine(screen.sender())?;
+    let (mut due, mut meter) = (None, Meter::default());
+    while !app.has_quit {
+        // The next frame is computed while this one is drawn.
+        due = due.filter(|&due| app.editor.is_running() && due > Instant::now());
+        if due.is_none()
+            && let Some(task) = app.editor.next_task()
+        {
+            due = Some(Instant::now() + app.editor.speed().frame_time());
+            engine.send(task).ok();
+        }
+        let rate = meter.rate(&app.editor);
+        screen.draw(|frame| app.draw(frame, rate))?;
+
+        let mut next = screen.wait(due.filter(|_| app.editor.is_running()));
+        while let Some(event) = next {
+            match event {
+                Event::Input(input) => app.handle(input),
+                Event::Message(task) => {
+                    if let Err(error) = app.editor.finish(*task) {
+                        app.message = Some(error.to_string());
+                    }
+                }
+                Event::Ended => return Err(Failure::new(Cause::Interrupted, "interrupted")),
+            }
+            next = screen.wait(Some(Instant::now())).filter(|_| !app.has_quit);
+        }
+    }
+    Ok(())
+}
+
+fn start_engine(results: Sender<Event<Box<Task>>>) -> Outcome<Sender<Task>> {
+    let (sender, tasks) = mpsc::channel::<Task>();
+    let work = move || {
+        for mut task in tasks {
+            let end = Instant::now() + Speed::FULL.frame_time();
+            task.run(&mut || {
+                if Instant::now() < end {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            results.send(Event::Message(Box::new(task))).ok();
+        }
+    };
+    // HashLife recurses once for each level of its tree.
+    let started = thread::Builder::new().stack_size(16 << 20).spawn(work);
+    started.map(|_| sender).map_err(|error| Failure::io("start a thread", &error))
+}
+
+/// Measures the generations a second.
+#[derive(Default)]
+struct Meter {
+    mark: Option<(Instant, Count, Speed)>,
+    rate: Option<f64>,
+}
+
+impl Meter {
+    fn rate(&mut self, editor: &Editor) -> Option<f64> {
+        let now = (Instant::now(), editor.document().generation(), editor.speed());
+        let span = Duration::from_millis(500).max(4 * editor.speed().frame_time());
+        match self.mark.as_ref().filter(|mark| editor.is_running() && mark.2 == now.2) {
+            Some((then, ..)) if then.elapsed() < span => return self.rate,
+            Some((then, generation, _)) => {
+                self.rate = now
+                    .1
+                    .checked_sub(generation)
+                    .map(|done| done.to_f64() / then.elapsed().as_secs_f64());
+            }
+            None => self.rate = None,
+        }
+        self.mark = editor.is_running().then_some(now);
+        self.rate
+    }
+}

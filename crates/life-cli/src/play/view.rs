@@ -1,0 +1,91 @@
+//! The lines of text around the board.
+
+use life_core::editor::{Editor, Mode, Speed};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::Stylize;
+use ratatui::text::Line;
+
+use super::bindings::{BAR, Command};
+use crate::glyphs::brief;
+use crate::report::printable;
+use crate::screen::dots;
+
+/// The title, the board, the status and the bar.
+pub fn layout(screen: Rect) -> [Rect; 4] {
+    let line = Constraint::Length(1);
+    Layout::vertical([line, Constraint::Fill(1), line, line]).areas(screen)
+}
+
+pub fn speed_name(speed: Speed) -> String {
+    speed.per_second().map_or("full speed".into(), |speed| format!("{speed}/s"))
+}
+
+/// `rate` is the measured generations a second.
+pub fn title(editor: &Editor, rate: Option<f64>, file: &str) -> String {
+    let document = editor.document();
+    let (generation, population) =
+        (brief(&document.generation()), brief(&document.pattern().population()));
+    let state = if editor.is_running() { "Running" } else { "Stopped" };
+    let mut speed = speed_name(editor.speed());
+    let lags =
+        |rate: &f64| editor.speed().per_second().is_none_or(|wanted| *rate < 0.7 * wanted as f64);
+    if let Some(rate) = rate.filter(lags) {
+        speed += &format!(" ({}/s)", brief(&format!("{rate:.0}")));
+    }
+    let mark = if editor.has_unsaved_work() { "*" } else { "" };
+    let (rule, board) = (document.rule(), document.board());
+    format!(" {state}  gen {generation}  pop {population}  {speed}  {file}{mark}  {board}  {rule}")
+}
+
+pub fn status(editor: &Editor) -> String {
+    let (shape, camera, (x, y)) = (editor.shape(), editor.camera(), editor.cursor());
+    let mode = match editor.mode() {
+        Mode::Erase => "ERASE",
+        Mode::Tile => "TILE",
+        _ => "Place",
+    };
+    let zoom = format!("{}:{}", camera.dots_per_cell(), brief(&camera.cells_per_dot()));
+    let depth = match editor.history().depth() {
+        u64::MAX => "all".into(),
+        depth => depth.to_string(),
+    };
+    let (key, name, x, y) = (shape.key_label(), shape.name(), brief(&x), brief(&y));
+    format!(" {mode} {name} [{key}]  at {x},{y}  zoom {zoom}  depth {depth}")
+}
+
+fn bar_items(bar: Rect) -> impl Iterator<Item = (Rect, &'static str, Command)> {
+    BAR.into_iter().scan(bar.x, move |x, (label, command)| {
+        let place = Rect::new(*x, bar.y, label.len() as u16, 1).intersection(bar);
+        *x += label.len() as u16 + 1;
+        Some((place, label, command))
+    })
+}
+
+pub fn clicked_in_bar(screen: Rect, at: Position) -> Option<Command> {
+    bar_items(layout(screen)[3]).find(|item| item.0.contains(at)).map(|item| item.2)
+}
+
+/// A message takes the status line's place.
+pub fn draw(frame: &mut Frame<'_>, editor: &Editor, title: &str, message: Option<&str>) {
+    let [top, board, bottom, bar] = layout(frame.area());
+    frame.render_widget(Line::raw(printable(title)).reversed(), top);
+    match editor.scene() {
+        Ok(scene) => dots::draw(&scene, board, frame.buffer_mut()),
+        Err(error) => frame.render_widget(error.to_string(), board),
+    }
+    let line = match message {
+        Some(message) => Line::raw(format!(" {}", printable(message))).reversed().bold(),
+        None => Line::raw(printable(&status(editor))),
+    };
+    frame.render_widget(line, bottom);
+    bar_items(bar).for_each(|(place, label, _)| frame.render_widget(label.reversed(), place));
+}
+
+/// The character that the editor's cursor is in.
+pub fn cursor_position(editor: &Editor, screen: Rect) -> Option<Position> {
+    let ((x, y), board) = (editor.cursor(), layout(screen)[1]);
+    let (x, y) = editor.camera().dot_of(&x, &y)?;
+    Some(Position::new(board.x + (x / 2) as u16, board.y + (y / 4) as u16))
+        .filter(|&at| board.contains(at))
+}

@@ -1,0 +1,134 @@
+//! Runs a program in a pseudo-terminal, and reads its screen.
+#![allow(dead_code, reason = "each test file uses some of this")]
+
+use std::io::{Read, Write};
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub struct Session {
+    master: Box<dyn MasterPty>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    parser: Arc<Mutex<vt100::Parser>>,
+    reader: JoinHandle<()>,
+    first_modes: String,
+}
+
+fn side(length: u16) -> std::num::NonZeroU16 {
+    length.try_into().unwrap()
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, ..PtySize::default() }
+}
+
+impl Session {
+    pub fn start(command: &Command, columns: u16, rows: u16) -> Self {
+        let mut builder = CommandBuilder::new(command.get_program());
+        builder.args(command.get_args());
+        builder.env("TERM", "xterm-256color");
+        builder.env_remove("NO_COLOR");
+        command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
+        command.get_current_dir().inspect(|folder| builder.cwd(folder));
+        let pair = native_pty_system().openpty(size(columns, rows)).unwrap();
+        let first_modes = format!("{:?}", pair.master.get_termios());
+        let child = pair.slave.spawn_command(builder).unwrap();
+
+        let parser = Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(columns), 0)));
+        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), parser.clone());
+        let reader = thread::spawn(move || {
+            let mut bytes = [0; 1 << 14];
+            while let Ok(length @ 1..) = output.read(&mut bytes) {
+                shared.lock().unwrap().process(&bytes[..length]);
+            }
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Self { master: pair.master, keyboard, child, parser, reader, first_modes }
+    }
+
+    pub fn text(&self) -> String {
+        self.parser.lock().unwrap().screen().contents()
+    }
+
+    #[track_caller]
+    pub fn wait(&mut self, what: &str, holds: impl Fn(&str) -> bool) -> &mut Self {
+        let began = Instant::now();
+        while !holds(&self.text()) {
+            assert!(began.elapsed() < PATIENCE, "waited for {what}:\n{}", self.text());
+            thread::sleep(Duration::from_millis(2));
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, phrase: &str) -> &mut Self {
+        self.wait(phrase, |text| text.contains(phrase))
+    }
+
+    pub fn send(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    /// Presses and releases a mouse button: 0 is the left, 2 the right, and 64 the wheel.
+    pub fn click_at(&mut self, button: u8, column: usize, row: usize) -> &mut Self {
+        let event = format!("\x1b[<{button};{};{}", column + 1, row + 1);
+        self.send(&if button < 64 { format!("{event}M{event}m") } else { format!("{event}M") })
+    }
+
+    /// Clicks on a phrase, once it is on the screen.
+    #[track_caller]
+    pub fn click(&mut self, phrase: &str) -> &mut Self {
+        self.sees(phrase);
+        let rows: Vec<_> = self.parser.lock().unwrap().screen().rows(0, u16::MAX).collect();
+        let mut places = rows
+            .iter()
+            .enumerate()
+            .filter_map(|(row, line)| Some((line[..line.find(phrase)?].chars().count(), row)));
+        let (column, row) = places.next().unwrap();
+        self.click_at(0, column, row)
+    }
+
+    pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.parser.lock().unwrap().screen_mut().set_size(side(rows), side(columns));
+        self.master.resize(size(columns, rows)).unwrap();
+        self
+    }
+
+    pub fn signal(&mut self, name: &str) -> &mut Self {
+        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    /// Waits for the end, checks that the terminal is as it was, and gives the code and the screen.
+    #[track_caller]
+    pub fn end(&mut self) -> (u32, String) {
+        let began = Instant::now();
+        while !self.reader.is_finished() {
+            assert!(began.elapsed() < PATIENCE, "waited for the end:\n{}", self.text());
+            thread::sleep(Duration::from_millis(2));
+        }
+        let (code, parser) = (self.child.wait().unwrap().exit_code(), self.parser.lock().unwrap());
+        let screen = parser.screen();
+        assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
+        assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+        assert_eq!(format!("{:?}", self.master.get_termios()), self.first_modes);
+        (code, screen.contents())
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            self.child.kill().ok();
+        }
+    }
+}

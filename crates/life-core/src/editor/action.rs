@@ -1,0 +1,60 @@
+//! All that a user can ask of the editor.
+
+use super::cursor::Mode;
+
+/// What [`Editor::apply`](super::Editor::apply) takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Action {
+    /// Makes this key's shape the cursor. Fails if the key has none.
+    Choose(char),
+    /// Puts the shape on the board, as the [`Mode`] says. It also works while running.
+    Place,
+    /// Turns the shape clockwise by 90°.
+    Rotate,
+    /// Mirrors the shape from left to right.
+    Mirror,
+    /// Moves the cursor right and down by cells. The view follows.
+    Move(i32, i32),
+    /// Moves the cursor to the cell under a dot of the view.
+    Point(u32, u32),
+    /// Enters a mode, or leaves it if it is the present one.
+    ToggleMode(Mode),
+    /// Starts the run, or stops it at the generation in view.
+    RunOrStop,
+    /// Goes on by one generation, and stops.
+    Step,
+    /// Goes back by one generation, and stops. Fails if the history has run out.
+    Back,
+    /// Keeps this many generations, the present one included.
+    Depth(u64),
+    /// Goes to the next higher speed. The highest is the engine's full rate.
+    Faster,
+    /// Goes to the next lower speed.
+    Slower,
+    /// Empties the board and sets generation 0. The quick buffer stays.
+    Clear,
+    /// Fills the board from a seed, sets generation 0 and copies that to the quick buffer. On the
+    /// unbounded plane it fills the view.
+    RandomFill(u64),
+    /// Copies the board to the quick buffer.
+    QuickSave,
+    /// Copies the quick buffer to the board and sets generation 0.
+    QuickRestore,
+    /// Goes back to just before the last edit.
+    Undo,
+    /// Takes back an undo.
+    Redo,
+    /// Shows or hides the background grid.
+    Grid(bool),
+    /// Comes a step nearer to the cursor.
+    ZoomIn,
+    /// Goes a step further from the cursor.
+    ZoomOut,
+    /// Shows the whole board, or on the unbounded plane the whole pattern as it grows.
+    Fit,
+    /// Moves the view right and down, by dots. The cursor moves with it.
+    Pan(i32, i32),
+    /// Sets the view's width and height in dots, each held to 4..=4096.
+    Resize(u32, u32),
+}

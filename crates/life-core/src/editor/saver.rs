@@ -1,0 +1,187 @@
+//! One run of the screen saver, with a camera that glides to where things change.
+
+use core::ops::ControlFlow;
+
+use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
+use hashbrown::HashSet;
+
+use super::camera::Camera;
+use super::playback::Speed;
+use super::scene::Scene;
+use crate::analysis::{Limits, identify_with};
+use crate::cell_list::Cell;
+use crate::document::Document;
+use crate::engine::{Settings, Universe, start};
+use crate::error::Result;
+use crate::number::Count;
+
+/// A run that has not settled by then is given up.
+const MAX_GENERATIONS: u64 = 100_000;
+const MAX_POPULATION: u64 = 200_000;
+/// Cells are compared this many generations apart, so that common oscillators are no change.
+const LAP: u64 = 6;
+/// The DOS program's screen was 80×50 cells. The view is the nearest that is not much smaller.
+const LEAST_VIEW: [u32; 2] = [76, 40];
+const FULL_STRIDE: u64 = 6000;
+
+/// Plays one start to its end.
+///
+/// ```
+/// use life_core::editor::{ScreenSaver, Speed};
+///
+/// let start = life_core::builtin::find("r-pentomino").unwrap().document();
+/// let mut run = ScreenSaver::new(&start, &mut || core::ops::ControlFlow::Continue(()))?;
+/// while !run.is_over() {
+///     run.next_frame(Speed::FULL)?;
+/// }
+/// assert_eq!(run.age(), 1103);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+pub struct ScreenSaver {
+    universe: Box<dyn Universe>,
+    lifespan: Option<u64>,
+    age: u64,
+    camera: Camera,
+    /// The cells at an earlier age.
+    mark: (u64, HashSet<Cell>),
+    target: Option<Cell>,
+}
+
+impl ScreenSaver {
+    /// Finds the run's end beforehand, as [`identify`](crate::analysis::identify) does, so that
+    /// gliders cannot hide it. `watch` may cancel that.
+    pub fn new(document: &Document, watch: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Self> {
+        let limits = Limits::new().generations(MAX_GENERATIONS).population(MAX_POPULATION);
+        let found = identify_with(document, limits, &Settings::new(), &mut |_| watch())?;
+        let mut camera = Camera::new();
+        let whole = document.board().bounds().or(document.pattern().bounds());
+        camera.centre = whole.map(|whole| whole.middle()).unwrap_or_default();
+        let mut saver = Self {
+            universe: start(document)?,
+            lifespan: found.lifespan().map(|lifespan| lifespan.saturating_u64()),
+            age: 0,
+            camera,
+            mark: Default::default(),
+            target: None,
+        };
+        saver.mark.1 = saver.cells();
+        saver.resize(160, 100);
+        Ok(saver)
+    }
+
+    /// Sets the view's width and height in dots.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.camera.resize(width, height);
+        let is_enough =
+            |zoom: &u32| width >> zoom >= LEAST_VIEW[0] && height >> zoom >= LEAST_VIEW[1];
+        self.camera.zoom = -((1..=3).rfind(is_enough).unwrap_or(0) as i32);
+        self.keep_on_board();
+    }
+
+    /// Advances by a frame's generations, but not past the end, and moves the camera.
+    pub fn next_frame(&mut self, speed: Speed) -> Result<()> {
+        let count = speed.per_frame().unwrap_or(FULL_STRIDE).min(self.end() - self.age);
+        // The cells are looked at on whole laps, as near to the frame's end as can be.
+        let (from, until) = (self.age, self.age + count);
+        let lap_end = until / LAP * LAP;
+        for look in [lap_end.saturating_sub(LAP), lap_end].into_iter().filter(|&at| at > from) {
+            self.advance_to(look)?;
+            self.look();
+        }
+        self.advance_to(until)?;
+        self.glide();
+        Ok(())
+    }
+
+    /// Whether the run has settled, or has been given up.
+    pub fn is_over(&self) -> bool {
+        self.age >= self.end()
+            || (self.lifespan.is_none() && self.population() > MAX_POPULATION.into())
+    }
+
+    /// The generations that the run lasts, unless it does not settle within 100,000.
+    pub fn lifespan(&self) -> Option<Count> {
+        self.lifespan.map(Count::from)
+    }
+
+    /// The generations so far.
+    pub fn age(&self) -> Count {
+        self.age.into()
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> Count {
+        self.universe.population()
+    }
+
+    /// What is in view.
+    pub fn scene(&self) -> Result<Scene> {
+        Scene::new(&self.camera, &self.universe.pattern(), self.universe.board())
+    }
+
+    fn end(&self) -> u64 {
+        self.lifespan.unwrap_or(MAX_GENERATIONS)
+    }
+
+    fn advance_to(&mut self, age: u64) -> Result<()> {
+        // In short steps, so that an explosion is given up before it fills the memory.
+        while self.age < age && !self.is_over() {
+            let count = (age - self.age).min(60);
+            self.universe.advance(count)?;
+            self.age += count;
+        }
+        Ok(())
+    }
+
+    fn cells(&self) -> HashSet<Cell> {
+        let is_few = self.population() <= MAX_POPULATION.into();
+        let cells = is_few.then(|| self.universe.pattern().to_cells().ok()).flatten();
+        cells.into_iter().flatten().collect()
+    }
+
+    /// Aims at the part that changed most since the mark. What is in view counts double, so that
+    /// the camera does not dart between equals.
+    fn look(&mut self) {
+        let cells = self.cells();
+        if self.age == self.mark.0 + LAP {
+            let [across, down] = self.camera.squares().map(|cells| i64::from(cells.div_ceil(2)));
+            let mut parts: BTreeMap<Cell, Vec<Cell>> = BTreeMap::new();
+            for &(x, y) in cells.symmetric_difference(&self.mark.1) {
+                parts.entry((x.div_euclid(across), y.div_euclid(down))).or_default().push((x, y));
+            }
+            let middles = parts.into_values().map(|changes| {
+                let mean = |axis: fn(&Cell) -> i64| {
+                    let sum: i128 = changes.iter().map(|cell| i128::from(axis(cell))).sum();
+                    (sum / changes.len() as i128) as i64
+                };
+                let (x, y) = (mean(|cell| cell.0), mean(|cell| cell.1));
+                let is_in_view = self.camera.dot_of(&x.into(), &y.into()).is_some();
+                (changes.len() << u8::from(is_in_view), (x, y))
+            });
+            self.target = middles.max().map(|(_, middle)| middle).or(self.target);
+        }
+        self.mark = (self.age, cells);
+    }
+
+    /// Covers a share of the way each frame, and rests once the target is near the middle.
+    fn glide(&mut self) {
+        let Some((x, y)) = self.target else { return };
+        self.camera.pan([(0, x), (1, y)].map(|(axis, at)| {
+            let distance = self.camera.square_of(axis, &at.into())
+                - i64::from(self.camera.squares()[axis] / 2);
+            distance / i64::from(self.camera.squares()[axis] / 4 + 1)
+        }));
+        self.keep_on_board();
+    }
+
+    fn keep_on_board(&mut self) {
+        let Some((width, height)) = self.universe.board().size() else { return };
+        for (axis, length) in [width, height].map(i64::from).into_iter().enumerate() {
+            let view = i64::from(self.camera.squares()[axis]);
+            let (first, at) =
+                (view / 2 - length / 2, self.camera.centre[axis].to_i64().unwrap_or(0));
+            self.camera.centre[axis] =
+                if view < length { at.clamp(first, first + length - view) } else { 0 }.into();
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! What each dot of a view shows.
+
+use alloc::{vec, vec::Vec};
+use num_bigint::BigInt;
+use num_traits::Euclid;
+
+use super::camera::Camera;
+use crate::board::Board;
+use crate::bounds::Bounds;
+use crate::error::Result;
+use crate::number::Coord;
+use crate::pattern::Pattern;
+
+/// The least dots between two lines of the background grid, unless every cell has one.
+const GRID_GAP: u32 = 10;
+
+/// What a dot shows. Where several would, the greatest does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Ink {
+    /// Beyond a bounded board.
+    Outside,
+    /// Dead cells.
+    Empty,
+    /// The background grid, or the board's edge.
+    Line,
+    /// Live cells.
+    Live,
+    /// The cursor's shape.
+    Cursor,
+}
+
+/// A view as dots, ready for any display.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    camera: Camera,
+    inks: Vec<Ink>,
+}
+
+impl Scene {
+    /// The camera that it was seen through.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
+    }
+
+    /// What a dot shows. Dots beyond the view are [`Ink::Outside`].
+    pub fn ink(&self, x: u32, y: u32) -> Ink {
+        let [width, height] = self.camera.size;
+        if x < width && y < height { self.inks[(y * width + x) as usize] } else { Ink::Outside }
+    }
+
+    pub(super) fn new(camera: &Camera, pattern: &Pattern, board: Board) -> Result<Self> {
+        let [width, height] = camera.size;
+        let mut scene =
+            Self { camera: camera.clone(), inks: vec![Ink::Outside; (width * height) as usize] };
+        let [left, top, right, bottom] = scene.dots_of(&board.bounds().unwrap_or(camera.view()));
+        scene.fill([left, top, right, bottom], Ink::Empty);
+        for edge in [
+            [left - 1, top - 1, right + 1, top],
+            [left - 1, bottom, right + 1, bottom + 1],
+            [left - 1, top, left, bottom],
+            [right, top, right + 1, bottom],
+        ] {
+            scene.fill(edge, Ink::Line);
+        }
+
+        let picture =
+            pattern.sample(camera.corner().each_ref(), camera.scale(), camera.squares())?;
+        let squares =
+            || (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
+        let densities = squares().map(|(x, y)| picture.density(x, y)).filter(|&share| share > 0.0);
+        let (lit, sum) =
+            densities.fold((0.0, 0.0), |(lit, sum), share| (lit + 1.0, sum + f64::from(share)));
+        // From afar a busy pattern would be a solid block, so then only its denser parts are lit.
+        let area =
+            (right.min(width.into()) - left.max(0)) * (bottom.min(height.into()) - top.max(0));
+        let is_crowded = camera.zoom > 1 && lit > area as f64 / 2.0;
+        let least = if is_crowded { (0.999 * sum / lit) as f32 } else { 0.0 };
+        let side = i64::from(camera.dots_per_cell());
+        for (x, y) in squares().filter(|&(x, y)| picture.density(x, y) > least) {
+            let (x, y) = (i64::from(x) * side, i64::from(y) * side);
+            scene.fill([x, y, x + side, y + side], Ink::Live);
+        }
+        Ok(scene)
+    }
+
+    /// The left, top, right and bottom. The last two lie just past the area.
+    fn dots_of(&self, area: &Bounds) -> [i64; 4] {
+        let ((right, bottom), camera) = (area.end(), &self.camera);
+        let last = |axis: usize, end: &Coord| camera.square_of(axis, &(end + -1)) + 1;
+        [
+            camera.square_of(0, &area.x),
+            camera.square_of(1, &area.y),
+            last(0, &right),
+            last(1, &bottom),
+        ]
+        .map(|square| square * i64::from(camera.dots_per_cell()))
+    }
+
+    fn fill(&mut self, [left, top, right, bottom]: [i64; 4], ink: Ink) {
+        let [width, height] = self.camera.size.map(i64::from);
+        for y in top.max(0)..bottom.min(height) {
+            for x in left.max(0)..right.min(width) {
+                let dot = &mut self.inks[(y * width + x) as usize];
+                *dot = ink.max(*dot);
+            }
+        }
+    }
+
+    pub(super) fn paint(&mut self, area: &Bounds, ink: Ink) {
+        self.fill(self.dots_of(area), ink);
+    }
+
+    /// Lines lie at round coordinates: at every cell, or every 10, 100, … cells.
+    pub(super) fn draw_grid(&mut self) {
+        let camera = &self.camera;
+        let (side, step) = (camera.dots_per_cell(), camera.step());
+        let mut gap = BigInt::from(1);
+        while side < 8 && &gap * side < &step * GRID_GAP {
+            gap *= 10;
+        }
+        let [columns, rows] = [0, 1].map(|axis| {
+            let corner = &camera.corner()[axis].0;
+            let starts_line = |dot: u32| (-(corner + &step * (dot / side))).rem_euclid(&gap) < step;
+            (0..camera.size[axis])
+                .map(|dot| dot % side == 0 && starts_line(dot))
+                .collect::<Vec<_>>()
+        });
+        for (at, ink) in self.inks.iter_mut().enumerate().filter(|(_, ink)| **ink == Ink::Empty) {
+            if columns[at % columns.len()] || rows[at / columns.len()] {
+                *ink = Ink::Line;
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The states before each edit.
+
+use alloc::{collections::VecDeque, vec::Vec};
+
+use crate::document::Document;
+
+const MAX_EDITS: usize = 1000;
+const MAX_BYTES: u64 = 512 << 20;
+
+/// The board and the quick buffer.
+#[derive(Clone)]
+pub(super) struct Work {
+    pub board: Document,
+    pub quick: Document,
+    /// Whether there are edits that no file has.
+    pub is_edited: bool,
+    /// Counts the fresh starts, across which no history holds.
+    pub era: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Undo {
+    earlier: VecDeque<Work>,
+    later: Vec<Work>,
+}
+
+impl Undo {
+    pub fn remember(&mut self, work: &Work) {
+        self.later.clear();
+        self.earlier.push_back(work.clone());
+        let bytes = |work: &Work| work.board.pattern().bytes() + work.quick.pattern().bytes();
+        while self.earlier.len() > MAX_EDITS
+            || (self.earlier.len() > 1 && self.earlier.iter().map(bytes).sum::<u64>() > MAX_BYTES)
+        {
+            self.earlier.pop_front();
+        }
+    }
+
+    pub fn undo(&mut self, work: &mut Work) -> Option<()> {
+        self.later.push(core::mem::replace(work, self.earlier.pop_back()?));
+        Some(())
+    }
+
+    pub fn redo(&mut self, work: &mut Work) -> Option<()> {
+        self.earlier.push_back(core::mem::replace(work, self.later.pop()?));
+        Some(())
+    }
+
+    /// Once the present is in a file, no other state is known to be.
+    pub fn mark_all_edited(&mut self) {
+        self.earlier.iter_mut().chain(&mut self.later).for_each(|work| work.is_edited = true);
+    }
+}
