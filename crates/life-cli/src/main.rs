@@ -40,6 +40,7 @@ enum Command {
     Identify(commands::identify::Identify),
     Soup(commands::soup::Soup),
     Merge(commands::merge::Merge),
+    Parent(commands::parent::Parent),
     Patterns(commands::patterns::Patterns),
     Bench(commands::bench::Bench),
 }
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         Command::Identify(command) => command.run(),
         Command::Soup(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Parent(command) => command.run(),
         Command::Patterns(command) => command.run(),
         Command::Bench(command) => command.run(),
     };

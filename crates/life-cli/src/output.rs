@@ -57,6 +57,18 @@ impl Output {
         self.output.is_some() && self.file().is_none()
     }
 
+    /// The output for one of several results: `out.rle`, then `out-2.rle`.
+    #[cfg(feature = "sat")]
+    pub fn numbered(&self, number: u64) -> Self {
+        let renamed =
+            self.file().filter(|path| number > 1 && !crate::replace::is_device(path)).map(|path| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
+                path.with_file_name(format!("{stem}-{number}{extensions}"))
+            });
+        Self { output: renamed.or(self.output.clone()), to: self.to }
+    }
+
     fn format(&self, input: Format) -> Format {
         match self.file().and_then(format_of) {
             // `.lif` stands for both versions, so it changes neither into the other.

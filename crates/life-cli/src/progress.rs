@@ -26,6 +26,7 @@ pub struct Watcher {
 
 impl Watcher {
     /// From now on, a first Ctrl-C stops the run and a second ends the program.
+    /// A total of 0 is one that is not known.
     pub fn new(total: &Count, quiet: bool) -> Outcome<Self> {
         Self::listen(total, quiet).map_err(|error| Failure::io("listen for Ctrl-C", &error))
     }
@@ -59,8 +60,9 @@ impl Watcher {
     pub fn update(&mut self, done: f64, message: impl FnOnce() -> String) -> ControlFlow<()> {
         if self.wants_bar && self.started.elapsed() > QUIET_START {
             let bar = self.bar.get_or_insert_with(|| {
-                let style =
-                    ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg}, {elapsed}");
+                let bar =
+                    if self.total.is_zero() { "{spinner}" } else { "{wide_bar} {percent:>3}%" };
+                let style = ProgressStyle::with_template(&format!("{bar} {{msg}}, {{elapsed}}"));
                 let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
                 ProgressBar::new(STEPS).with_style(style).with_elapsed(self.started.elapsed())
             });

@@ -20,7 +20,7 @@ pub fn write_failure(path: &Path, error: &io::Error) -> Failure {
     Failure::io(&format!("write {}", path.display()), error)
 }
 
-fn is_device(path: &Path) -> bool {
+pub fn is_device(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 

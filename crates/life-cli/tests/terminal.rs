@@ -75,6 +75,15 @@ fn play_keeps_the_board_and_other_files() {
     assert_eq!(folder.read("broken.rle"), "x = 1, y = 1\n3");
 }
 
+#[cfg(feature = "sat")]
+#[test]
+fn play_finds_a_parent_when_the_history_has_run_out() {
+    let folder = Folder::new();
+    let mut play = start(&folder, "play @block");
+    play.sees("pop 4").send(DELETE).sees("F12 looks for a parent");
+    play.send("\x1b[24~").sees("This is a parent").sees("pop 3").send("\x7f").sees("gen 1  pop 4");
+}
+
 #[test]
 fn a_signal_restores_the_terminal_and_saves_unsaved_work() {
     for signal in ["TERM", "INT", "HUP"] {

@@ -19,12 +19,13 @@
 //!
 //! # Features
 //!
-//! The crate needs only `core` and `alloc`. Features add speed, never behaviour.
+//! The crate needs only `core` and `alloc`. Features only add, and never change a result.
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `std` | yes | The choice of [`VectorPath`] at run time. Without it, the build's target features decide |
-//! | `parallel` | yes | Threads on large bounded boards |
+//! | `parallel` | yes | Threads on large bounded boards and in soup searches |
+//! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by CaDiCaL. It needs a C++ compiler |
 #![no_std]
 
 extern crate alloc;

@@ -4,6 +4,7 @@ pub mod bench;
 pub mod convert;
 pub mod identify;
 pub mod merge;
+pub mod parent;
 pub mod patterns;
 pub mod play;
 pub mod render;

@@ -13,7 +13,7 @@ use super::bindings::{self, Command};
 use super::chooser::Reply;
 use super::dialogs::{self, Choice, Dialog, Prompt};
 use super::view;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{Loaded, Source, format_of, name_of};
 use crate::screen::dots;
 use crate::{memory, output};
@@ -23,6 +23,8 @@ pub struct App {
     /// Shown until the next key or click.
     pub message: Option<String>,
     pub has_quit: bool,
+    /// Whether a parent is being looked for. Any key or click calls that off.
+    pub wants_parent: bool,
     /// The file that the board came from or went to, and its format.
     file: Option<(PathBuf, Format)>,
     dialog: Option<(Dialog, Option<Prompt>)>,
@@ -35,7 +37,17 @@ pub struct App {
 impl App {
     pub fn new(editor: Editor) -> Self {
         let (message, file, dialog, after_saving, screen, grip) = Default::default();
-        Self { editor, message, has_quit: false, file, dialog, after_saving, screen, grip }
+        Self {
+            editor,
+            message,
+            has_quit: false,
+            wants_parent: false,
+            file,
+            dialog,
+            after_saving,
+            screen,
+            grip,
+        }
     }
 
     /// Takes note of where the board came from.
@@ -54,7 +66,7 @@ impl App {
         };
         let is_click = |mouse: MouseEvent| matches!(mouse.kind, MouseEventKind::Down(_));
         if event.is_key() || event.as_mouse_event().is_some_and(is_click) {
-            self.message = None;
+            (self.message, self.wants_parent) = (None, false);
         }
         let outcome = match (self.dialog.take(), event) {
             (Some(dialog), event) => self.answer(dialog, &event),
@@ -173,6 +185,9 @@ impl App {
     fn run(&mut self, command: Command) -> Outcome {
         let path = self.file.as_ref().map(|(path, _)| path.display().to_string());
         match command {
+            Command::Do(Action::Back) => self.editor.apply(Action::Back).map_err(|error| {
+                Failure::new(Cause::Failed, format!("{error}; F12 looks for a parent"))
+            })?,
             Command::Do(action) => {
                 self.editor.apply(action)?;
                 self.message = (action == Action::QuickSave)
@@ -184,6 +199,11 @@ impl App {
             }
             Command::RandomFill => {
                 self.editor.apply(Action::RandomFill(RandomState::new().hash_one(())))?
+            }
+            Command::FindParent => {
+                self.wants_parent = self.editor.apply(Action::Back).is_err();
+                self.message =
+                    self.wants_parent.then(|| "Looking for a parent; any key stops that".into());
             }
             Command::Menu => self.ask(dialogs::menu()),
             Command::Help => self.ask(dialogs::help(&self.editor)),

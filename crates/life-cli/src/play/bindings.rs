@@ -19,6 +19,7 @@ pub enum Command {
     AskSave,
     AskQuit,
     RandomFill,
+    FindParent,
 }
 
 /// One line of the menu. Its letter works in the menu, and with Alt anywhere.
@@ -46,6 +47,7 @@ pub const BINDINGS: &[Binding] = {
         bind('r', Some(Char(' ')), "Run or stop", Do(RunOrStop)),
         bind('n', Some(Backspace), "Step", Do(Step)),
         bind('b', Some(Delete), "Back", Do(Back)),
+        bind('a', Some(F(12)), "Back, or a parent", FindParent),
         bind('l', Some(F(5)), "Slower", Do(Slower)),
         bind('f', Some(F(6)), "Faster", Do(Faster)),
         bind('p', Some(Enter), "Place", Do(Place)),

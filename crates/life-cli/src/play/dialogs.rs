@@ -45,7 +45,7 @@ fn plain(label: String, value: Choice) -> Item<Choice> {
 pub fn menu() -> Dialog {
     let items = BINDINGS.iter().map(|binding| {
         let label =
-            format!("{:<16}{:>10}", binding.label, binding.key.map(key_name).unwrap_or_default());
+            format!("{:<18}{:>9}", binding.label, binding.key.map(key_name).unwrap_or_default());
         keyed(binding.letter, &label, Choice::Run(binding.command))
     });
     Chooser::new("Menu", Vec::new(), None, items.collect())

@@ -4,6 +4,7 @@ mod app;
 mod bindings;
 mod chooser;
 mod dialogs;
+mod parent;
 mod view;
 
 use std::ops::ControlFlow;
@@ -15,15 +16,23 @@ use life_core::Count;
 use life_core::editor::{Editor, Speed, Task};
 
 pub use self::app::App;
+use self::parent::ParentSearch;
 pub use self::view::speed_name;
 use crate::failure::{Cause, Failure, Outcome};
 use crate::screen::{Event, Screen};
+
+/// What the other threads send.
+enum Message {
+    Computed(Box<Task>),
+    Searched,
+}
 
 /// Runs until the user quits. A signal or the loss of the terminal is a failure.
 pub fn run(app: &mut App) -> Outcome {
     let mut screen = Screen::open(true)?;
     let engine = start_engine(screen.sender())?;
     let (mut due, mut meter) = (None, Meter::default());
+    let mut search = None;
     while !app.has_quit {
         // The next frame is computed while this one is drawn.
         due = due.filter(|&due| app.editor.is_running() && due > Instant::now());
@@ -33,6 +42,9 @@ pub fn run(app: &mut App) -> Outcome {
             due = Some(Instant::now() + app.editor.speed().frame_time());
             engine.send(task).ok();
         }
+        if app.wants_parent && search.is_none() {
+            search = Some(ParentSearch::start(app.editor.document(), screen.sender())?);
+        }
         let rate = meter.rate(&app.editor);
         screen.draw(|frame| app.draw(frame, rate))?;
 
@@ -40,20 +52,34 @@ pub fn run(app: &mut App) -> Outcome {
         while let Some(event) = next {
             match event {
                 Event::Input(input) => app.handle(input),
-                Event::Message(task) => {
+                Event::Message(Message::Searched) => {
+                    if let Some(answer) =
+                        search.as_ref().and_then(ParentSearch::answer).filter(|_| app.wants_parent)
+                    {
+                        let adopted =
+                            answer.and_then(|parent| Ok(app.editor.go_back_to(&parent)?));
+                        app.message = Some(adopted.map_or_else(
+                            |failure| failure.message,
+                            |()| "This is a parent".into(),
+                        ));
+                        app.wants_parent = false;
+                    }
+                }
+                Event::Message(Message::Computed(task)) => {
                     if let Err(error) = app.editor.finish(*task) {
                         app.message = Some(error.to_string());
                     }
                 }
                 Event::Ended => return Err(Failure::new(Cause::Interrupted, "interrupted")),
             }
+            search = search.filter(|_| app.wants_parent);
             next = screen.wait(Some(Instant::now())).filter(|_| !app.has_quit);
         }
     }
     Ok(())
 }
 
-fn start_engine(results: Sender<Event<Box<Task>>>) -> Outcome<Sender<Task>> {
+fn start_engine(results: Sender<Event<Message>>) -> Outcome<Sender<Task>> {
     let (sender, tasks) = mpsc::channel::<Task>();
     let work = move || {
         for mut task in tasks {
@@ -65,7 +91,7 @@ fn start_engine(results: Sender<Event<Box<Task>>>) -> Outcome<Sender<Task>> {
                     ControlFlow::Break(())
                 }
             });
-            results.send(Event::Message(Box::new(task))).ok();
+            results.send(Event::Message(Message::Computed(Box::new(task)))).ok();
         }
     };
     // HashLife recurses once for each level of its tree.

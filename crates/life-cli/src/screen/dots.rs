@@ -33,7 +33,14 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         let strongest = inks().max().unwrap_or(Ink::Outside);
         let least_lit = strongest.clamp(Ink::Line, Ink::Live);
         let is_lit = |x, y| ink(x, y) >= least_lit;
-        let mut background = if inks().any(|ink| ink == Ink::Outside) { OUTSIDE } else { BOARD };
+        let mut background = if strongest < Ink::Live
+            && inks().any(|ink| ink == Ink::Outside)
+            && !inks().any(|ink| ink == Ink::Empty)
+        {
+            OUTSIDE
+        } else {
+            BOARD
+        };
         let glyph = match (ink(0, 0), ink(0, 2)) {
             _ if !has_blocks || strongest < Ink::Live => braille(is_lit),
             (upper @ Ink::Cursor, Ink::Live) | (Ink::Live, upper @ Ink::Cursor)

@@ -58,6 +58,8 @@ fn restore() {
             io::stdout(),
             DisableBracketedPaste,
             DisableMouseCapture,
+            // After a resize, tmux would spill what is left here into its history.
+            terminal::Clear(terminal::ClearType::All),
             LeaveAlternateScreen,
             cursor::Show
         );

@@ -1,4 +1,4 @@
-//! What a pattern is or becomes, and searches of random soups.
+//! What a pattern is or becomes, what it came from, and searches of random soups.
 //!
 //! ```
 //! use life_core::analysis::{self, Fate};
@@ -18,6 +18,7 @@ mod growth;
 mod identify;
 mod names;
 mod orbit;
+mod parent;
 mod plane;
 mod search;
 mod separate;
@@ -28,6 +29,9 @@ mod tally_file;
 pub use self::changes::{Cause, Change, changes};
 pub use self::identify::{Fate, Identity, Limits, identify, identify_with};
 pub use self::names::common_name;
+pub use self::parent::{Ancestry, Clauses};
+#[cfg(feature = "sat")]
+pub use self::parent::{Parents, Verdict};
 pub use self::search::Search;
 pub use self::soups::Soups;
 pub use self::tally::{Record, Tally};

@@ -72,6 +72,8 @@ impl Scene {
         let (lit, sum) =
             densities.fold((0.0, 0.0), |(lit, sum), share| (lit + 1.0, sum + f64::from(share)));
         // From afar a busy pattern would be a solid block, so then only its denser parts are lit.
+        let [left, top, right, bottom] =
+            pattern.bounds().map_or([0; 4], |cells| scene.dots_of(&cells));
         let area =
             (right.min(width.into()) - left.max(0)) * (bottom.min(height.into()) - top.max(0));
         let is_crowded = camera.zoom > 1 && lit > area as f64 / 2.0;

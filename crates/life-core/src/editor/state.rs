@@ -82,6 +82,23 @@ impl Editor {
         self.look_afresh();
     }
 
+    /// Replaces the board with a parent, such as an [`Ancestry`](crate::analysis::Ancestry) finds,
+    /// and stops. It can be undone. Fails unless the parent steps to the board.
+    pub fn go_back_to(&mut self, parent: &Document) -> Result<()> {
+        let mut earlier = self.document().clone();
+        earlier.set_pattern(parent.pattern().clone())?;
+        earlier.set_generation(earlier.generation().checked_sub(&1.into()).unwrap_or_default());
+        let mut universe = crate::start(&earlier)?;
+        universe.advance(1)?;
+        if universe.pattern() != *self.document().pattern() {
+            return Err(error!(Unsupported, "that is no parent of the board"));
+        }
+        self.restart(Document::default());
+        self.work.board = earlier;
+        self.playback.set_running(false);
+        Ok(())
+    }
+
     /// Does what the user asked. If that fails, the board is as it was.
     pub fn apply(&mut self, action: Action) -> Result<()> {
         let now = self.document().generation();

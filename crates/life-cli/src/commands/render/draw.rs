@@ -11,7 +11,7 @@ use crate::picture::cells::{LEAST_RULED_CELL, Look};
 use crate::picture::frames::Frames;
 use crate::picture::raster::{Animation, Raster};
 use crate::picture::svg::Svg;
-use crate::picture::{Canvas, LETTER, Palette, plot};
+use crate::picture::{Canvas, LETTER, LINE, Palette, plot};
 use crate::replace::write_failure;
 use crate::report;
 
@@ -70,7 +70,7 @@ impl Job {
             plot::draw(canvas, frames.start.name(), &samples);
             Ok(())
         })?;
-        Ok(format!("{} populations, one every {} generations", frames.count, brief(&frames.every)))
+        Ok(format!("{} populations, in steps of {}", frames.count, brief(&frames.every)))
     }
 
     /// The board, or all that lives in any frame with a margin, as the view sees it.
@@ -97,7 +97,7 @@ impl Job {
         let is_sheet = self.kind != Kind::Gif && frames.count > 1;
         let columns = match frames.count as u32 {
             _ if !is_sheet => 1,
-            count @ ..=6 => count,
+            count @ ..=8 if window.width() <= &16.into() => count,
             count => (count - 1).isqrt() + 1,
         };
         let most = if options.cell_size.is_some() {
@@ -133,7 +133,7 @@ impl Job {
             })?;
             gif.finish().map_err(&failed)?;
         } else {
-            let (gutter, caption) = if is_sheet { (GUTTER, LETTER[1] as u32 + 2) } else { (0, 0) };
+            let (gutter, caption) = if is_sheet { (GUTTER, LETTER[1] as u32 + 4) } else { (0, 0) };
             let pitch = [size[0] + 2 * gutter, size[1] + 2 * gutter + caption];
             size = [pitch[0] * columns, pitch[1] * (frames.count as u32).div_ceil(columns)];
             if size.iter().any(|&side| side > MAX_SIDE) {
@@ -148,6 +148,8 @@ impl Job {
                     let [x, y] = [0, 1].map(|axis| i64::from(slot[axis] * pitch[axis] + gutter));
                     if is_sheet {
                         canvas.text([x, y], &brief(&universe.generation()));
+                        canvas
+                            .fill([x, y + i64::from(caption) - 2, look.size()[0].into(), 1], LINE);
                     }
                     draw(canvas, [x, y + i64::from(caption)], frame, &universe.pattern())
                 })
@@ -162,8 +164,11 @@ impl Job {
             format!(", {scale} cells to a pixel's side")
         };
         Ok(format!(
-            "{}x{} pixels, frames {}, window {x},{y},{width}x{height}{scale}",
-            size[0], size[1], frames.count
+            "{}x{} pixels, {} frame{}, window {x},{y},{width}x{height}{scale}",
+            size[0],
+            size[1],
+            frames.count,
+            if frames.count == 1 { "" } else { "s" }
         ))
     }
 }

@@ -55,7 +55,7 @@ pub struct Render {
     #[arg(long, value_name = "PIXELS", conflicts_with = "max_size", value_parser = clap::value_parser!(u32).range(1..=1024))]
     cell_size: Option<u32>,
 
-    /// The longest side of a frame. A larger pattern is scaled down and shaded by density
+    /// The longest side of the picture. A larger pattern is scaled down and shaded by density
     #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE - 1)))]
     max_size: u32,
 

@@ -1,0 +1,195 @@
+//! `life-cli parent`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use life_core::analysis::Ancestry;
+use life_core::format::Format;
+
+use crate::failure::{Cause, Failure, Outcome};
+use crate::input::{Input, Loaded, parse_number};
+use crate::memory;
+use crate::output::Output;
+use crate::replace::replace_with;
+use crate::summary::Reporting;
+
+/// Find a pattern's parents, or prove that it has none
+#[derive(Args)]
+#[command(after_help = "Examples:
+  life-cli parent @glider -n 3 | life-cli step - -n 3
+  life-cli parent @block --smallest --count 5 --json")]
+pub struct Parent {
+    /// How many generations to go back
+    #[arg(short = 'n', long, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    generations: u32,
+
+    /// Look only this many cells beyond the bounding box [default: the whole of a small bounded
+    /// board, else K + 1]
+    #[arg(long, value_name = "CELLS")]
+    margin: Option<u32>,
+
+    /// Give up to M different parents, and say whether those are all. With -o, the later ones go
+    /// to numbered files
+    #[arg(long, value_name = "M", value_parser = parse_count)]
+    count: Option<u64>,
+
+    /// Give the parents with the fewest live cells
+    #[arg(long)]
+    smallest: bool,
+
+    /// Stop after this long, such as 30, 0.5s, 10m or 2h [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    timeout: Option<Duration>,
+
+    /// Write the problem for another SAT solver in place of solving it: to this file, or else to
+    /// -o or standard output
+    #[arg(long, value_name = "CNF", conflicts_with_all = ["count", "smallest", "timeout", "json", "to"])]
+    dimacs: Option<Option<PathBuf>>,
+
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+fn parse_count(text: &str) -> Result<u64, String> {
+    parse_number(text)
+        .and_then(|count| if count == 0 { Err("it is at least 1".into()) } else { Ok(count) })
+}
+
+fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units.into_iter().find_map(|(unit, seconds)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds)
+    });
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a time such as 30, 0.5s, 10m or 2h")
+}
+
+impl Parent {
+    pub fn run(self) -> Outcome {
+        let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
+        self.reporting.check(&self.output)?;
+        let mut question = Ancestry::new(&document).depth(self.generations).smallest(self.smallest);
+        question = self.margin.into_iter().fold(question, Ancestry::margin);
+        question = self.count.into_iter().fold(question, Ancestry::count);
+        let Some(path) = &self.dimacs else { return self.search(&question, format) };
+        let clauses = question.clauses()?;
+        match path.as_deref().or(self.output.file()).filter(|&path| path != "-") {
+            Some(path) => replace_with(path, |out| write!(out, "{clauses}")),
+            None => Ok(io::stdout().write_all(clauses.to_string().as_bytes())?),
+        }
+    }
+
+    #[cfg(not(feature = "sat"))]
+    fn search(&self, _: &Ancestry, _: Format) -> Outcome {
+        Err(Failure::new(Cause::Failed, "this life-cli was built without the feature `sat`")
+            .help("--dimacs writes the problem for another solver"))
+    }
+
+    #[cfg(feature = "sat")]
+    fn search(&self, question: &Ancestry, format: Format) -> Outcome {
+        use std::ops::ControlFlow;
+
+        let timeout = self.timeout.unwrap_or(Duration::MAX);
+        let mut watcher = crate::progress::Watcher::new(
+            &u64::from(self.timeout.is_some()).into(),
+            self.reporting.quiet,
+        )?;
+        let (began, mut is_interrupted) = (std::time::Instant::now(), false);
+        let found = question.search_with(&mut || {
+            let share = began.elapsed().div_duration_f64(timeout);
+            is_interrupted = watcher.update(share, || "searching".into()).is_break();
+            if is_interrupted || began.elapsed() >= timeout {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        let seconds = watcher.finish().as_secs_f64();
+        let found = found?;
+        if self.reporting.wants_pattern(&self.output) {
+            self.write(found.parents(), format)?;
+        }
+        let files: Result<Vec<_>, _> =
+            found.parents().iter().map(|parent| Format::Rle.to_text(parent)).collect();
+        let object = serde_json::json!({
+            "verdict": found.verdict().to_string(),
+            "depth": self.generations,
+            "parents": files?,
+            "complete": found.is_complete(),
+            "smallest": found.is_smallest(),
+            "margin": found.margin(),
+            "seconds": seconds,
+        });
+        self.reporting.tell(
+            &object,
+            &format!("{}: {} ({seconds:.2} s)", found.verdict(), self.prose(&found)),
+        )?;
+        if is_interrupted { Err(Failure::new(Cause::Interrupted, "interrupted")) } else { Ok(()) }
+    }
+
+    /// A parent is of use only in its place, so its format is one that keeps that.
+    #[cfg(feature = "sat")]
+    fn write(&self, parents: &[life_core::Document], input: Format) -> Outcome {
+        let format =
+            if matches!(input, Format::Pat | Format::Macrocell) { input } else { Format::Rle };
+        (1..).zip(parents).try_for_each(|(number, parent)| {
+            Ok(self.output.numbered(number).write(parent, format)?)
+        })
+    }
+
+    #[cfg(feature = "sat")]
+    fn prose(&self, found: &life_core::analysis::Parents) -> String {
+        use life_core::analysis::Verdict;
+
+        let (depth, count) = (self.generations, found.parents().len());
+        let what = if depth == 1 { "parent" } else { "ancestor" };
+        let place = found
+            .margin()
+            .map_or("on the board".into(), |cells| format!("within a margin of {cells}"));
+        match found.verdict() {
+            Verdict::Found => {
+                let fewest = found
+                    .parents()
+                    .iter()
+                    .map(|parent| parent.pattern().population())
+                    .min()
+                    .unwrap_or_default();
+                let mut text = match count {
+                    1 => format!("1 {what}, of {fewest} cells"),
+                    _ => format!("{count} {what}s, of {fewest} cells or more"),
+                };
+                if self.smallest {
+                    text += &if found.is_smallest() {
+                        format!("; none {place} is smaller")
+                    } else {
+                        "; there may be smaller ones".into()
+                    };
+                }
+                if self.count.is_some() {
+                    text += &if found.is_complete() {
+                        format!("; there is no other {place}")
+                    } else {
+                        "; there may be more".into()
+                    };
+                }
+                text
+            }
+            Verdict::GardenOfEden => "it has no parent".into(),
+            Verdict::NoAncestor => {
+                format!("it has parents, but no ancestor {depth} generations back")
+            }
+            Verdict::NoneInRegion if found.margin().is_none() => format!("it has no {what}"),
+            Verdict::NoneInRegion => {
+                format!("it has no {what} {place}; a larger --margin may find one")
+            }
+            _ => "the search was stopped before it had an answer".into(),
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! Generations as layers of variables, with the rule's clauses between each and the next.
+
+use core::fmt;
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::{format, vec::Vec};
+
+use super::implicates::{Implicate, prime_implicates};
+use crate::bounds::Bounds;
+use crate::cell_list::Cell;
+use crate::document::Document;
+use crate::error::{Result, error};
+use crate::number::{Coord, Count};
+use crate::pattern::Pattern;
+
+const MAX_CLAUSES: u64 = 5_000_000;
+/// The literal that always holds. Its negation never does.
+const TRUE: i32 = i32::MAX;
+
+/// A literal for each cell that may be alive.
+type Layer = BTreeMap<Cell, i32>;
+
+/// A problem in conjunctive normal form. `Display` writes it as DIMACS.
+///
+/// The first variables are the parent's cells. Later ones are the generations in between.
+#[derive(Clone, Debug)]
+pub struct Clauses {
+    /// The pattern whose parents these are.
+    child: Document,
+    depth: u32,
+    /// Where the cell (0, 0) lies: a bounded board's corner, or else the pattern's.
+    origin: [Coord; 2],
+    /// The cell of each of the first variables.
+    cells: Vec<Cell>,
+    variables: i32,
+    /// Each clause ends with 0.
+    literals: Vec<i32>,
+}
+
+fn bounding_box(document: &Document) -> Bounds {
+    document.pattern().bounds().unwrap_or(Bounds::of_cell(Default::default()))
+}
+
+impl Clauses {
+    /// The number of variables, which count from 1.
+    pub fn variables(&self) -> u32 {
+        self.variables.unsigned_abs()
+    }
+
+    /// The clauses. A negative literal is a negated variable.
+    pub fn iter(&self) -> impl Iterator<Item = &[i32]> {
+        self.literals
+            .split_inclusive(|&literal| literal == 0)
+            .map(|clause| &clause[..clause.len() - 1])
+    }
+
+    /// The parent that a solution stands for. It is stepped forward first, and this fails unless
+    /// that gives exactly the pattern.
+    pub fn parent(&self, is_true: &dyn Fn(u32) -> bool) -> Result<Document> {
+        let alive = (1..).zip(&self.cells).filter(|&(variable, _)| is_true(variable));
+        let mut pattern = Pattern::from_cells(alive.map(|(_, &cell)| cell))?;
+        pattern.translate(&self.origin[0], &self.origin[1]);
+        let mut parent = Document::new(pattern);
+        parent.set_board(self.child.board())?;
+        parent.set_rule(self.child.rule());
+        let depth = u64::from(self.depth);
+        parent
+            .set_generation(self.child.generation().checked_sub(&depth.into()).unwrap_or_default());
+        if let Some(name) = self.child.name() {
+            parent.set_name(&format!(
+                "{} of {name}",
+                if depth == 1 { "A parent" } else { "An ancestor" }
+            ));
+        }
+        let mut universe = crate::start(&parent)?;
+        universe.advance(depth)?;
+        if universe.pattern() != *self.child.pattern() {
+            return Err(error!(Malformed, "the solution does not step to the pattern"));
+        }
+        Ok(parent)
+    }
+
+    /// Refuses, before it takes any memory, a problem that cannot be tried.
+    pub(super) fn check(child: &Document, depth: u32, margin: Option<u32>) -> Result<()> {
+        let rule = child.rule();
+        if rule.next(0) {
+            return Err(error!(
+                Unsupported,
+                "parents cannot be searched for under {rule}, which has B0"
+            ));
+        }
+        let reach = u64::from(margin.unwrap_or(u32::MAX)) + u64::from(depth);
+        let area = bounding_box(child).padded(&reach.into());
+        let room = child.board().bounds().unwrap_or(area.clone());
+        let (width, height) = (area.width.min(room.width), area.height.min(room.height));
+        let size = Count(&width.0 * &height.0 * depth * prime_implicates(rule).len().max(10));
+        if size > MAX_CLAUSES.into() {
+            return Err(error!(
+                TooLarge,
+                "the problem is too large: {width}x{height} cells at depth {depth} take up to \
+                 {size} clauses, and the limit is {MAX_CLAUSES}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Parents that lie within the margin, or anywhere on the board, and leave no stray cell.
+    pub(super) fn exact(child: &Document, depth: u32, margin: Option<u32>) -> Result<Self> {
+        let mut problem = Self::new(child, depth);
+        let region = match margin {
+            Some(margin) => (0..margin)
+                .fold(problem.cells_of(&bounding_box(child)), |cells, _| problem.grown(&cells)),
+            None => problem.cells_of(&child.board().bounds().unwrap_or(bounding_box(child))),
+        };
+        problem.cells = region.iter().copied().collect();
+        let mut regions = Vec::from([region]);
+        (0..depth).for_each(|_| regions.push(problem.grown(&regions[regions.len() - 1])));
+        problem.link(regions)
+    }
+
+    /// Ancestors of the bounding box alone, whatever surrounds it and them.
+    #[cfg(feature = "sat")]
+    pub(super) fn relaxed(child: &Document, depth: u32) -> Result<Self> {
+        let problem = Self::new(child, depth);
+        let mut regions = Vec::from([problem.cells_of(&bounding_box(child))]);
+        (0..depth).for_each(|_| regions.push(problem.grown(&regions[regions.len() - 1])));
+        regions.reverse();
+        problem.link(regions)
+    }
+
+    /// How many variables stand for the parent's cells.
+    #[cfg(feature = "sat")]
+    pub(super) fn cell_count(&self) -> i32 {
+        self.cells.len() as i32
+    }
+
+    fn new(child: &Document, depth: u32) -> Self {
+        let Bounds { x, y, .. } = child.board().bounds().unwrap_or(bounding_box(child));
+        Self {
+            child: child.clone(),
+            depth,
+            origin: [x, y],
+            cells: Vec::new(),
+            variables: 0,
+            literals: Vec::new(),
+        }
+    }
+
+    fn cells_of(&self, area: &Bounds) -> BTreeSet<Cell> {
+        let [left, top] =
+            [&area.x - &self.origin[0], &area.y - &self.origin[1]].map(|at| at.to_f64() as i64);
+        let [width, height] = [&area.width, &area.height].map(|side| side.to_f64() as i64);
+        (left..left + width).flat_map(|x| (top..top + height).map(move |y| (x, y))).collect()
+    }
+
+    /// In the order of a neighbourhood's bits, the lowest first.
+    fn neighbourhood(&self, (x, y): Cell) -> [Option<Cell>; 9] {
+        core::array::from_fn(|bit| {
+            let (x, y) = (x + 1 - bit as i64 % 3, y + 1 - bit as i64 / 3);
+            match self.child.board().surface() {
+                Some(surface) => surface.wrap(x, y).map(|(x, y)| (x.into(), y.into())),
+                None => Some((x, y)),
+            }
+        })
+    }
+
+    fn grown(&self, cells: &BTreeSet<Cell>) -> BTreeSet<Cell> {
+        cells.iter().flat_map(|&cell| self.neighbourhood(cell)).flatten().collect()
+    }
+
+    /// The last region is the pattern's generation. Cells outside a region are dead.
+    fn link(mut self, regions: Vec<BTreeSet<Cell>>) -> Result<Self> {
+        let mut pattern = self.child.pattern().clone();
+        let [dx, dy] = self.origin.each_ref().map(|at| Coord(-&at.0));
+        pattern.translate(&dx, &dy);
+        let alive: BTreeSet<Cell> = pattern.to_cells()?.into_iter().collect();
+        let (implicates, last) = (prime_implicates(self.child.rule()), regions.len() - 1);
+        let mut earlier = Layer::new();
+        for (generation, region) in regions.into_iter().enumerate() {
+            let mut literal = |cell: &Cell| {
+                if generation == last {
+                    return if alive.contains(cell) { TRUE } else { -TRUE };
+                }
+                self.variables += 1;
+                self.variables
+            };
+            let layer: Layer = region.into_iter().map(|cell| (cell, literal(&cell))).collect();
+            for (&cell, &next) in layer.iter().filter(|_| generation > 0) {
+                let inputs = self
+                    .neighbourhood(cell)
+                    .map(|cell| *cell.and_then(|cell| earlier.get(&cell)).unwrap_or(&-TRUE));
+                implicates.iter().for_each(|implicate| self.add(implicate, &inputs, next));
+            }
+            earlier = layer;
+        }
+        Ok(self)
+    }
+
+    fn add(&mut self, implicate: &Implicate, inputs: &[i32; 9], next: i32) {
+        let start = self.literals.len();
+        let differs =
+            |bit: u32| inputs[bit as usize] * if implicate.alive >> bit & 1 == 1 { -1 } else { 1 };
+        for literal in [if implicate.next { next } else { -next }]
+            .into_iter()
+            .chain(crate::bits::ones(implicate.known.into()).map(differs))
+        {
+            // On a narrow torus a cell is its own neighbour.
+            if literal == TRUE || self.literals[start..].contains(&-literal) {
+                return self.literals.truncate(start);
+            }
+            if literal != -TRUE && !self.literals[start..].contains(&literal) {
+                self.literals.push(literal);
+            }
+        }
+        self.literals.push(0);
+    }
+}
+
+impl fmt::Display for Clauses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rule, board, depth) = (self.child.rule(), self.child.board(), self.depth);
+        writeln!(f, "c Life backwards: rule {rule}, board {board}, depth {depth}")?;
+        writeln!(
+            f,
+            "c `cell V X Y` says that variable V is true if the parent's cell (X, Y) is alive"
+        )?;
+        for (variable, &(x, y)) in (1..).zip(&self.cells) {
+            writeln!(f, "c cell {variable} {} {}", &self.origin[0] + x, &self.origin[1] + y)?;
+        }
+        writeln!(f, "p cnf {} {}", self.variables, self.iter().count())?;
+        self.literals.iter().try_for_each(|&literal| {
+            if literal == 0 { f.write_str("0\n") } else { write!(f, "{literal} ") }
+        })
+    }
+}

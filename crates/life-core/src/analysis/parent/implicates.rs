@@ -1,0 +1,41 @@
+//! A rule as clauses over one neighbourhood.
+
+use alloc::{vec, vec::Vec};
+
+use crate::rule::{Neighbourhood, Rule};
+
+/// If the cells of `known` are as in `alive`, the centre's next state is `next`.
+#[derive(Clone, Copy)]
+pub(super) struct Implicate {
+    pub known: Neighbourhood,
+    pub alive: Neighbourhood,
+    pub next: bool,
+}
+
+/// All those that know no more than they need to. B3/S23 has 330. With them a solver sees at once
+/// everything that follows from a part of a neighbourhood.
+pub(super) fn prime_implicates(rule: Rule) -> Vec<Implicate> {
+    let index = |known: u16, alive: u16| usize::from(known) << 9 | usize::from(alive & known);
+    let parts = |known: u16| (0..512).filter(move |alive| alive & !known == 0);
+    let mut settled: Vec<Option<bool>> = vec![None; 1 << 18];
+    for known in (0..512u16).rev() {
+        let unknown = !known & (known + 1) & 511;
+        for alive in parts(known) {
+            settled[index(known, alive)] = match unknown {
+                0 => Some(rule.next(alive)),
+                _ => {
+                    let [off, on] =
+                        [0, unknown].map(|bit| settled[index(known | unknown, alive | bit)]);
+                    off.filter(|_| off == on)
+                }
+            };
+        }
+    }
+    let all = (0..512).flat_map(|known| parts(known).map(move |alive| (known, alive)));
+    all.filter_map(|(known, alive)| {
+        let needs = |bit: u32| settled[index(known & !(1 << bit), alive)].is_none();
+        let next = settled[index(known, alive)]?;
+        crate::bits::ones(known.into()).all(needs).then_some(Implicate { known, alive, next })
+    })
+    .collect()
+}
