@@ -75,9 +75,8 @@ impl Parent {
     pub fn run(self) -> Outcome {
         let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
         self.reporting.check(&self.output)?;
-        let mut question = Ancestry::new(&document).depth(self.generations).smallest(self.smallest);
+        let mut question = Ancestry::new(&document).depth(self.generations);
         question = self.margin.into_iter().fold(question, Ancestry::margin);
-        question = self.count.into_iter().fold(question, Ancestry::count);
         let Some(path) = &self.dimacs else { return self.search(&question, format) };
         let clauses = question.clauses()?;
         match path.as_deref().or(self.output.file()).filter(|&path| path != "-") {
@@ -96,6 +95,8 @@ impl Parent {
     fn search(&self, question: &Ancestry, format: Format) -> Outcome {
         use std::ops::ControlFlow;
 
+        let question =
+            self.count.into_iter().fold(question.clone(), Ancestry::count).smallest(self.smallest);
         let timeout = self.timeout.unwrap_or(Duration::MAX);
         let mut watcher = crate::progress::Watcher::new(
             &u64::from(self.timeout.is_some()).into(),

@@ -68,54 +68,34 @@ impl Circuit for Conway {
 
 /// Any B/S rule without B0, in 34 gates a cell and no branch.
 ///
-/// With the sum of all nine cells in bits `s0` to `s3`, the result is
-/// `g0 ^ s1·g1 ^ s2·(g2 ^ s1·g3) ^ s3·g4`, where each `g` is a function of `s0` and the centre.
-/// Up to negation there are only eight such functions, so all are computed and the rule picks.
+/// With the sum of all nine cells in bits `s0` to `s3`, the result is a polynomial in `s0`, `s1`
+/// and `s2`, plus one term for `s3`. Each of its nine coefficients is a function of the centre
+/// alone. There are only four of those, so all are at hand and the rule picks.
 #[derive(Clone, Copy)]
-pub(super) struct Counting {
-    picks: [Pick; 5],
-    negations: [u64; 5],
-}
+pub(super) struct Counting([Pick; 9]);
 
-/// An index that the compiler knows to be below 8, named by the function that it picks.
+/// An index that the compiler knows to be below 4, named by when its function is true.
 #[derive(Clone, Copy)]
 #[repr(usize)]
 enum Pick {
     Never,
-    OddAndDead,
-    EvenAndAlive,
-    Either,
-    OddAndAlive,
-    Odd,
+    Dead,
     Alive,
-    OddOrAlive,
-}
-
-impl Pick {
-    const ALL: [Self; 8] = [
-        Self::Never,
-        Self::OddAndDead,
-        Self::EvenAndAlive,
-        Self::Either,
-        Self::OddAndAlive,
-        Self::Odd,
-        Self::Alive,
-        Self::OddOrAlive,
-    ];
+    Always,
 }
 
 impl Counting {
     pub fn new(Counts { birth, survival }: Counts) -> Self {
-        // Bit `s0 + 2·centre` is the result when the sum is `2·half + s0`.
-        let table =
-            |half: u32| (birth >> (2 * half) & 3 | (survival << 1 >> (2 * half) & 3) << 2) as u8;
-        let [t0, t1, t2, t3, t4] = [0, 1, 2, 3, 4].map(table);
-        let functions = [t0, t0 ^ t1, t0 ^ t2, t0 ^ t1 ^ t2 ^ t3, t0 ^ t4];
-        Self {
-            picks: functions
-                .map(|g| Pick::ALL[usize::from((if g & 1 == 1 { !g } else { g }) >> 1 & 7)]),
-            negations: functions.map(|g| u64::from(g & 1).wrapping_neg()),
-        }
+        // Bit s of a table is the result at the sum s. A live centre never has the sum 0, so that
+        // result is free. It is chosen so that the sum 9 needs no term of its own.
+        let alive = survival << 1;
+        let tables = [birth, alive | (alive >> 1 ^ alive >> 8 ^ alive >> 9) & 1];
+        Self(core::array::from_fn(|term| {
+            let parts = (0..=term).filter(|sum| sum & !term == 0);
+            let pick = parts
+                .fold(0, |pick, sum| pick ^ (tables[0] >> sum & 1) ^ (tables[1] >> sum & 1) << 1);
+            [Pick::Never, Pick::Dead, Pick::Alive, Pick::Always][usize::from(pick)]
+        }))
     }
 
     #[inline(always)]
@@ -125,23 +105,14 @@ impl Counting {
         let (s1, carry1) = (twos ^ carry0, (p1 & outer.carry) | (twos & carry0));
         let (s2, s3) = (p2 ^ carry1, p2 & carry1);
 
-        let functions = [
-            V::splat(0),
-            s0.and_not(centre),
-            centre.and_not(s0),
-            s0 ^ centre,
-            s0 & centre,
-            s0,
-            centre,
-            s0 | centre,
-        ];
-        let mut g = [s0; 5];
-        for at in 0..5 {
-            let picked = functions[self.picks[at] as usize];
-            // Without B0, the first function is never negated.
-            g[at] = if at == 0 { picked } else { picked ^ V::splat(self.negations[at]) };
+        let functions = [V::splat(0), centre ^ V::splat(!0), centre, V::splat(!0)];
+        let mut a = [centre; 9];
+        for term in 0..9 {
+            a[term] = functions[self.0[term] as usize];
         }
-        g[0] ^ (s1 & g[1]) ^ (s2 & (g[2] ^ (s1 & g[3]))) ^ (s3 & g[4])
+        let low = a[0] ^ (s0 & a[1]) ^ (s1 & (a[2] ^ (s0 & a[3])));
+        let high = a[4] ^ (s0 & a[5]) ^ (s1 & (a[6] ^ (s0 & a[7])));
+        low ^ (s2 & high) ^ (s3 & a[8])
     }
 }
 

@@ -36,14 +36,24 @@ pub struct Ancestry {
     document: Document,
     depth: u32,
     margin: Option<u32>,
+    #[cfg(feature = "sat")]
     count: Option<u64>,
+    #[cfg(feature = "sat")]
     is_smallest: bool,
 }
 
 impl Ancestry {
     /// Asks for any one parent.
     pub fn new(document: &Document) -> Self {
-        Self { document: document.clone(), depth: 1, margin: None, count: None, is_smallest: false }
+        Self {
+            document: document.clone(),
+            depth: 1,
+            margin: None,
+            #[cfg(feature = "sat")]
+            count: None,
+            #[cfg(feature = "sat")]
+            is_smallest: false,
+        }
     }
 
     /// Goes back this many generations. 0 counts as 1.
@@ -60,12 +70,14 @@ impl Ancestry {
     }
 
     /// Asks for up to this many different parents, and whether they are all. 0 counts as 1.
+    #[cfg(feature = "sat")]
     #[must_use]
     pub fn count(self, parents: u64) -> Self {
         Self { count: Some(parents.max(1)), ..self }
     }
 
     /// Asks for the parents with the fewest live cells.
+    #[cfg(feature = "sat")]
     #[must_use]
     pub fn smallest(self, is_smallest: bool) -> Self {
         Self { is_smallest, ..self }

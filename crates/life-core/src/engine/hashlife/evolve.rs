@@ -31,6 +31,8 @@ pub(super) struct Evolution<'a> {
     pub in_progress: &'a mut Vec<Id>,
     /// It stops when it has completed this many squares.
     pub fuel: usize,
+    /// It also stops when the store has this many nodes or leaves.
+    pub full_at: [usize; 2],
     pub base_cases: u64,
 }
 
@@ -94,7 +96,9 @@ impl Evolution<'_> {
     #[inline(always)]
     fn burn(&mut self, result: Id) -> Option<Id> {
         self.fuel -= 1;
-        (self.fuel > 0).then_some(result)
+        let has_room = self.store.nodes.items.len() < self.full_at[0]
+            && self.store.leaves.items.len() < self.full_at[1];
+        (self.fuel > 0 && has_room).then_some(result)
     }
 
     #[inline(always)]

@@ -191,12 +191,14 @@ impl HashLife {
 
     fn attempt(&mut self, enough: u64) -> Result<Option<Id>> {
         // Every call on the way down may add its items before one square is completed.
-        let reserve = ITEMS_PER_CALL * self.level as usize;
-        self.make_room(2 * reserve, 4 * ITEMS_PER_CALL)?;
-        let room =
-            (self.store.nodes.room() - reserve).min(self.store.leaves.room() - 2 * ITEMS_PER_CALL);
-        let affordable = enough.saturating_sub(self.work) / SQUARE_COST + 2;
-        let fuel = (room / ITEMS_PER_CALL).min(affordable.min(1 << 20) as usize);
+        let reserve = [ITEMS_PER_CALL * (self.level as usize + 1), 3 * ITEMS_PER_CALL];
+        self.make_room(2 * reserve[0], 2 * reserve[1])?;
+        let Store { nodes, leaves } = &self.store;
+        let full_at = [
+            nodes.items.len() + nodes.room() - reserve[0],
+            leaves.items.len() + leaves.room() - reserve[1],
+        ];
+        let fuel = (enough.saturating_sub(self.work) / SQUARE_COST + 2).min(1 << 20) as usize;
 
         self.in_progress.clear();
         let mut evolution = Evolution {
@@ -207,6 +209,7 @@ impl HashLife {
             partials: &mut self.partials,
             in_progress: &mut self.in_progress,
             fuel,
+            full_at,
             base_cases: 0,
         };
         let result = evolution.partial(self.root, self.level);
