@@ -19,3 +19,8 @@ pub(crate) fn step(cells: &[Cell], rule: &Rule) -> Vec<Cell> {
         .map(|(cell, _)| cell)
         .collect()
 }
+
+/// Puts cells in reading order. One wide key is compared without a branch.
+pub(crate) fn sort(cells: &mut [Cell]) {
+    cells.sort_unstable_by_key(|&(x, y)| (i128::from(y) << 64) + i128::from(x));
+}

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use super::lcm;
 use super::orbit::{Effort, Orbit, anchor};
 use super::separate::{Groups, separate};
-use crate::cell_list::Cell;
+use crate::cell_list::{self, Cell};
 use crate::rule::Rule;
 
 /// Live cells that are further apart than this on either axis share no neighbour.
@@ -43,7 +43,7 @@ pub(super) struct Sieve {
     by_shape: HashMap<Vec<Cell>, usize>,
     remembered: usize,
     groups: Groups,
-    order: Vec<(usize, usize)>,
+    next: Vec<usize>,
     shape: Vec<Cell>,
 }
 
@@ -57,14 +57,14 @@ enum Contact {
 
 impl Sieve {
     pub fn new(rule: Rule) -> Self {
-        let (kinds, order, shape) = Default::default();
+        let (kinds, next, shape) = Default::default();
         Self {
             rule,
             kinds,
             by_shape: HashMap::new(),
             remembered: 0,
             groups: Groups::default(),
-            order,
+            next,
             shape,
         }
     }
@@ -121,7 +121,7 @@ impl Sieve {
         if self.remembered > MAX_REMEMBERED {
             *self = Self::new(self.rule);
         }
-        cells.sort_unstable_by_key(|&(x, y)| (y, x));
+        cell_list::sort(cells);
         self.groups.reset(cells.len());
         self.unite_near(cells, REACH, |_| true);
         let mut radius = REACH;
@@ -144,8 +144,20 @@ impl Sieve {
                 continue;
             }
             let mut is_settled = true;
-            for (index, a) in pieces.iter().enumerate() {
-                for b in &pieces[..index] {
+            // Pieces that stay put are in order from the top, so each meets only the last few.
+            let moves = |piece: &Piece| self.kinds[piece.kind].orbit.displacement != (0, 0);
+            let (moving, resting): (Vec<Piece>, Vec<Piece>) =
+                pieces.iter().partition(|piece| moves(piece));
+            let rows = |piece: &Piece| self.kinds[piece.kind].extent[1];
+            let lowest = resting.iter().map(|piece| rows(piece)[1]).max().unwrap_or(0);
+            let all = [resting.as_slice(), &moving].concat();
+            for (index, a) in all.iter().enumerate() {
+                let top = if index < resting.len() {
+                    a.at.1 + self.kinds[a.kind].extent[1][0]
+                } else {
+                    i64::MIN
+                };
+                for b in all[..index].iter().rev().take_while(|b| b.at.1 + lowest + REACH >= top) {
                     match self.contact(a, b) {
                         Contact::Never => continue,
                         Contact::Possible if !persist => return None,
@@ -182,24 +194,33 @@ impl Sieve {
 
     /// The groups that repeat, and the first members of those that were not seen to.
     fn pieces(&mut self, cells: &[Cell], effort: &mut Effort) -> (Vec<Piece>, Vec<usize>) {
-        let (mut order, mut shape) =
-            (core::mem::take(&mut self.order), core::mem::take(&mut self.shape));
-        order.clear();
-        order.extend((0..cells.len()).map(|member| (self.groups.find(member), member)));
-        order.sort_unstable();
+        let (mut next, mut shape) =
+            (core::mem::take(&mut self.next), core::mem::take(&mut self.shape));
+        // Each group is a list from its first member on, in which 0 is the end.
+        next.clear();
+        next.resize(cells.len(), 0);
+        for member in (0..cells.len()).rev() {
+            let first = self.groups.find(member);
+            if first != member {
+                next[member] = core::mem::replace(&mut next[first], member);
+            }
+        }
         let (mut pieces, mut restless) = (Vec::with_capacity(32), Vec::new());
-        for group in order.chunk_by(|a, b| a.0 == b.0) {
-            let (member, at) = (group[0].0, cells[group[0].0]);
+        for (member, &at) in cells.iter().enumerate() {
+            if self.groups.find(member) != member {
+                continue;
+            }
+            let group = core::iter::successors(Some(member), |&last| {
+                Some(next[last]).filter(|&next| next != 0)
+            });
             shape.clear();
-            shape.extend(
-                group.iter().map(|&(_, member)| (cells[member].0 - at.0, cells[member].1 - at.1)),
-            );
+            shape.extend(group.map(|member| (cells[member].0 - at.0, cells[member].1 - at.1)));
             match self.kind(&shape, effort) {
                 Some(kind) => pieces.push(Piece { kind, at, member }),
                 None => restless.push(member),
             }
         }
-        (self.order, self.shape) = (order, shape);
+        (self.next, self.shape) = (next, shape);
         (pieces, restless)
     }
 

@@ -11,7 +11,7 @@ const MAX_CODE: usize = 1280;
 
 /// Sorts cells in reading order and moves the first to (0, 0). Returns where it was.
 pub(super) fn anchor(cells: &mut [Cell]) -> Cell {
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cell_list::sort(cells);
     let first = cells.first().copied().unwrap_or_default();
     cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x - first.0, *y - first.1));
     first

@@ -27,13 +27,21 @@ impl<V: Logic> Line<V> {
     }
 }
 
+/// Memory for a circuit's tables. It lies apart from the circuit, which can then stay in registers.
+pub(crate) type Scratch<V> = Option<[[V; 4]; 2]>;
+
 pub(crate) trait Circuit {
+    /// The circuit, made ready for a loop over vectors.
+    fn ready<V: Logic>(&self, scratch: &mut Scratch<V>) -> impl Gates<V>;
+}
+
+pub(crate) trait Gates<V: Logic> {
     /// The next states of the middle cells of `lines[1]` and `lines[2]`.
-    fn next<V: Logic>(&self, lines: [Line<V>; 4]) -> [V; 2];
+    fn next(&mut self, lines: [Line<V>; 4]) -> [V; 2];
 
     /// The same for `lines[1]` to `lines[4]`.
     #[inline(always)]
-    fn next_four<V: Logic>(&self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
+    fn next_four(&mut self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
         let ([first, second], [third, fourth]) = (self.next([a, b, c, d]), self.next([c, d, e, f]));
         [first, second, third, fourth]
     }
@@ -48,7 +56,14 @@ pub(super) struct Conway;
 
 impl Circuit for Conway {
     #[inline(always)]
-    fn next<V: Logic>(&self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
+    fn ready<V: Logic>(&self, _: &mut Scratch<V>) -> impl Gates<V> {
+        Self
+    }
+}
+
+impl<V: Logic> Gates<V> for Conway {
+    #[inline(always)]
+    fn next(&mut self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
         #[inline(always)]
         fn one<V: Logic>(own: Line<V>, partner: Line<V>, outer: Line<V>) -> V {
             // These three are the same for both results.
@@ -97,18 +112,39 @@ impl Counting {
             [Pick::Never, Pick::Dead, Pick::Alive, Pick::Always][usize::from(pick)]
         }))
     }
+}
 
+impl Circuit for Counting {
     #[inline(always)]
-    fn one<V: Logic>(&self, centre: V, [p0, p1, p2]: [V; 3], outer: Line<V>) -> V {
+    fn ready<V: Logic>(&self, scratch: &mut Scratch<V>) -> impl Gates<V> {
+        Tables {
+            picks: self.0,
+            functions: scratch.insert([[V::splat(0), V::splat(0), V::splat(0), V::splat(!0)]; 2]),
+        }
+    }
+}
+
+/// Stores are the bottleneck, so the constants are stored once for a whole loop.
+struct Tables<'a, V> {
+    picks: [Pick; 9],
+    /// For each of two results, in the order of [`Pick`].
+    functions: &'a mut [[V; 4]; 2],
+}
+
+impl<V: Logic> Tables<'_, V> {
+    #[inline(always)]
+    fn one(&mut self, which: usize, centre: V, [p0, p1, p2]: [V; 3], outer: Line<V>) -> V {
         let (s0, carry0) = (p0 ^ outer.odd, p0 & outer.odd);
         let twos = p1 ^ outer.carry;
         let (s1, carry1) = (twos ^ carry0, (p1 & outer.carry) | (twos & carry0));
         let (s2, s3) = (p2 ^ carry1, p2 & carry1);
 
-        let functions = [V::splat(0), centre ^ V::splat(!0), centre, V::splat(!0)];
+        let functions = &mut self.functions[which];
+        (functions[Pick::Dead as usize], functions[Pick::Alive as usize]) =
+            (centre ^ V::splat(!0), centre);
         let mut a = [centre; 9];
         for term in 0..9 {
-            a[term] = functions[self.0[term] as usize];
+            a[term] = functions[self.picks[term] as usize];
         }
         let low = a[0] ^ (s0 & a[1]) ^ (s1 & (a[2] ^ (s0 & a[3])));
         let high = a[4] ^ (s0 & a[5]) ^ (s1 & (a[6] ^ (s0 & a[7])));
@@ -116,12 +152,12 @@ impl Counting {
     }
 }
 
-impl Circuit for Counting {
+impl<V: Logic> Gates<V> for Tables<'_, V> {
     #[inline(always)]
-    fn next<V: Logic>(&self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
+    fn next(&mut self, [before, first, second, after]: [Line<V>; 4]) -> [V; 2] {
         let (carry, twos) = (first.odd & second.odd, first.carry ^ second.carry);
         let pair =
             [first.odd ^ second.odd, twos ^ carry, (first.carry & second.carry) | (twos & carry)];
-        [self.one(first.cells[1], pair, before), self.one(second.cells[1], pair, after)]
+        [self.one(0, first.cells[1], pair, before), self.one(1, second.cells[1], pair, after)]
     }
 }

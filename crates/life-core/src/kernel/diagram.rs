@@ -5,7 +5,7 @@ use core::mem::MaybeUninit;
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
-use super::circuit::{Circuit, Line};
+use super::circuit::{Circuit, Gates, Line, Scratch};
 use super::vector::Logic;
 use crate::rule::Rule;
 
@@ -99,13 +99,20 @@ impl Diagram {
 
 impl Circuit for Diagram {
     #[inline(always)]
-    fn next<V: Logic>(&self, [a, b, c, d]: [Line<V>; 4]) -> [V; 2] {
+    fn ready<V: Logic>(&self, _: &mut Scratch<V>) -> impl Gates<V> {
+        self
+    }
+}
+
+impl<V: Logic> Gates<V> for &Diagram {
+    #[inline(always)]
+    fn next(&mut self, [a, b, c, d]: [Line<V>; 4]) -> [V; 2] {
         self.evaluate([a.cells, b.cells, c.cells, d.cells].as_flattened())
     }
 
     /// Each decision waits for those below it, so more at once is faster.
     #[inline(always)]
-    fn next_four<V: Logic>(&self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
+    fn next_four(&mut self, [a, b, c, d, e, f]: [Line<V>; 6]) -> [V; 4] {
         self.evaluate([a.cells, b.cells, c.cells, d.cells, e.cells, f.cells].as_flattened())
     }
 }

@@ -11,7 +11,7 @@
 //! **A pass** runs its generations as a wavefront, each a few rows behind the one before, while
 //! those rows are still in cache. Each generation loses a row at both ends.
 
-use super::circuit::{Circuit, Line};
+use super::circuit::{Circuit, Gates, Line};
 use super::vector::{Cpu, Vector};
 use super::{Kernel, RuleJob};
 
@@ -122,7 +122,9 @@ impl RuleJob for Pass<'_> {
             for generation in 0..generations {
                 let start = front.saturating_sub(2 * generation);
                 let end = (front + turn).min(input_rows - 2).saturating_sub(2 * generation);
-                let circuit = &circuits[(generation + usize::from(starts_odd)) % 2];
+                let mut scratch = None;
+                let mut gates =
+                    circuits[(generation + usize::from(starts_odd)) % 2].ready(&mut scratch);
                 let mut a = wrapped(first + start * stride);
                 let mut b = wrapped(a + stride);
                 for _ in start..end {
@@ -130,7 +132,7 @@ impl RuleJob for Pass<'_> {
                     // SAFETY: the offsets are multiples of the stride below the ring's length.
                     unsafe {
                         let row = |offset| Row::<C::Vector>(base.add(offset).cast());
-                        step_row([row(a), row(b), row(c)], seam.span, circuit);
+                        step_row([row(a), row(b), row(c)], seam.span, &mut gates);
                         seal(row(a), &seam);
                     }
                     (a, b) = (b, c);
@@ -175,7 +177,7 @@ impl<V: Vector> Row<V> {
 ///
 /// Each row has `span + 2` vectors.
 #[inline(always)]
-unsafe fn step_row<V: Vector>(rows: [Row<V>; 3], span: usize, circuit: &impl Circuit) {
+unsafe fn step_row<V: Vector>(rows: [Row<V>; 3], span: usize, gates: &mut impl Gates<V>) {
     #[inline(always)]
     unsafe fn line<V: Vector>([a, b, c]: [Row<V>; 3], at: usize) -> Line<V> {
         // SAFETY: the caller stays within the rows.
@@ -187,14 +189,14 @@ unsafe fn step_row<V: Vector>(rows: [Row<V>; 3], span: usize, circuit: &impl Cir
         let mut at = 1;
         while at < span {
             let (east, far_east) = (line(rows, at + 1), line(rows, at + 2));
-            let next = circuit.next([west, here, east, far_east]);
+            let next = gates.next([west, here, east, far_east]);
             rows[0].set(at, next[0]);
             rows[0].set(at + 1, next[1]);
             (west, here, at) = (east, far_east, at + 2);
         }
         if at == span {
             let east = line(rows, at + 1);
-            rows[0].set(at, circuit.next([west, here, east, east])[0]);
+            rows[0].set(at, gates.next([west, here, east, east])[0]);
         }
     }
 }

@@ -4,7 +4,7 @@
 //! four need rotating. Each generation loses a cell on every side, and moves what is left one
 //! cell up and to the left, so that the valid part always starts at the corner.
 
-use super::circuit::{Circuit, Line};
+use super::circuit::{Circuit, Gates, Line};
 use super::vector::Rows;
 
 /// `[k][i]` is row `4i + k`, and bit x of a row is column x.
@@ -27,7 +27,14 @@ pub(crate) fn advance<R: Rows>(
         let circuit = &circuits[(generation as usize + usize::from(starts_odd)) % 2];
         let [a, b, c, d] = rows;
         let (e, f) = (a.rotate::<1>(), b.rotate::<1>());
-        rows = circuit.next_four([line(a), line(b), line(c), line(d), line(e), line(f)]);
+        rows = circuit.ready(&mut None).next_four([
+            line(a),
+            line(b),
+            line(c),
+            line(d),
+            line(e),
+            line(f),
+        ]);
     }
     for _ in generations..margin {
         let [a, b, c, d] = rows;

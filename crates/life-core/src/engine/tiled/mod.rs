@@ -127,9 +127,11 @@ impl Tiled {
         cells.extend(self.gliders.cells(self.clock));
         for tile in self.tiles.ids() {
             let (left, top) = self.tiles.corner(tile);
-            for y in 0..SIDE {
-                let row = self.tiles.row(tile, y as usize);
-                cells.extend(crate::bits::ones(row.into()).map(|x| (left + i64::from(x), top + y)));
+            let rows = (0..SIDE as usize)
+                .fold(0, |rows, y| rows | u64::from(self.tiles.row(tile, y) != 0) << y);
+            for y in crate::bits::ones(rows) {
+                let (row, y) = (self.tiles.row(tile, y as usize), top + i64::from(y));
+                cells.extend(crate::bits::ones(row.into()).map(|x| (left + i64::from(x), y)));
             }
         }
     }
