@@ -19,7 +19,7 @@ mod summary;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A fast, exact Game of Life engine
 #[derive(Parser)]
@@ -43,6 +43,7 @@ enum Command {
     Parent(commands::parent::Parent),
     Patterns(commands::patterns::Patterns),
     Bench(commands::bench::Bench),
+    Completions(commands::completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -59,6 +60,7 @@ fn main() -> ExitCode {
         Command::Parent(command) => command.run(),
         Command::Patterns(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -41,6 +41,11 @@ impl Document {
         Ok(())
     }
 
+    /// The caller keeps the cells within the board.
+    pub(crate) fn pattern_mut(&mut self) -> &mut Pattern {
+        &mut self.pattern
+    }
+
     /// For cells that are known to fit.
     pub(crate) fn set_state(&mut self, pattern: Pattern, board: Board) {
         debug_assert!(check_fit(&pattern, board).is_ok());

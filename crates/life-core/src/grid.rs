@@ -137,6 +137,13 @@ impl Grid {
         &mut self.words[y as usize * self.stride..][..self.stride]
     }
 
+    /// Frees the memory of rows that will not be read again.
+    pub(crate) fn discard(&mut self, rows: core::ops::Range<usize>) {
+        crate::kernel::hints::discard(
+            &mut self.words[rows.start * self.stride..rows.end * self.stride],
+        );
+    }
+
     /// Brings to life the cells `x + i` of row `y` for each bit i of `cells`, clipped to the grid.
     #[inline]
     pub(crate) fn paint(&mut self, x: i64, y: i64, cells: u64) {

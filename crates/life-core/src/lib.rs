@@ -56,7 +56,8 @@ pub use board::Board;
 pub use bounds::Bounds;
 pub use document::Document;
 pub use engine::{
-    DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe, start, start_with,
+    DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe, start,
+    start_taking, start_with,
 };
 pub use error::{Error, ErrorKind, Warning, WarningKind};
 pub use grid::Grid;

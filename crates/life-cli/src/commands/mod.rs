@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub mod bench;
+pub mod completions;
 pub mod convert;
 pub mod identify;
 pub mod merge;

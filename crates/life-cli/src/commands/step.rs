@@ -55,22 +55,22 @@ impl Step {
             .vector_path(self.vector.unwrap_or_else(VectorPath::best));
         let Loaded { mut document, format, .. } = self.input.load(free)?;
         self.reporting.check(&self.output)?;
-        let mut universe =
-            life_core::start_with(&document, &settings).map_err(|error| match error.kind() {
+        let mut universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
+            match error.kind() {
                 ErrorKind::Unsupported => {
                     Failure::from(error).help("--engine auto runs every pattern")
                 }
                 _ => error.into(),
-            })?;
-        document.take_pattern();
+            }
+        })?;
 
         let mut watcher = Watcher::new(&self.generations, self.reporting.quiet)?;
         let outcome =
             universe.advance_with(&self.generations, &mut |progress| watcher.watch(progress));
         let seconds = watcher.finish().as_secs_f64();
         let engine = universe.engine();
-        universe.store(&mut document);
-        drop(universe);
+        document.set_generation(universe.generation());
+        document.set_pattern(universe.into_pattern())?;
 
         let stopped = match outcome {
             Err(error) => Some(Failure::from(error)),

@@ -51,36 +51,26 @@ pub(super) struct Bounded {
 }
 
 impl Bounded {
-    pub fn new(
+    /// Ready for a pattern with this population.
+    pub fn empty(
         surface: Surface,
         rule: Rule,
         settings: &Settings,
-        pattern: &Pattern,
+        population: &Count,
         generation: Count,
     ) -> Result<Self> {
         let dense_cost = DenseStepper::cost(surface, rule, settings)?;
-        let is_quiet = pattern.population().saturating_u64() < dense_cost / COST_PER_CHANGE / 2;
+        let is_quiet = population.saturating_u64() < dense_cost / COST_PER_CHANGE / 2;
         let sparse = || {
             SparseStepper::empty(surface, rule, settings.memory).map(Box::new).map(Worker::Sparse)
         };
         let dense =
             || DenseStepper::empty(surface, rule, settings).map(Box::new).map(Worker::Dense);
-        let mut worker = match settings.engine {
+        let worker = match settings.engine {
             Engine::Sparse => sparse(),
             Engine::Auto if is_quiet => sparse().or_else(|_| dense()),
             _ => dense(),
         }?;
-        match pattern.as_grid().filter(|grid| grid.surface() == surface) {
-            Some(grid) => either!(&mut worker, stepper => stepper.load(grid))?,
-            None => {
-                let (mut grid, (x, y)) = (Grid::for_board(surface.into())?, surface.origin());
-                pattern.read_window(&x.into(), &y.into(), &mut grid);
-                either!(&mut worker, stepper => stepper.load(&grid))?;
-            }
-        }
-        if let Worker::Dense(dense) = &mut worker {
-            dense.set_odd_generation(generation.is_odd());
-        }
         let (settings, review) = (settings.clone(), (FIRST_REVIEW, FIRST_REVIEW));
         Ok(Self {
             worker,
@@ -92,6 +82,41 @@ impl Bounded {
             review,
             cycle: CycleFinder::new(),
         })
+    }
+
+    pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
+        match pattern.as_grid().filter(|grid| grid.surface() == self.surface) {
+            Some(grid) => either!(&mut self.worker, stepper => stepper.load(grid))?,
+            None => {
+                let (mut grid, (x, y)) = (Grid::for_board(self.board())?, self.surface.origin());
+                pattern.read_window(&x.into(), &y.into(), &mut grid);
+                self.load_owned(grid)?;
+            }
+        }
+        if let Worker::Dense(dense) = &mut self.worker {
+            dense.set_odd_generation(self.generation.is_odd());
+        }
+        Ok(())
+    }
+
+    /// As [`load`](Self::load), and may empty the pattern if it succeeds.
+    pub fn take(&mut self, pattern: &mut Pattern) -> Result<()> {
+        let fits = pattern.as_grid().is_some_and(|grid| grid.surface() == self.surface);
+        match (fits && self.engine() == Engine::Dense).then(|| pattern.take_grid()).flatten() {
+            Some(grid) => self.load_owned(grid),
+            None => self.load(pattern),
+        }
+    }
+
+    fn load_owned(&mut self, grid: Grid) -> Result<()> {
+        match &mut self.worker {
+            Worker::Sparse(sparse) => sparse.load(&grid)?,
+            Worker::Dense(dense) => {
+                dense.absorb(grid);
+                dense.set_odd_generation(self.generation.is_odd());
+            }
+        }
+        Ok(())
     }
 
     fn on_board(&self, x: i64, y: i64) -> Option<(u32, u32)> {
@@ -269,10 +294,23 @@ impl Universe for Bounded {
         grid.into()
     }
 
+    fn into_pattern(self: Box<Self>) -> Pattern {
+        match self.worker {
+            Worker::Dense(dense) => dense.into_grid().into(),
+            Worker::Sparse(_) => self.pattern(),
+        }
+    }
+
     fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
         check_fit(pattern, self.board())?;
-        *self = Self::new(self.surface, self.rule, &self.settings, pattern, generation.clone())?;
-        Ok(())
+        let mut fresh = Self::empty(
+            self.surface,
+            self.rule,
+            &self.settings,
+            &pattern.population(),
+            generation.clone(),
+        )?;
+        fresh.load(pattern).map(|()| *self = fresh)
     }
 
     fn rule(&self) -> Rule {

@@ -16,7 +16,9 @@ mod universe;
 
 use alloc::boxed::Box;
 
+use self::bounded::Bounded;
 pub use self::dense::DenseStepper;
+use self::plane::Plane;
 pub use self::settings::{Engine, Settings};
 pub use self::sparse::SparseStepper;
 pub use self::stepper::Stepper;
@@ -32,17 +34,43 @@ pub fn start(document: &Document) -> Result<Box<dyn Universe>> {
 
 /// As [`start`], with a choice of engine, threads and memory limit.
 pub fn start_with(document: &Document, settings: &Settings) -> Result<Box<dyn Universe>> {
-    let (pattern, rule, generation) = (document.pattern(), document.rule(), document.generation());
+    let Some(mut bounded) = empty_board(document, settings)? else {
+        let (pattern, generation) = (document.pattern(), document.generation());
+        return Ok(Box::new(Plane::new(document.rule(), settings, pattern, generation)?));
+    };
+    bounded.load(document.pattern())?;
+    Ok(bounded)
+}
+
+/// As [`start_with`], and takes the cells out of the document unless it fails.
+///
+/// With [`Universe::into_pattern`] at the end, a large dense board is never in memory twice.
+pub fn start_taking(document: &mut Document, settings: &Settings) -> Result<Box<dyn Universe>> {
+    let universe = match empty_board(document, settings)? {
+        Some(mut bounded) => bounded.take(document.pattern_mut()).map(|()| bounded)?,
+        None => start_with(document, settings)?,
+    };
+    document.take_pattern();
+    Ok(universe)
+}
+
+/// `None` stands for the unbounded plane.
+fn empty_board(document: &Document, settings: &Settings) -> Result<Option<Box<Bounded>>> {
     match (document.board().surface(), settings.engine) {
         (Some(surface), Engine::Auto | Engine::Dense | Engine::Sparse) => {
-            Ok(Box::new(bounded::Bounded::new(surface, rule, settings, pattern, generation)?))
+            let (population, generation) = (document.pattern().population(), document.generation());
+            Ok(Some(Box::new(Bounded::empty(
+                surface,
+                document.rule(),
+                settings,
+                &population,
+                generation,
+            )?)))
         }
         (Some(_), engine) => {
             Err(error!(Unsupported, "the {engine} engine runs only on the unbounded plane"))
         }
-        (None, Engine::Auto | Engine::Tiled | Engine::HashLife) => {
-            Ok(Box::new(plane::Plane::new(rule, settings, pattern, generation)?))
-        }
+        (None, Engine::Auto | Engine::Tiled | Engine::HashLife) => Ok(None),
         (None, engine) => Err(error!(Unsupported, "the {engine} engine needs a bounded board")),
     }
 }

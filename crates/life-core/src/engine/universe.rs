@@ -2,6 +2,8 @@
 
 use core::ops::ControlFlow;
 
+use alloc::boxed::Box;
+
 use super::settings::Engine;
 use crate::board::Board;
 use crate::bounds::Bounds;
@@ -54,6 +56,11 @@ pub trait Universe: Sealed + Send {
 
     /// A copy of the live cells.
     fn pattern(&self) -> Pattern;
+
+    /// Ends the run and gives the live cells. See [`start_taking`](crate::start_taking).
+    fn into_pattern(self: Box<Self>) -> Pattern {
+        self.pattern()
+    }
 
     /// Replaces the cells and the generation. If that fails, nothing changes.
     fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()>;

@@ -40,3 +40,22 @@ pub(crate) fn prefer_huge_pages<T>(table: &mut alloc::vec::Vec<T>) {
         }
     }
 }
+
+/// Hands the memory of words that are no longer needed back to the system. Any may become 0.
+#[cfg_attr(not(all(feature = "std", target_os = "linux", not(miri))), expect(unused_variables))]
+pub(crate) fn discard(words: &mut [u64]) {
+    #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+    {
+        /// A multiple of every usual page size.
+        #[repr(align(65536))]
+        struct Page(#[expect(dead_code)] [u8; 65536]);
+        // SAFETY: any bits are a valid page, and a valid word.
+        let (_, pages, _) = unsafe { words.align_to_mut::<Page>() };
+        if !pages.is_empty() {
+            // SAFETY: the pages are ours alone, and this at most changes what they hold.
+            unsafe {
+                libc::madvise(pages.as_mut_ptr().cast(), size_of_val(pages), libc::MADV_DONTNEED)
+            };
+        }
+    }
+}

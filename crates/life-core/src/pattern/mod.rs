@@ -228,6 +228,13 @@ impl Pattern {
         (self.origin[0] == x && self.origin[1] == y).then_some(grid)
     }
 
+    /// The grid that holds the cells, which leaves the pattern empty.
+    pub(crate) fn take_grid(&mut self) -> Option<Grid> {
+        self.as_grid()?;
+        let Cells::Grid(grid) = core::mem::take(self).cells else { return None };
+        Some(grid)
+    }
+
     /// The cells as a tree, and where its corner lies.
     pub(crate) fn to_tree(&self) -> (Cow<'_, Tree>, &[Coord; 2]) {
         let tree = match &self.cells {

@@ -188,6 +188,39 @@ impl DenseStepper {
         interleave::deinterleave(cells, self.surface.width, |at| row[(at + 1) * lanes]);
     }
 
+    fn write_row(&mut self, y: u32, cells: &[u64]) {
+        let ((slab, row), lanes) = (self.locate(y), self.plan.lanes);
+        let row = self.slabs[slab].row_mut(row);
+        interleave::interleave(cells, |at, word| row[(at + 1) * lanes] = word);
+        self.sealed = false;
+    }
+
+    /// Loads a grid of the same board, and frees it on the way, so that no cell is held twice.
+    pub(crate) fn absorb(&mut self, mut grid: Grid) {
+        for slab in 0..self.slabs.len() {
+            let top = slab * self.slab_height;
+            for rows in self.slabs[slab].stages().flat_map(|(_, lanes)| lanes) {
+                let rows = top + rows.start..top + rows.end;
+                rows.clone().for_each(|y| self.write_row(y as u32, grid.row(y as u32)));
+                grid.discard(rows);
+            }
+        }
+    }
+
+    /// The reverse of [`absorb`](Self::absorb).
+    pub(crate) fn into_grid(mut self) -> Grid {
+        let mut grid = Grid::allocate(self.surface);
+        for slab in 0..self.slabs.len() {
+            for (in_ring, lanes) in self.slabs[slab].stages() {
+                let rows =
+                    lanes.into_iter().flatten().map(|y| (slab * self.slab_height + y) as u32);
+                rows.for_each(|y| self.read_row(y, grid.row_mut(y)));
+                self.slabs[slab].discard(in_ring);
+            }
+        }
+        grid
+    }
+
     /// Visits every word of cells, in an order that depends only on the board and the settings.
     fn for_each_word(&self, mut visit: impl FnMut(u64)) {
         let (span, lanes) = (self.plan.shape.span(), self.plan.lanes);
@@ -236,13 +269,8 @@ fn deliver(slabs: &mut [Slab]) {
 impl Stepper for DenseStepper {
     fn load(&mut self, grid: &Grid) -> Result<()> {
         check_same_board(self.surface, grid)?;
-        let lanes = self.plan.lanes;
-        for y in 0..grid.height() {
-            let (slab, row) = self.locate(y);
-            let row = self.slabs[slab].row_mut(row);
-            interleave::interleave(grid.row(y), |at, word| row[(at + 1) * lanes] = word);
-        }
-        (self.odd, self.sealed) = (false, false);
+        (0..grid.height()).for_each(|y| self.write_row(y, grid.row(y)));
+        self.odd = false;
         Ok(())
     }
 

@@ -4,11 +4,13 @@
 //! every band. Before a pass of n generations, each band gets a copy of the n rows above it and
 //! below it. Those come from the neighbouring lanes or, at the slab's ends, from its inbox.
 
+use core::ops::Range;
+
 use alloc::vec::Vec;
 
 use crate::error::Result;
-use crate::kernel::Kernel;
 use crate::kernel::sweep::{Pass, RowShape, Seam, Wall};
+use crate::kernel::{Kernel, hints};
 use crate::memory;
 
 const CACHE_LINE_WORDS: usize = 8;
@@ -118,6 +120,27 @@ impl Slab {
     pub fn row_mut(&mut self, (lane, row): (usize, usize)) -> &mut [u64] {
         let offset = self.offset(row as isize);
         &mut self.words[offset..][lane..self.row_words]
+    }
+
+    /// Frees the memory of rows of the ring that will not be read again.
+    pub fn discard(&mut self, rows: Range<usize>) {
+        let (start, end) =
+            (self.offset(rows.start as isize), self.offset(rows.end as isize - 1) + self.row_words);
+        if start < end {
+            hints::discard(&mut self.words[start..end]);
+        }
+    }
+
+    /// The slab's rows in a few stages. Each is some rows of the ring, and theirs in the slab by lane.
+    pub fn stages(&self) -> impl Iterator<Item = (Range<usize>, Vec<Range<usize>>)> + use<> {
+        let (band, height, lanes) = (self.band, self.height, self.plan.lanes);
+        let length = band.div_ceil(12);
+        (0..band).step_by(length).map(move |first| {
+            let end = (first + length).min(band);
+            let in_lane =
+                |lane: usize| (lane * band + first).min(height)..(lane * band + end).min(height);
+            (first..end, (0..lanes).map(in_lane).collect())
+        })
     }
 
     /// Each row of the ring, with the number of its lanes that are on the board.

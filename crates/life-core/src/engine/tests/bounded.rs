@@ -219,3 +219,22 @@ fn a_board_too_large_for_memory_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_board_that_is_taken_and_given_back_loses_no_cell() {
+    // Large enough for whole pages to be discarded in every stage.
+    for (board, threads) in [("65000x1999", 1), ("70001x3001:torus", 2), ("5x3", 1)] {
+        let mut grid = Grid::for_board(board.parse().unwrap()).unwrap();
+        grid.randomize(0.5, 1);
+        let (mut document, settings) =
+            (Document::from(grid.clone()), Settings::new().threads(threads));
+        assert!(start_taking(&mut document, &settings.clone().memory_limit(1)).is_err());
+        let mut universe =
+            start_taking(&mut document, &settings.clone().engine(Engine::Dense)).unwrap();
+        assert!(document.pattern().is_empty());
+        universe.advance(13).unwrap();
+        let mut stepper = DenseStepper::new(&grid, Rule::LIFE).unwrap();
+        stepper.advance(13);
+        assert!(universe.into_pattern().as_grid() == Some(&stored(&stepper, &grid)), "{board}");
+    }
+}
