@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target" / "peers"
-LIFE_CLI = ROOT / "target" / "release" / "life-cli"
+LIFE_CLI = Path(os.environ.get("LIFE_CLI", ROOT / "target" / "release" / "life-cli"))
 PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 LIFELIB_VERSION = "2.5.6"
 LIFELIB_MODULUS = 1_000_000_007
@@ -32,7 +32,8 @@ def prepare() -> None:
     if shutil.which("bgolly") is None or not PATTERNS.is_dir():
         sys.exit("bgolly and its patterns are needed: install Debian's golly package, or set GOLLY_PATTERNS")
     WORK.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cargo", "build", "--release", "--quiet", "-p", "life-cli"], cwd=ROOT, check=True)
+    if "LIFE_CLI" not in os.environ:
+        subprocess.run(["cargo", "build", "--release", "--quiet", "-p", "life-cli"], cwd=ROOT, check=True)
 
 
 def build_lifelib() -> Path:

@@ -66,3 +66,7 @@ pub use kernel::VectorPath;
 pub use number::{Coord, Count};
 pub use pattern::{Overview, Pattern};
 pub use rule::Rule;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

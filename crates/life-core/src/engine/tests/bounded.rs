@@ -176,8 +176,10 @@ fn a_glider_circles_a_torus_for_any_number_of_generations() {
 #[test]
 fn auto_follows_the_activity_both_ways() {
     let r_pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)];
-    let document = on_board(Board::bounded(700, 700).unwrap(), &r_pentomino);
-    let mut auto = start(&document).unwrap();
+    // A generation costs the dense stepper the same on every machine.
+    let height = 175 * VectorPath::best().bits() / 64;
+    let document = on_board(Board::bounded(700, height).unwrap(), &r_pentomino);
+    let mut auto = start_with(&document, &Settings::new().threads(1)).unwrap();
     let mut engines = Vec::new();
     for _ in 0..200 {
         engines.push(auto.engine());

@@ -44,3 +44,13 @@ fn rules() -> impl Strategy<Value = Rule> {
             .prop_map(|table: Vec<bool>| Rule::from_fn(|cells| table[usize::from(cells)])),
     ]
 }
+
+/// Shows that a run under emulation tests the path that it is meant to.
+#[test]
+fn the_widest_vector_path_is_chosen() {
+    let best = crate::VectorPath::best();
+    assert!(crate::VectorPath::available().all(|path| path.bits() <= best.bits()));
+    if let Ok(expected) = std::env::var("LIFE_EXPECTED_PATH") {
+        assert_eq!(expected.parse(), Ok(best));
+    }
+}
