@@ -19,9 +19,9 @@ fn dense(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("dense");
     let mut run = |board: &str, rule: &str, generations: u64, threads: usize, path: VectorPath| {
         let name = format!("{board} {rule} x{generations}, {threads} thread, {path}");
-        let (grid, settings) = (random(board), Settings::new().threads(threads).vector_path(path));
-        let mut stepper =
-            DenseStepper::with_settings(&grid, rule.parse().unwrap(), &settings).unwrap();
+        let (grid, settings) =
+            (random(board), Settings::new().with_threads(threads).with_vector_path(path));
+        let mut stepper = DenseStepper::new_with(&grid, rule.parse().unwrap(), &settings).unwrap();
         group.throughput(Throughput::Elements(
             u64::from(grid.width() * grid.height()) * generations,
         ));
@@ -68,7 +68,7 @@ fn plane(criterion: &mut Criterion) {
     ] {
         for engine in [Engine::Auto, Engine::Tiled, Engine::HashLife] {
             let start =
-                || life_core::start_with(&document, &Settings::new().engine(engine)).unwrap();
+                || life_core::start_with(&document, &Settings::new().with_engine(engine)).unwrap();
             group.bench_function(format!("{name} {engine}"), |bencher| {
                 bencher.iter_batched_ref(
                     start,

@@ -1,10 +1,11 @@
-//! Links life-core into a library with its own panic handler. If anything brings in std, there
-//! are two handlers and the build fails.
+//! Links the firmware example and life-core into a library with its own panic handler. If anything
+//! brings in std, there are two handlers and the build fails.
 #![no_std]
 
 use core::alloc::{GlobalAlloc, Layout};
 
-use life_core as _;
+#[path = "../../crates/life-core/examples/frame_buffer/firmware.rs"]
+pub mod firmware;
 
 struct NoMemory;
 

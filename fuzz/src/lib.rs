@@ -18,7 +18,8 @@ fn rewritten(document: &Document, format: Format) -> Option<Document> {
 
 /// Reads bytes with one decoder, on their own board and on another.
 pub fn read(decoder: &dyn Decode, bytes: &[u8]) {
-    let elsewhere = ReadOptions::new().board(Board::torus(40, 30).unwrap()).rule(Rule::LIFE);
+    let elsewhere =
+        ReadOptions::new().with_board(Board::torus(40, 30).unwrap()).with_rule(Rule::LIFE);
     for options in [ReadOptions::new(), elsewhere] {
         match decoder.decode(bytes, &options) {
             Ok(decoded) if is_small(&decoded.document, f64::INFINITY) => {
@@ -76,7 +77,7 @@ pub fn round_trip(bytes: &[u8]) {
     let engines = [Engine::Auto, Engine::Dense, Engine::Sparse, Engine::Tiled, Engine::HashLife];
     let results = engines.into_iter().filter_map(|engine| {
         let mut universe =
-            life_core::start_with(&document, &Settings::new().engine(engine)).ok()?;
+            life_core::start_with(&document, &Settings::new().with_engine(engine)).ok()?;
         universe.advance(u64::from(generations % 48)).unwrap();
         Some(universe.pattern())
     });

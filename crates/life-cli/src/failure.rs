@@ -54,6 +54,11 @@ impl Failure {
         failure
     }
 
+    /// For an error that only flags can have caused.
+    pub fn of_flags(error: life_core::Error) -> Self {
+        Self { cause: Cause::Usage, ..error.into() }
+    }
+
     pub fn help(mut self, remedy: impl Into<String>) -> Self {
         self.help.push(remedy.into());
         self
@@ -79,9 +84,7 @@ impl From<life_core::Error> for Failure {
             ErrorKind::DoesNotFit => {
                 failure.help("choose a larger board with --board, or --board infinite")
             }
-            ErrorKind::OutOfMemory => failure.help(
-                "raise --memory if the machine has more, or choose another --board or --engine",
-            ),
+            ErrorKind::OutOfMemory => failure.help("raise --memory if the machine has more"),
             _ => failure,
         }
     }

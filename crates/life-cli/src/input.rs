@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Arg, Args};
 use life_core::editor::Speed;
 use life_core::format::{Decode, Detect, Format, ReadOptions};
 use life_core::{Board, Document, Grid, Rule, Warning, builtin};
@@ -87,6 +87,15 @@ pub fn parse_density(text: &str) -> Result<f64, &'static str> {
 }
 
 impl World {
+    /// Rewrites the help for a command that has no input to take them from.
+    pub fn defaults(board: &'static str) -> impl FnMut(Arg) -> Arg {
+        move |arg| {
+            let default = if arg.get_id() == "board" { board } else { "B3/S23" };
+            let help = arg.get_help().map(|help| help.to_string().replace("the input's", default));
+            arg.help(help.unwrap_or_default())
+        }
+    }
+
     pub fn chosen(&self) -> Outcome<(Option<Rule>, Option<Board>)> {
         let (rule, suffix) = self.rule.unzip();
         let board = match (self.board, suffix.flatten()) {
@@ -101,7 +110,24 @@ impl World {
     }
 }
 
+/// Refuses to write something that is no pattern over the pattern.
+pub fn check_distinct(input: &Path, output: &Path) -> Outcome {
+    if std::fs::canonicalize(input)
+        .is_ok_and(|input| std::fs::canonicalize(output).ok() == Some(input))
+    {
+        return Err(Failure::usage(format!(
+            "{} is the input, which would be lost",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
 impl Input {
+    pub fn check_distinct(&self, output: &Path) -> Outcome {
+        self.file.as_deref().map_or(Ok(()), |file| check_distinct(file, output))
+    }
+
     pub fn load(&self, memory_limit: u64) -> Outcome<Loaded> {
         self.source.load(self.file.as_deref(), memory_limit)
     }
@@ -139,9 +165,9 @@ impl Source {
         };
 
         let mut options = ReadOptions::new();
-        options = board.into_iter().fold(options, ReadOptions::board);
-        options = rule.into_iter().fold(options, ReadOptions::rule);
-        options = format_of(path).into_iter().fold(options, ReadOptions::hint);
+        options = board.into_iter().fold(options, ReadOptions::with_board);
+        options = rule.into_iter().fold(options, ReadOptions::with_rule);
+        options = format_of(path).into_iter().fold(options, ReadOptions::with_hint);
         let (name, bytes) = (name_of(path), read_pattern(path)?);
         let decoder: &dyn Decode = self.from.as_ref().map_or(&Detect, |format| format);
         let decoded = decoder
@@ -227,6 +253,10 @@ pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
 pub fn parse_number(text: &str) -> Result<u64, String> {
     let count = text.parse::<life_core::Count>().map_err(|error| error.to_string())?;
     count.to_u64().ok_or_else(|| "it must be below 2^64".into())
+}
+
+pub fn parse_small(text: &str) -> Result<u32, String> {
+    parse_number(text)?.try_into().map_err(|_| "it must be below 2^32".into())
 }
 
 pub fn parse_depth(text: &str) -> Result<u64, String> {

@@ -69,7 +69,7 @@ impl Output {
         Self { output: renamed.or(self.output.clone()), to: self.to }
     }
 
-    fn format(&self, input: Format) -> Format {
+    pub fn format(&self, input: Format) -> Format {
         match self.file().and_then(format_of) {
             // `.lif` stands for both versions, so it changes neither into the other.
             Some(Format::Life106)

@@ -53,7 +53,8 @@ impl Watcher {
 
     pub fn watch(&mut self, progress: &Progress) -> ControlFlow<()> {
         self.update(progress.done().to_f64(), || {
-            format!("{} generations, {}", progress.done(), progress.engine())
+            let engine = progress.engine().map(|engine| format!(", {engine}")).unwrap_or_default();
+            format!("{} generations{engine}", progress.done())
         })
     }
 

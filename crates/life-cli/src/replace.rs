@@ -64,8 +64,12 @@ impl Write for Replacement {
     }
 }
 
-/// Replaces a file with what `fill` writes.
+/// Replaces a file with what `fill` writes. `-` is standard output.
 pub fn replace_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    if path == "-" {
+        let mut out = BufWriter::new(io::stdout().lock());
+        return Ok(fill(&mut out).and_then(|()| out.flush())?);
+    }
     let mut file = Replacement::begin(path)?;
     fill(&mut file).map_err(|error| write_failure(path, &error))?;
     file.commit()

@@ -103,8 +103,9 @@ pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
     }
     writeln!(out, "{} soups", tally.count())?;
     for (code, count) in tally.census() {
-        let name =
-            common_name(code, tally.rule()).map(|name| format!(" ({name})")).unwrap_or_default();
+        let name = common_name(code, tally.soups().rule())
+            .map(|name| format!(" ({name})"))
+            .unwrap_or_default();
         let samples: Vec<_> = tally.samples(code).iter().map(u64::to_string).collect();
         let rare =
             if count <= 10 { format!(", in soup {}", samples.join(", ")) } else { String::new() };
@@ -112,7 +113,7 @@ pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
     }
     for (name, record) in [("longest", tally.longest()), ("shortest", tally.shortest())] {
         record.map_or(Ok(()), |record| {
-            writeln!(out, "{name}: soup {}, {} generations", record.soup(), record.lifespan())
+            writeln!(out, "{name}: soup {}, lifespan {}", record.soup(), record.lifespan())
         })?;
     }
     Ok(tally.unsettled().try_for_each(|(soup, fate)| writeln!(out, "{fate}: soup {soup}"))?)

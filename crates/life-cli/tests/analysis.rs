@@ -35,6 +35,8 @@ fn identify_writes_the_population_over_time() {
     let folder = Folder::new();
     folder.run("identify @diehard --csv pop.csv").ok();
     let csv = folder.read("pop.csv");
+    assert_eq!(folder.run("identify @diehard --csv -").ok().out, csv);
+    folder.run("identify pop.csv --csv pop.csv").fails(2, &["would be lost"]);
     assert!(csv.starts_with("generation,population\n0,7\n1,8\n") && csv.ends_with("\n130,0\n"));
 }
 

@@ -34,6 +34,8 @@ fn every_verdict_is_a_success() {
     ] {
         assert_eq!(folder.run(&format!("parent {arguments} --json")).json()["verdict"], verdict);
     }
+    folder.run("parent @block --count 2 --to cells").fails(2, &["run together"]);
+    folder.run("parent p.rle --dimacs -o p.rle").fails(2, &["would be lost"]);
     folder.run("parent --random 1000x1000").fails(1, &["too large", "1000x1000"]);
 }
 

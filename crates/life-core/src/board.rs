@@ -13,6 +13,10 @@ const MAX_SIDE: u32 = 2_000_000_000;
 ///
 /// A bounded board's top-left cell is `(-(width / 2), -(height / 2))`, as in Golly.
 ///
+/// As text it is `infinite`, `318x188` with dead edges, `318x188:torus`, or one of Golly's grid
+/// suffixes: `P` for dead edges, `T` for a torus (`T30+5,20` is shifted), `K40*,20` for a Klein
+/// bottle, `C` for a cross-surface and `S` for a sphere.
+///
 /// ```
 /// use life_core::Board;
 ///
@@ -56,12 +60,29 @@ impl Board {
 
     /// A board with dead edges. Each side is 1 to 2,000,000,000 cells.
     pub fn bounded(width: u32, height: u32) -> Result<Self> {
-        Surface::new(width.into(), height.into(), Edges::Dead).map(Self::from)
+        Self::sized(width, height, Edges::Dead)
     }
 
     /// A board whose opposite edges are joined. Each side is 1 to 2,000,000,000 cells.
     pub fn torus(width: u32, height: u32) -> Result<Self> {
-        Surface::new(width.into(), height.into(), Edges::Torus).map(Self::from)
+        Self::sized(width, height, Edges::Torus)
+    }
+
+    fn sized(width: u32, height: u32, edges: Edges) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(error!(Invalid, "a board is at least 1x1"));
+        }
+        Surface::new(width.into(), height.into(), edges).map(Self::from)
+    }
+
+    /// Whether the board is bounded, and the cells beyond its edges are dead.
+    pub fn has_dead_edges(self) -> bool {
+        self.0.is_some_and(|surface| surface.edges == Edges::Dead)
+    }
+
+    /// Whether opposite edges are joined, with no shift and no twist.
+    pub fn is_torus(self) -> bool {
+        self.0.is_some_and(|surface| surface.edges == Edges::Torus)
     }
 
     /// The width and height, or `None` for the unbounded plane.
@@ -223,14 +244,14 @@ impl FromStr for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            None => f.write_str("infinite"),
-            Some(Surface { width, height, edges: Edges::Dead }) => write!(f, "{width}x{height}"),
+        f.pad(&match self.0 {
+            None => "infinite".into(),
+            Some(Surface { width, height, edges: Edges::Dead }) => format!("{width}x{height}"),
             Some(Surface { width, height, edges: Edges::Torus }) => {
-                write!(f, "{width}x{height}:torus")
+                format!("{width}x{height}:torus")
             }
-            Some(surface) => write!(f, "{surface}"),
-        }
+            Some(surface) => format!("{surface}"),
+        })
     }
 }
 

@@ -125,7 +125,7 @@ impl Document {
         self.comments.clear();
     }
 
-    /// The whole of a bounded board as a grid.
+    /// The whole of a bounded board as a grid. Fails on the unbounded plane, or without the memory.
     pub fn to_grid(&self) -> Result<Grid> {
         let mut grid = Grid::for_board(self.board)?;
         let (x, y) = grid.surface().origin();

@@ -15,6 +15,8 @@ pub enum ErrorKind {
     Binary,
     /// The request is well formed, but this library, engine or format cannot serve it.
     Unsupported,
+    /// An argument is outside its range, or the request makes no sense in the present state.
+    Invalid,
     /// Live cells lie outside a bounded board, or two boards differ.
     DoesNotFit,
     /// A size or number is past one of the documented limits.
@@ -140,6 +142,11 @@ impl Warning {
     /// What the warning is about.
     pub fn kind(&self) -> WarningKind {
         self.kind
+    }
+
+    /// The warning in words.
+    pub fn message(&self) -> &str {
+        &self.message
     }
 }
 

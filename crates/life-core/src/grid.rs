@@ -14,7 +14,10 @@ use crate::number::Coord;
 
 /// A word-packed rectangle of cells that knows how its edges behave.
 ///
-/// Its coordinates count from its top-left cell.
+/// Its coordinates count from its top-left cell. On the plane a board is centred, so in a
+/// [`Pattern`](crate::Pattern) made from a grid that cell is `(-(width / 2), -(height / 2))`.
+/// `Document::from(grid)` keeps the grid's edges, and `Document::new(grid.into())` is on the
+/// unbounded plane.
 ///
 /// ```
 /// use life_core::Grid;
@@ -22,6 +25,9 @@ use crate::number::Coord;
 /// let mut grid = Grid::new(3, 2)?;
 /// grid.set(1, 0, true);
 /// assert_eq!(grid.to_string(), ".O.\n...\n");
+/// let mut bitmap = [0xFF; 2];
+/// grid.read_bitmap(&mut bitmap);
+/// assert_eq!(bitmap, [0b0100_0000, 0]);
 /// # Ok::<(), life_core::Error>(())
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,7 +39,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// An empty grid with dead edges.
+    /// An empty grid with dead edges. Fails if a side is 0, or if there is no memory for it.
     pub fn new(width: u32, height: u32) -> Result<Self> {
         Self::for_board(Board::bounded(width, height)?)
     }
@@ -41,7 +47,7 @@ impl Grid {
     /// An empty grid with the size and edges of a bounded board.
     pub fn for_board(board: Board) -> Result<Self> {
         let surface =
-            board.surface().ok_or_else(|| error!(Unsupported, "a grid needs a bounded board"))?;
+            board.surface().ok_or_else(|| error!(Invalid, "a grid needs a bounded board"))?;
         let stride = surface.width.div_ceil(64);
         let words = memory::zeroed(u64::from(stride) * u64::from(surface.height))?;
         Ok(Self { surface, stride: stride as usize, words })
@@ -119,6 +125,21 @@ impl Grid {
                 })
             });
             row[self.stride - 1] &= last_word;
+        }
+    }
+
+    /// Copies the cells into a one-bit frame buffer: row by row, each padded to whole bytes, with
+    /// the leftmost cell in a byte's highest bit.
+    ///
+    /// # Panics
+    ///
+    /// Unless the bitmap has `width.div_ceil(8) * height` bytes.
+    pub fn read_bitmap(&self, bitmap: &mut [u8]) {
+        let length = self.width().div_ceil(8) as usize;
+        assert_eq!(bitmap.len(), length * self.height() as usize, "the bitmap has another size");
+        for (y, bytes) in (0..).zip(bitmap.chunks_exact_mut(length)) {
+            let cells = self.row(y).iter().flat_map(|word| word.reverse_bits().to_be_bytes());
+            bytes.iter_mut().zip(cells).for_each(|(byte, cells)| *byte = cells);
         }
     }
 

@@ -15,7 +15,29 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! Firmware that wants no allocation while it runs uses a [`Grid`] and a [`Stepper`] directly.
+//! [`analysis`] says what a pattern becomes and where it came from, and [`editor`] is an interactive
+//! editor for any display. The crate's `examples/` folder has three whole programs.
+//!
+//! # Firmware
+//!
+//! Set `default-features = false`, and provide a global allocator. A [`Grid`] and a [`DenseStepper`]
+//! on one thread allocate when they are made, and never again.
+//!
+//! ```
+//! use life_core::{Board, DenseStepper, Grid, Rule, Stepper};
+//!
+//! let mut grid = Grid::for_board(Board::torus(128, 64)?)?;
+//! grid.randomize(0.3, 1);
+//! let mut stepper = DenseStepper::new(&grid, Rule::LIFE)?;
+//! let mut frame = [0; 128 * 64 / 8];
+//! for _ in 0..10 {
+//!     stepper.advance(1);
+//!     stepper.store(&mut grid)?;
+//!     grid.read_bitmap(&mut frame);
+//! }
+//! assert_eq!(frame.iter().map(|byte| u64::from(byte.count_ones())).sum::<u64>(), grid.population());
+//! # Ok::<(), life_core::Error>(())
+//! ```
 //!
 //! # Features
 //!
@@ -27,6 +49,8 @@
 //! | `parallel` | yes | Threads on large bounded boards and in soup searches |
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by CaDiCaL. It needs a C++ compiler |
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+#![warn(missing_debug_implementations)]
 
 extern crate alloc;
 #[cfg(any(feature = "std", test))]

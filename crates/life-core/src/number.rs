@@ -1,7 +1,7 @@
 //! Integers that outgrow 64 bits.
 
-use core::ops::{Add, AddAssign, Sub};
-use core::{fmt, str::FromStr};
+use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use core::{cmp::Ordering, fmt, str::FromStr};
 
 use alloc::string::String;
 use num_bigint::{BigInt, BigUint};
@@ -14,6 +14,9 @@ const MAX_BITS: u64 = 4096;
 
 /// A generation, population or length: a natural number of any size.
 ///
+/// It converts from, compares with and adds to `u64`. As text it is `1000000`, `1_000_000`,
+/// `1,000,000`, `1e6` or `2^20`, below 2^4096.
+///
 /// ```
 /// use life_core::Count;
 ///
@@ -25,8 +28,42 @@ const MAX_BITS: u64 = 4096;
 pub struct Count(pub(crate) BigUint);
 
 /// A coordinate: an integer of any size. x grows rightwards and y downwards.
+///
+/// It converts from, compares with and computes with `i64`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Coord(pub(crate) BigInt);
+
+/// For owned values, references and plain integers on the right, and the first two on the left.
+macro_rules! operator {
+    ($name:ident, $plain:ty, $trait:ident, $method:ident, $assign:ident, $assign_method:ident) => {
+        operator!(@ $name, $name, |other| other.0, $trait, $method, $assign, $assign_method);
+        operator!(@ $name, &$name, |other| &other.0, $trait, $method, $assign, $assign_method);
+        operator!(@ $name, $plain, |other| other, $trait, $method, $assign, $assign_method);
+    };
+    (@ $name:ident, $right:ty, |$other:ident| $value:expr, $trait:ident, $method:ident, $assign:ident, $assign_method:ident) => {
+        impl $assign<$right> for $name {
+            fn $assign_method(&mut self, $other: $right) {
+                self.0.$assign_method($value);
+            }
+        }
+
+        impl $trait<$right> for $name {
+            type Output = $name;
+
+            fn $method(self, $other: $right) -> $name {
+                $name(self.0.$method($value))
+            }
+        }
+
+        impl $trait<$right> for &$name {
+            type Output = $name;
+
+            fn $method(self, $other: $right) -> $name {
+                $name((&self.0).$method($value))
+            }
+        }
+    };
+}
 
 macro_rules! number {
     ($name:ident, $plain:ty, $to_plain:ident) => {
@@ -59,27 +96,19 @@ macro_rules! number {
             }
         }
 
-        impl Add for &$name {
-            type Output = $name;
-
-            fn add(self, other: Self) -> $name {
-                $name(&self.0 + &other.0)
+        impl PartialOrd<$plain> for $name {
+            fn partial_cmp(&self, other: &$plain) -> Option<Ordering> {
+                Some(self.cmp(&Self::from(*other)))
             }
         }
 
-        impl Add<$plain> for &$name {
-            type Output = $name;
-
-            fn add(self, other: $plain) -> $name {
-                $name(&self.0 + other)
+        impl From<&$name> for $name {
+            fn from(value: &Self) -> Self {
+                value.clone()
             }
         }
 
-        impl AddAssign<$plain> for $name {
-            fn add_assign(&mut self, other: $plain) {
-                self.0 += other;
-            }
-        }
+        operator!($name, $plain, Add, add, AddAssign, add_assign);
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -117,11 +146,21 @@ impl Count {
     }
 }
 
-impl Sub for &Coord {
+operator!(Coord, i64, Sub, sub, SubAssign, sub_assign);
+
+impl Neg for Coord {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Neg for &Coord {
     type Output = Coord;
 
-    fn sub(self, other: Self) -> Coord {
-        Coord(&self.0 - &other.0)
+    fn neg(self) -> Coord {
+        Coord(-&self.0)
     }
 }
 

@@ -10,7 +10,7 @@ fn steppers_allocate_nothing_after_set_up() {
         let mut grid = Grid::for_board(board.parse().unwrap()).unwrap();
         grid.randomize(0.5, 1);
         let mut dense =
-            DenseStepper::with_settings(&grid, rule, &Settings::new().threads(1)).unwrap();
+            DenseStepper::new_with(&grid, rule, &Settings::new().with_threads(1)).unwrap();
         let mut sparse = SparseStepper::new(&grid, rule).unwrap();
         for stepper in [&mut dense as &mut dyn Stepper, &mut sparse] {
             let counted = allocation_counter::measure(|| {

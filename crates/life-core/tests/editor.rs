@@ -87,9 +87,9 @@ fn tile_fills_the_board_with_the_margin_too() {
 #[test]
 fn run_step_and_stop() {
     let mut editor = editor_on(acorn());
-    act(&mut editor, &[Step, RunOrStop, Grid(false)]);
+    act(&mut editor, &[Step, RunOrStop, ShowGrid(false)]);
     assert_eq!((editor.is_running(), editor.document().generation()), (true, 3.into()));
-    act(&mut editor, &[Step, Grid(false)]);
+    act(&mut editor, &[Step, ShowGrid(false)]);
     assert_eq!((editor.is_running(), editor.document().generation()), (false, 4.into()));
     assert_eq!(editor.document().pattern(), &after(&acorn(), 4));
     act(&mut editor, &[RunOrStop, RunOrStop]);
@@ -116,7 +116,7 @@ fn an_edit_while_running_applies_to_the_generation_in_view() {
     assert!(editor.next_task().is_none());
     editor.apply(Place).unwrap();
     let edited = editor.document().clone();
-    overtaken.run(&mut || ControlFlow::Continue(()));
+    overtaken.run();
     editor.finish(overtaken).unwrap();
     assert_eq!(editor.document(), &edited);
     editor.update().unwrap();
@@ -125,8 +125,11 @@ fn an_edit_while_running_applies_to_the_generation_in_view() {
 
 #[test]
 fn tasks_that_are_cut_short_lose_nothing() {
-    let start =
-        Soups::new("long").board(Board::torus(2048, 512).unwrap()).size(2048, 512).soup(0).unwrap();
+    let start = Soups::new("long")
+        .with_board(Board::torus(2048, 512).unwrap())
+        .with_size(2048, 512)
+        .soup(0)
+        .unwrap();
     let mut editor = editor_on(start.clone());
     editor.set_speed(Speed::at_least(100_000));
     act(&mut editor, &[RunOrStop]);
@@ -134,7 +137,7 @@ fn tasks_that_are_cut_short_lose_nothing() {
     editor.apply(Back).unwrap();
     let mut tasks = 0;
     while let Some(mut task) = editor.next_task() {
-        task.run(&mut || ControlFlow::Break(()));
+        task.run_with(&mut |_| ControlFlow::Break(()));
         editor.finish(task).unwrap();
         tasks += 1;
     }
@@ -145,7 +148,7 @@ fn tasks_that_are_cut_short_lose_nothing() {
 fn depths_1_2_and_3_keep_0_1_and_2_generations() {
     for depth in 1..=3 {
         let mut editor = editor_on(acorn());
-        act(&mut editor, &[Depth(depth), Step, Step, Step, Step]);
+        act(&mut editor, &[SetDepth(depth), Step, Step, Step, Step]);
         act(&mut editor, &vec![Back; depth as usize - 1]);
         assert_eq!(editor.document().pattern(), &after(&acorn(), 5 - depth));
         assert!(editor.apply(Back).is_err());
@@ -212,11 +215,11 @@ fn placing_does_not_damage_the_grid() {
     let mut editor = small();
     let lines = |editor: &Editor| count(&editor.scene().unwrap(), Ink::Line);
     let edge = lines(&editor);
-    act(&mut editor, &[Grid(true)]);
+    act(&mut editor, &[ShowGrid(true)]);
     let ruled = lines(&editor);
     act(&mut editor, &[Place, ToggleMode(Mode::Erase), Place, ToggleMode(Mode::Erase)]);
     assert!(ruled > edge && lines(&editor) == ruled);
-    act(&mut editor, &[Grid(false)]);
+    act(&mut editor, &[ShowGrid(false)]);
     assert_eq!(lines(&editor), edge);
 }
 
@@ -241,7 +244,7 @@ fn the_saver_ends_although_a_glider_flies() {
     for (text, lifespan) in
         [("b2o$2o$bo!", 1103), ("x = 3, y = 3, rule = B3/S23:T40,30\nbo$2bo$3o!", 0)]
     {
-        let mut run = ScreenSaver::new(&parse(text), &mut || ControlFlow::Continue(())).unwrap();
+        let mut run = ScreenSaver::new(&parse(text)).unwrap();
         while !run.is_over() {
             run.next_frame(Speed::at_least(300)).unwrap();
         }
@@ -254,7 +257,7 @@ fn the_saver_s_camera_glides_to_change_and_ignores_blinkers() {
     let blinkers = (0..10).flat_map(|at| (0..3).map(move |x| (5 * at + x - 20, 0)));
     let pentomino = [(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)].map(|(x, y)| (x - 90, y + 45));
     let start = place(blinkers.chain(pentomino), Board::bounded(240, 150).unwrap());
-    let mut run = ScreenSaver::new(&start, &mut || ControlFlow::Continue(())).unwrap();
+    let mut run = ScreenSaver::new(&start).unwrap();
     let mut view = run.scene().unwrap().camera().view();
     assert_eq!((view.width(), view.height()), (&80.into(), &50.into()));
     for _ in 0..100 {
@@ -282,9 +285,9 @@ proptest! {
         let mut editor = editor_on(Document::default());
         act(&mut editor, &[Resize(width, height), Pan(pan.0, pan.1)]);
         act(&mut editor, &vec![ZoomOut; zoom]);
-        act(&mut editor, &[Point(x, y), Place]);
+        act(&mut editor, &[MoveToDot(x, y), Place]);
         prop_assert_eq!(editor.scene().unwrap().ink(x, y), Ink::Cursor);
-        act(&mut editor, &[Point(width + 100, 0)]);
+        act(&mut editor, &[MoveToDot(width + 100, 0)]);
         prop_assert_eq!(editor.scene().unwrap().ink(x, y), Ink::Live);
     }
 }

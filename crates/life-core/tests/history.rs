@@ -18,7 +18,7 @@ proptest! {
         if matches!(engine, Engine::Dense | Engine::Sparse) {
             document.set_board(Board::torus(20, 12)?)?;
         }
-        let mut universe = life_core::start_with(&document, &Settings::new().engine(engine))?;
+        let mut universe = life_core::start_with(&document, &Settings::new().with_engine(engine))?;
         let mut history = History::new(depth);
         // Every generation that can be reached, oldest first.
         let mut earlier = Vec::new();

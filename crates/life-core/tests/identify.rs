@@ -69,6 +69,24 @@ fn a_steady_population_is_not_taken_for_the_end() {
 }
 
 #[test]
+fn a_proof_can_be_cancelled() {
+    let (pentadecathlon, mut calls) = (builtin::find("pentadecathlon").unwrap().document(), 0);
+    let mut run = |last: u32| {
+        calls = 0;
+        let found = identify_with(&pentadecathlon, Limits::new(), &Settings::new(), &mut |_| {
+            calls += 1;
+            if calls == last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        (found.map(|found| found.fate()).map_err(|error| error.kind()), calls)
+    };
+    let (fate, total) = run(0);
+    assert_eq!(fate, Ok(Fate::Oscillator));
+    (1..=total)
+        .step_by(7)
+        .for_each(|last| assert_eq!(run(last), (Err(ErrorKind::Cancelled), last)));
+}
+
+#[test]
 fn guns_and_puffers_grow() {
     let gun = builtin::find("gosper-gun").unwrap().rle();
     for text in [&gun, "6bo$4bob2o$4bobo$4bo$2bo$obo!"] {
@@ -83,7 +101,7 @@ fn a_limit_gives_unknown_and_a_watcher_can_cancel() {
     let within = |limits, answer: ControlFlow<()>| {
         identify_with(&acorn, limits, &Settings::new(), &mut |_| answer).map(|found| found.fate())
     };
-    for limits in [Limits::new().generations(5000), Limits::new().population(500)] {
+    for limits in [Limits::new().with_generations(5000), Limits::new().with_population(500)] {
         assert_eq!(within(limits, ControlFlow::Continue(())), Ok(Fate::Unknown));
     }
     let cancelled = within(Limits::new(), ControlFlow::Break(()));
@@ -126,7 +144,7 @@ proptest! {
     #[test]
     fn a_lifespan_is_where_the_cells_begin_to_repeat(number in 0..1_000_000u64) {
         const LAP: u64 = 60;
-        let document = Soups::new("lifespans").size(6, 6).soup(number).unwrap();
+        let document = Soups::new("lifespans").with_size(6, 6).soup(number).unwrap();
         let found = identify(&document).unwrap();
         let lifespan = plain(found.lifespan());
         prop_assert_eq!(found.final_population(), Some(after(&document, lifespan).population()));

@@ -59,9 +59,9 @@ fn check_board(board: &str, rule: &str, depth: u32) {
         }
         let mut document = Document::from(grid_of(board, state));
         document.set_rule(rule);
-        let question = Ancestry::new(&document).depth(depth);
+        let question = Ancestry::new(&document).with_depth(depth);
         let (found, case) =
-            (question.clone().count(300).search().unwrap(), format!("{board} {rule} {state}"));
+            (question.clone().with_count(300).search().unwrap(), format!("{board} {rule} {state}"));
         assert_eq!(states(&found).into_iter().collect::<BTreeSet<_>>(), expected, "{case}");
         assert!(found.is_complete() && found.parents().len() == expected.len(), "{case}");
         let verdict = match (expected.is_empty(), parents.contains_key(&state)) {
@@ -73,7 +73,7 @@ fn check_board(board: &str, rule: &str, depth: u32) {
 
         let mut sizes: Vec<_> = expected.iter().map(|state| state.count_ones()).collect();
         sizes.sort_unstable();
-        let smallest = question.smallest(true).count(4).search().unwrap();
+        let smallest = question.with_smallest(true).with_count(4).search().unwrap();
         assert!(
             states(&smallest).iter().map(|state| state.count_ones()).eq(sizes.into_iter().take(4)),
             "{case}"
@@ -104,7 +104,7 @@ fn and_the_ancestors() {
 #[test]
 fn a_garden_of_eden_and_its_child() {
     let verdict = |document: &Document, depth| {
-        Ancestry::new(document).depth(depth).search().unwrap().verdict()
+        Ancestry::new(document).with_depth(depth).search().unwrap().verdict()
     };
     assert_eq!([1, 2].map(|depth| verdict(&parse(EDEN), depth)), [Verdict::GardenOfEden; 2]);
     assert_eq!(verdict(&Document::new(after(&parse(EDEN), 1)), 1), Verdict::Found);
@@ -113,9 +113,9 @@ fn a_garden_of_eden_and_its_child() {
 #[test]
 fn a_narrow_margin_proves_less() {
     let blinker = parse("3o!");
-    let found = Ancestry::new(&blinker).margin(0).search().unwrap();
+    let found = Ancestry::new(&blinker).with_margin(0).search().unwrap();
     assert_eq!((found.verdict(), found.margin()), (Verdict::NoneInRegion, Some(0)));
-    assert_eq!(Ancestry::new(&blinker).margin(1).search().unwrap().verdict(), Verdict::Found);
+    assert_eq!(Ancestry::new(&blinker).with_margin(1).search().unwrap().verdict(), Verdict::Found);
 }
 
 #[test]
@@ -123,9 +123,9 @@ fn ancestors_step_to_the_pattern_in_its_place() {
     let far = parse("#CXRLE Pos=-1000000000000000000000,7 Gen=10\nx = 3, y = 3\nbo$2bo$3o!");
     let on_board =
         parse("#CXRLE Pos=-159,-94 Gen=10\nx = 3, y = 3, rule = B3/S23:T318,188\nbo$2bo$3o!");
-    let soup = Document::new(after(&Soups::new("parents").size(12, 12).soup(0).unwrap(), 1));
+    let soup = Document::new(after(&Soups::new("parents").with_size(12, 12).soup(0).unwrap(), 1));
     for (document, depth) in [(far, 3), (on_board, 2), (soup, 1), (Document::default(), 1)] {
-        let found = Ancestry::new(&document).depth(depth).search().unwrap();
+        let found = Ancestry::new(&document).with_depth(depth).search().unwrap();
         let [parent] = found.parents() else { panic!("{found:?}") };
         assert_eq!(&after(parent, depth.into()), document.pattern());
         assert_eq!(
@@ -137,7 +137,7 @@ fn ancestors_step_to_the_pattern_in_its_place() {
 
 #[test]
 fn the_smallest_parents_of_a_block_are_its_four_corners() {
-    let found = Ancestry::new(&parse("2o$2o!")).smallest(true).count(5).search().unwrap();
+    let found = Ancestry::new(&parse("2o$2o!")).with_smallest(true).with_count(5).search().unwrap();
     assert!(found.parents().iter().map(|parent| parent.pattern().population()).eq([3, 3, 3, 3, 4]));
     assert!(found.is_smallest() && !found.is_complete());
 }
@@ -146,13 +146,13 @@ fn the_smallest_parents_of_a_block_are_its_four_corners() {
 fn stopping_and_refusing() {
     let question = Ancestry::new(&parse(EDEN));
     assert_eq!(
-        question.search_with(&mut || ControlFlow::Break(())).unwrap().verdict(),
+        question.search_with(&mut |_| ControlFlow::Break(())).unwrap().verdict(),
         Verdict::Unknown
     );
     assert!(question.clauses().unwrap().parent(&|_| true).is_err());
     for question in [
-        question.clone().depth(u32::MAX),
-        question.margin(u32::MAX),
+        question.clone().with_depth(u32::MAX),
+        question.with_margin(u32::MAX),
         Ancestry::new(&parse("o99999$99999bo!")),
     ] {
         assert_eq!(question.search().unwrap_err().kind(), ErrorKind::TooLarge);

@@ -80,7 +80,7 @@ fn every_format_comes_through_every_disguise() {
 
 #[test]
 fn pat_files() {
-    let pat = || ReadOptions::new().hint(Format::Pat);
+    let pat = || ReadOptions::new().with_hint(Format::Pat);
     let bare = read("....\n.OO.\n", pat());
     assert_eq!(
         (bare.document.board().size(), corner(&bare), bare.format),
@@ -109,7 +109,8 @@ fn text_boards() {
         (uneven.document.board().size(), warnings(&uneven)),
         (Some((3, 3)), vec![WarningKind::GuessedBoard])
     );
-    let widened = read("\n *\n***\n", ReadOptions::new().board(Board::bounded(30, 20).unwrap()));
+    let widened =
+        read("\n *\n***\n", ReadOptions::new().with_board(Board::bounded(30, 20).unwrap()));
     assert_eq!((corner(&widened), warnings(&widened)), ((-15, -9), vec![]));
 }
 
@@ -161,7 +162,8 @@ fn life_history_is_flattened() {
 
 #[test]
 fn a_chosen_rule_replaces_one_that_is_unknown() {
-    let decoded = read("x = 1, y = 1, rule = MyRule:T9,9\no!", ReadOptions::new().rule(Rule::LIFE));
+    let decoded =
+        read("x = 1, y = 1, rule = MyRule:T9,9\no!", ReadOptions::new().with_rule(Rule::LIFE));
     assert_eq!(decoded.document.board(), Board::torus(9, 9).unwrap());
 }
 

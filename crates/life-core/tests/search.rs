@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use common::{after, shape, table};
-use life_core::analysis::{Fate, Limits, Search, Soups, Tally, identify};
+use life_core::analysis::{Fate, Limits, SoupSearch, Soups, Tally, identify};
 use life_core::{Board, ErrorKind, Settings};
 
 fn search(soups: &Soups, threads: usize, ranges: &[Range<u64>]) -> Tally {
     let mut search =
-        Search::new(Tally::new(soups.clone()), &Settings::new().threads(threads)).unwrap();
+        SoupSearch::new(Tally::new(soups.clone()), &Settings::new().with_threads(threads)).unwrap();
     ranges.iter().for_each(|range| search.run(range.clone()).unwrap());
     search.tally().clone()
 }
@@ -61,14 +61,14 @@ fn apgsearch_takes_some_boats_for_gliders() {
 #[test]
 fn the_soups_never_change() {
     let hash = shape(Soups::new("k_one").soup(0).unwrap().pattern());
-    let seeded = shape(Soups::new("k_one").size(4, 2).soup(0).unwrap().pattern());
+    let seeded = shape(Soups::new("k_one").with_size(4, 2).soup(0).unwrap().pattern());
     assert_eq!((hash.len(), seeded), (129, vec![(0, 0), (1, 0), (2, 0), (3, 0)]));
 }
 
 #[test]
 fn records_are_those_of_identifying_every_soup() {
-    let plane = Soups::new("records").size(8, 8);
-    for soups in [plane.clone(), plane.board(Board::torus(20, 16).unwrap())] {
+    let plane = Soups::new("records").with_size(8, 8);
+    for soups in [plane.clone(), plane.with_board(Board::torus(20, 16).unwrap())] {
         let lifespan = |soup| identify(&soups.soup(soup).unwrap()).unwrap().lifespan().unwrap();
         let all: Vec<_> = (0..300).map(|soup| (soup, lifespan(soup))).collect();
         let tally = whole(&soups, 0..300);
@@ -82,8 +82,8 @@ fn records_are_those_of_identifying_every_soup() {
 #[test]
 fn threads_and_cuts_change_nothing() {
     for rule in ["B3/S23", "B36/S23"] {
-        let soups = Soups::new("cuts").rule(rule.parse().unwrap());
-        let soups = soups.limits(Limits::new().generations(3000));
+        let soups = Soups::new("cuts").with_rule(rule.parse().unwrap());
+        let soups = soups.with_limits(Limits::new().with_generations(3000));
         let expected = search(&soups, 1, &[0..300, 300..300]);
         assert_eq!(search(&soups, 3, &[200..300, 0..1, 1..200]), expected);
         let mut merged = whole(&soups, 120..300);
@@ -94,8 +94,9 @@ fn threads_and_cuts_change_nothing() {
 
 #[test]
 fn soups_that_never_settle_are_listed() {
-    let limits = Limits::new().generations(500).population(2000);
-    let tally = whole(&Soups::new("seeds").rule("B2/S".parse().unwrap()).limits(limits), 4..6);
+    let limits = Limits::new().with_generations(500).with_population(2000);
+    let tally =
+        whole(&Soups::new("seeds").with_rule("B2/S".parse().unwrap()).with_limits(limits), 4..6);
     assert!(tally.unsettled().eq([(4, Fate::Unknown), (5, Fate::Unknown)]));
     assert_eq!((tally.count(), tally.census().count(), tally.longest()), (2, 0, None));
     assert_eq!(tally.to_string().parse(), Ok(tally));
@@ -109,7 +110,7 @@ fn a_merge_that_is_refused_changes_nothing() {
     for (other, cause) in [
         (whole(&soups, 15..22), "soups 20 to 21"),
         (whole(&Soups::new("other"), 10..20), "root"),
-        (whole(&soups.clone().density(0.3), 10..20), "density"),
+        (whole(&soups.clone().with_density(0.3), 10..20), "density"),
     ] {
         assert!(tally.merge(&other).unwrap_err().to_string().contains(cause));
         assert_eq!(tally, before);

@@ -66,7 +66,7 @@ fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
 impl Bench {
     pub fn run(self) -> Outcome {
         let path = self.vector.unwrap_or_else(VectorPath::best);
-        let settings = Settings::new().vector_path(path);
+        let settings = Settings::new().with_vector_path(path);
         let per_operation = best_of_three(|| {
             let (seconds, done) = time(|| path.exercise(self.scaled(1 << 30)));
             Ok(seconds / done? as f64)
@@ -94,7 +94,7 @@ impl Bench {
                 name,
                 board.parse()?,
                 self.scaled(generations),
-                &settings.clone().engine(engine),
+                &settings.clone().with_engine(engine),
             )?;
         }
         Ok(())
@@ -128,7 +128,7 @@ impl Bench {
         let mut alone = None;
         for threads in [1, self.threads.map_or(0, usize::from)] {
             let mut stepper =
-                DenseStepper::with_settings(&grid, rule, &settings.clone().threads(threads))?;
+                DenseStepper::new_with(&grid, rule, &settings.clone().with_threads(threads))?;
             let threads = stepper.threads();
             if alone.is_some() && (threads == 1 || singly) {
                 break;

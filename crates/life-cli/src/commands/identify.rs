@@ -9,7 +9,7 @@ use life_core::{Document, Rule, Settings};
 use serde_json::{Map, Value, json};
 
 use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{Source, name_of, parse_number};
+use crate::input::{Source, check_distinct, name_of, parse_number};
 use crate::memory;
 use crate::progress::Watcher;
 use crate::replace::replace_with;
@@ -41,7 +41,8 @@ pub struct Identify {
     #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
     memory: Option<u64>,
 
-    /// Write the population of each generation to this file, until the pattern has settled
+    /// Write the population of each generation to this file, until the pattern has settled.
+    /// `-` prints it in place of the verdict
     #[arg(long, value_name = "OUT")]
     csv: Option<PathBuf>,
 
@@ -64,6 +65,12 @@ impl Identify {
         } else {
             self.file.iter().map(|file| Some(file.as_path())).collect()
         };
+        if let Some(csv) = &self.csv {
+            self.file.iter().try_for_each(|file| check_distinct(file, csv))?;
+            if self.json && csv == "-" {
+                return Err(Failure::usage("--json and `--csv -` both want standard output"));
+            }
+        }
         let mut watcher = Watcher::new(&self.max_generations.into(), self.quiet)?;
         let (mut histories, mut failures) = (Vec::new(), 0);
         for &file in &files {
@@ -100,17 +107,18 @@ impl Identify {
     ) -> Outcome<Option<(String, Document, u64)>> {
         let (name, free) = (file.map_or("random".into(), name_of), memory::default_limit());
         let document = self.source.load(file, free)?.document;
-        let limits =
-            Limits::new().generations(self.max_generations).population(self.max_population);
-        let settings = Settings::new().memory_limit(self.memory.unwrap_or(free));
-        let mut watch =
-            |generation| watcher.update(generation as f64, || format!("{generation} generations"));
-        let found = identify_with(&document, limits, &settings, &mut watch)
-            .map_err(|error| Failure::in_file(&error, &name, &[]))?;
+        let limits = Limits::new()
+            .with_generations(self.max_generations)
+            .with_population(self.max_population);
+        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
+
+        let found =
+            identify_with(&document, limits, &settings, &mut |progress| watcher.watch(progress))
+                .map_err(|error| Failure::in_file(&error, &name, &[]))?;
         watcher.hide();
         if self.json {
             writeln!(io::stdout(), "{}", object(&name, &found, document.rule()))?;
-        } else {
+        } else if self.csv.as_deref().is_none_or(|csv| csv != "-") {
             write!(io::stdout(), "{}: {}", printable(&name), self.prose(&found, document.rule()))?;
         }
         let end = found.lifespan().map(|lifespan| &lifespan + &found.period().unwrap_or_default());
@@ -142,7 +150,7 @@ impl Identify {
             ),
             Fate::Grows => "grows without end".into(),
             _ => format!(
-                "unknown within {} generations and {} cells",
+                "unknown: it reached --max-generations {} or --max-population {}",
                 self.max_generations, self.max_population
             ),
         };

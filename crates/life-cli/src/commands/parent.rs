@@ -1,6 +1,5 @@
 //! `life-cli parent`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use life_core::analysis::Ancestry;
 use life_core::format::Format;
 
 use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{Input, Loaded, parse_number};
+use crate::input::{Input, Loaded, parse_number, parse_small};
 use crate::memory;
 use crate::output::Output;
 use crate::replace::replace_with;
@@ -22,12 +21,12 @@ use crate::summary::Reporting;
   life-cli parent @block --smallest --count 5 --json")]
 pub struct Parent {
     /// How many generations to go back
-    #[arg(short = 'n', long, value_name = "K", default_value = "1", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(short = 'n', long, value_name = "K", default_value = "1", value_parser = |text: &str| parse_count(text).and(parse_small(text)))]
     generations: u32,
 
     /// Look only this many cells beyond the bounding box [default: the whole of a small bounded
     /// board, else K + 1]
-    #[arg(long, value_name = "CELLS")]
+    #[arg(long, value_name = "CELLS", value_parser = parse_small)]
     margin: Option<u32>,
 
     /// Give up to M different parents, and say whether those are all. With -o, the later ones go
@@ -44,7 +43,7 @@ pub struct Parent {
     timeout: Option<Duration>,
 
     /// Write the problem for another SAT solver in place of solving it: to this file, or else to
-    /// -o or standard output
+    /// -o or standard output. FILE goes before it
     #[arg(long, value_name = "CNF", conflicts_with_all = ["count", "smallest", "timeout", "json", "to"])]
     dimacs: Option<Option<PathBuf>>,
 
@@ -75,14 +74,13 @@ impl Parent {
     pub fn run(self) -> Outcome {
         let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
         self.reporting.check(&self.output)?;
-        let mut question = Ancestry::new(&document).depth(self.generations);
-        question = self.margin.into_iter().fold(question, Ancestry::margin);
+        let mut question = Ancestry::new(&document).with_depth(self.generations);
+        question = self.margin.into_iter().fold(question, Ancestry::with_margin);
         let Some(path) = &self.dimacs else { return self.search(&question, format) };
         let clauses = question.clauses()?;
-        match path.as_deref().or(self.output.file()).filter(|&path| path != "-") {
-            Some(path) => replace_with(path, |out| write!(out, "{clauses}")),
-            None => Ok(io::stdout().write_all(clauses.to_string().as_bytes())?),
-        }
+        let path = path.as_deref().or(self.output.file()).unwrap_or("-".as_ref());
+        self.input.check_distinct(path)?;
+        replace_with(path, |out| write!(out, "{clauses}"))
     }
 
     #[cfg(not(feature = "sat"))]
@@ -95,15 +93,26 @@ impl Parent {
     fn search(&self, question: &Ancestry, format: Format) -> Outcome {
         use std::ops::ControlFlow;
 
-        let question =
-            self.count.into_iter().fold(question.clone(), Ancestry::count).smallest(self.smallest);
+        let question = self
+            .count
+            .into_iter()
+            .fold(question.clone(), Ancestry::with_count)
+            .with_smallest(self.smallest);
+        // Only RLE marks where one pattern ends.
+        let shares_a_stream = self.count > Some(1) && self.output.file().is_none();
+        let keeps_its_place = matches!(format, Format::Pat | Format::Macrocell) && !shares_a_stream;
+        let format = if keeps_its_place { format } else { Format::Rle };
+        if shares_a_stream && self.output.format(format) != Format::Rle {
+            return Err(Failure::usage("several parents would run together in that format")
+                .help("-o gives each a file"));
+        }
         let timeout = self.timeout.unwrap_or(Duration::MAX);
         let mut watcher = crate::progress::Watcher::new(
             &u64::from(self.timeout.is_some()).into(),
             self.reporting.quiet,
         )?;
         let (began, mut is_interrupted) = (std::time::Instant::now(), false);
-        let found = question.search_with(&mut || {
+        let found = question.search_with(&mut |_| {
             let share = began.elapsed().div_duration_f64(timeout);
             is_interrupted = watcher.update(share, || "searching".into()).is_break();
             if is_interrupted || began.elapsed() >= timeout {
@@ -115,7 +124,13 @@ impl Parent {
         let seconds = watcher.finish().as_secs_f64();
         let found = found?;
         if self.reporting.wants_pattern(&self.output) {
-            self.write(found.parents(), format)?;
+            for (number, parent) in (1..).zip(found.parents()) {
+                let output = self.output.numbered(number);
+                output.write(parent, format)?;
+                if let Some(path) = output.file().filter(|_| number > 1 && !self.reporting.quiet) {
+                    crate::report::note(&format!("parent {number} is in {}", path.display()));
+                }
+            }
         }
         let files: Result<Vec<_>, _> =
             found.parents().iter().map(|parent| Format::Rle.to_text(parent)).collect();
@@ -133,16 +148,6 @@ impl Parent {
             &format!("{}: {} ({seconds:.2} s)", found.verdict(), self.prose(&found)),
         )?;
         if is_interrupted { Err(Failure::new(Cause::Interrupted, "interrupted")) } else { Ok(()) }
-    }
-
-    /// A parent is of use only in its place, so its format is one that keeps that.
-    #[cfg(feature = "sat")]
-    fn write(&self, parents: &[life_core::Document], input: Format) -> Outcome {
-        let format =
-            if matches!(input, Format::Pat | Format::Macrocell) { input } else { Format::Rle };
-        (1..).zip(parents).try_for_each(|(number, parent)| {
-            Ok(self.output.numbered(number).write(parent, format)?)
-        })
     }
 
     #[cfg(feature = "sat")]

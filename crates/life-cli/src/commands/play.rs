@@ -58,10 +58,10 @@ impl Play {
             Some(loaded) => std::mem::take(&mut loaded.document),
             None => self.empty_board()?,
         };
-        let settings = Settings::new().memory_limit(self.memory.unwrap_or(free));
+        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
         let mut editor = Editor::new(document, keys).with_settings(&settings);
         editor.set_speed(self.speed);
-        editor.apply(Action::Depth(self.depth))?;
+        editor.apply(Action::SetDepth(self.depth))?;
         let mut app = App::new(editor);
         if let Some((path, loaded)) = self.file.as_ref().zip(loaded) {
             app.opened(path, &loaded);

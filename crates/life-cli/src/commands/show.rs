@@ -115,8 +115,14 @@ impl Show {
         }
         let (left, right) = (picture(&old), picture(&new));
         let width = left[0].len().max("BEFORE".len()) + GAP;
-        text += &format!("\n{:width$}AFTER\n", "BEFORE");
-        left.iter().zip(right).for_each(|(left, right)| text += &format!("{left:width$}{right}\n"));
+        if (width + right[0].len()) as f64 > columns() {
+            text += &format!("\nBEFORE\n{}\nAFTER\n{}\n", left.join("\n"), right.join("\n"));
+        } else {
+            text += &format!("\n{:width$}AFTER\n", "BEFORE");
+            left.iter()
+                .zip(right)
+                .for_each(|(left, right)| text += &format!("{left:width$}{right}\n"));
+        }
         if self.explain {
             text += &explanation(before, &area, &old)?;
         }
@@ -124,14 +130,18 @@ impl Show {
     }
 }
 
+/// A pipe has any width.
+fn columns() -> f64 {
+    terminal_size::terminal_size_of(io::stdout()).map_or(f64::INFINITY, |size| size.0.0.into())
+}
+
 /// The whole board if that has room, and otherwise the live cells with a margin.
 fn area_of(before: &Document, after: &Document) -> Outcome<(Bounds, bool)> {
-    let is_drawable = |area: &Bounds| area.width().max(area.height()) <= &MAX_SIDE.into();
-    let columns =
-        terminal_size::terminal_size_of(io::stdout()).map_or(f64::INFINITY, |size| size.0.0.into());
+    let is_drawable = |area: &Bounds| area.width().max(area.height()) <= &MAX_SIDE;
+
     let board = before.board().bounds();
     let has_room = |area: &Bounds| {
-        is_drawable(area) && 2.0 * (area.width().to_f64() + 2.0) + GAP as f64 <= columns
+        is_drawable(area) && 2.0 * (area.width().to_f64() + 2.0) + GAP as f64 <= columns()
     };
     let cells = [before, after].into_iter().filter_map(|document| document.pattern().bounds());
     let cells = cells

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use life_core::analysis::{Limits, Search, Soups, Tally};
+use life_core::analysis::{Limits, SoupSearch, Soups, Tally};
 use life_core::format::Format;
 use life_core::{Board, Settings};
 
@@ -22,9 +22,12 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 /// Run random soups to their end, and count what they leave
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_args(World::defaults("infinite")),
+    after_help = "Examples:
   life-cli soup --seed k_test --count 1e5 --out results
-  life-cli soup --seed k_test --show 4711 | life-cli identify -")]
+  life-cli soup --seed k_test --show 4711 | life-cli identify -"
+)]
 pub struct Soup {
     /// The root that the soups are made from, as in apgsearch
     #[arg(long, value_name = "ROOT")]
@@ -86,16 +89,18 @@ impl Soup {
     fn soups(&self) -> Outcome<Soups> {
         let (rule, board) = self.world.chosen()?;
         let (width, height) = self.size.or(board).and_then(Board::size).unwrap_or((16, 16));
-        let limits =
-            Limits::new().generations(self.max_generations).population(self.max_population);
-        let soups =
-            Soups::new(&self.seed).rule(rule.unwrap_or_default()).board(board.unwrap_or_default());
-        Ok(soups.size(width, height).density(self.density).limits(limits))
+        let limits = Limits::new()
+            .with_generations(self.max_generations)
+            .with_population(self.max_population);
+        let soups = Soups::new(&self.seed)
+            .with_rule(rule.unwrap_or_default())
+            .with_board(board.unwrap_or_default());
+        Ok(soups.with_size(width, height).with_density(self.density).with_limits(limits))
     }
 
     pub fn run(self) -> Outcome {
         let soups = self.soups()?;
-        let shown = soups.soup(self.show.unwrap_or(0))?;
+        let shown = soups.soup(self.show.unwrap_or(0)).map_err(Failure::of_flags)?;
         let Some(count) = self.count else {
             return Ok(io::stdout().write_all(Format::Rle.to_text(&shown)?.as_bytes())?);
         };
@@ -112,10 +117,10 @@ impl Soup {
             })?;
         }
         let (missing, before) = (tally.missing(self.start..end), tally.count());
-        let settings = Settings::new().threads(self.threads.map_or(0, usize::from));
-        let mut search = Search::new(
+        let settings = Settings::new().with_threads(self.threads.map_or(0, usize::from));
+        let mut search = SoupSearch::new(
             tally,
-            &settings.memory_limit(self.memory.unwrap_or_else(memory::default_limit)),
+            &settings.with_memory_limit(self.memory.unwrap_or_else(memory::default_limit)),
         )?;
 
         let total: u64 = missing.iter().map(|range| range.end - range.start).sum();
@@ -144,7 +149,7 @@ impl Soup {
 }
 
 fn run_in_batches(
-    search: &mut Search,
+    search: &mut SoupSearch,
     ranges: Vec<Range<u64>>,
     folder: Option<&Folder>,
     watcher: &mut Watcher,

@@ -49,10 +49,10 @@ impl Step {
     pub fn run(self) -> Outcome {
         let free = memory::default_limit();
         let settings = Settings::new()
-            .engine(self.engine)
-            .threads(self.threads.map_or(0, usize::from))
-            .memory_limit(self.memory.unwrap_or(free))
-            .vector_path(self.vector.unwrap_or_else(VectorPath::best));
+            .with_engine(self.engine)
+            .with_threads(self.threads.map_or(0, usize::from))
+            .with_memory_limit(self.memory.unwrap_or(free))
+            .with_vector_path(self.vector.unwrap_or_else(VectorPath::best));
         let Loaded { mut document, format, .. } = self.input.load(free)?;
         self.reporting.check(&self.output)?;
         let mut universe = life_core::start_taking(&mut document, &settings).map_err(|error| {

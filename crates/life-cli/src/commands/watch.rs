@@ -34,9 +34,12 @@ const KEYS: &str = "Space pause  n next  + - speed  q quit";
 
 /// Watch random starts run to their end, one after another
 #[derive(Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_args(World::defaults("240x150")),
+    after_help = "Examples:
   life-cli watch --out records
-  life-cli watch records/life.max --out records --speed 120")]
+  life-cli watch records/life.max --out records --speed 120"
+)]
 pub struct Watch {
     /// The first run's start, such as life.max
     file: Option<PathBuf>,
@@ -98,9 +101,12 @@ impl Watch {
         let (width, height) = board.size().unwrap_or(SIZE);
         let root =
             self.seed.unwrap_or_else(|| format!("watch_{:016x}_", RandomState::new().hash_one(())));
-        let soups =
-            Soups::new(&root).rule(rule).board(board).size(width, height).density(self.density);
-        soups.soup(0)?;
+        let soups = Soups::new(&root)
+            .with_rule(rule)
+            .with_board(board)
+            .with_size(width, height)
+            .with_density(self.density);
+        soups.soup(0).map_err(Failure::of_flags)?;
         let records = Records::open(&self.out, board, rule)?;
 
         let mut viewer = Viewer {
@@ -135,7 +141,7 @@ impl Watch {
 impl Viewer {
     fn play(&mut self, number: u64, start: &Document, competes: bool) -> Result<(), Leave> {
         let mut left = Ok(());
-        let run = ScreenSaver::new(start, &mut || {
+        let run = ScreenSaver::new_with(start, &mut |_| {
             left = self.listen(Some(Instant::now()));
             if left.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });

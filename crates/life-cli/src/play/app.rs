@@ -120,8 +120,10 @@ impl App {
             return command.map_or(Ok(()), |command| self.run(command));
         }
         let before = self.editor.cursor();
-        self.editor
-            .apply(Action::Point(2 * u32::from(at.x - board.x), 4 * u32::from(at.y - board.y)))?;
+        self.editor.apply(Action::MoveToDot(
+            2 * u32::from(at.x - board.x),
+            4 * u32::from(at.y - board.y),
+        ))?;
         let action = match mouse.kind {
             MouseEventKind::Down(MouseButton::Left) => Action::Place,
             MouseEventKind::Drag(MouseButton::Left) if self.editor.cursor() != before => {
@@ -269,11 +271,21 @@ impl App {
     }
 
     fn save(&mut self, path: PathBuf) -> Outcome {
+        if path.extension().is_some_and(|found| {
+            ["png", "svg", "gif"].iter().any(|picture| found.eq_ignore_ascii_case(picture))
+        }) {
+            return Err(Failure::new(
+                Cause::Failed,
+                "save a pattern, and `life-cli render` makes the picture",
+            ));
+        }
         let format = self.format_of_own(&path).or(format_of(&path)).unwrap_or(Format::Rle);
         let warnings =
             output::save(&path, self.editor.document(), format).map_err(Failure::from)?;
         let lost = warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
         self.message = Some(format!("Saved {}{lost}", name_of(&path)));
+        // The user must see a warning before the program ends.
+        self.after_saving.take_if(|_| !warnings.is_empty());
         self.file = Some((path, format));
         self.editor.mark_saved();
         Ok(())

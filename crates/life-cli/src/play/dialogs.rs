@@ -140,7 +140,7 @@ fn home_expanded(folder: &str) -> PathBuf {
 fn depths(field: &str) -> Vec<Item<Choice>> {
     let item = |depth: u64| {
         let label = if depth == u64::MAX { "all".into() } else { depth.to_string() };
-        plain(label, Choice::Run(Command::Do(Action::Depth(depth))))
+        plain(label, Choice::Run(Command::Do(Action::SetDepth(depth))))
     };
     match field {
         "" => [u64::MAX, 10, 100, 1000].map(item).into(),

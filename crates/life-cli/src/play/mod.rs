@@ -84,7 +84,7 @@ fn start_engine(results: Sender<Event<Message>>) -> Outcome<Sender<Task>> {
     let work = move || {
         for mut task in tasks {
             let end = Instant::now() + Speed::FULL.frame_time();
-            task.run(&mut || {
+            task.run_with(&mut |_| {
                 if Instant::now() < end {
                     ControlFlow::Continue(())
                 } else {

@@ -49,7 +49,7 @@ fn find(child: &Document, is_wanted: &dyn Fn() -> bool) -> Outcome<Document> {
 
     let search = |question: Ancestry, patience: Duration| {
         let began = Instant::now();
-        question.search_with(&mut || {
+        question.search_with(&mut |_| {
             if is_wanted() && began.elapsed() < patience {
                 ControlFlow::Continue(())
             } else {
@@ -57,7 +57,7 @@ fn find(child: &Document, is_wanted: &dyn Fn() -> bool) -> Outcome<Document> {
             }
         })
     };
-    let question = Ancestry::new(child).margin(2);
+    let question = Ancestry::new(child).with_margin(2);
     let any = search(question.clone(), Duration::MAX)?;
     let why = if any.verdict() == Verdict::GardenOfEden {
         "this is a Garden of Eden: it has no parent"
@@ -65,6 +65,6 @@ fn find(child: &Document, is_wanted: &dyn Fn() -> bool) -> Outcome<Document> {
         "there is no parent within 2 cells of the pattern"
     };
     let first = any.parents().first().ok_or_else(|| Failure::new(Cause::Failed, why))?;
-    let smaller = search(question.smallest(true), Duration::from_secs(1)).ok();
+    let smaller = search(question.with_smallest(true), Duration::from_secs(1)).ok();
     Ok(smaller.as_ref().and_then(|found| found.parents().first()).unwrap_or(first).clone())
 }

@@ -5,6 +5,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
+use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::bindings::{BAR, Command};
 use crate::glyphs::brief;
@@ -74,11 +75,18 @@ pub fn draw(frame: &mut Frame<'_>, editor: &Editor, title: &str, message: Option
         Ok(scene) => dots::draw(&scene, board, frame.buffer_mut()),
         Err(error) => frame.render_widget(error.to_string(), board),
     }
-    let line = match message {
-        Some(message) => Line::raw(format!(" {}", printable(message))).reversed().bold(),
-        None => Line::raw(printable(&status(editor))),
-    };
-    frame.render_widget(line, bottom);
+    if let Some(message) = message.map(printable) {
+        let more = (Line::raw(&message).width() * 9 / 8 / usize::from(bottom.width.max(1)))
+            .min(board.height.into()) as u16;
+        let place = Rect { y: bottom.y - more, height: bottom.height + more, ..bottom };
+        frame.render_widget(Clear, place);
+        frame.render_widget(
+            Paragraph::new(message).wrap(Wrap { trim: true }).reversed().bold(),
+            place,
+        );
+    } else {
+        frame.render_widget(printable(&status(editor)), bottom);
+    }
     bar_items(bar).for_each(|(place, label, _)| frame.render_widget(label.reversed(), place));
 }
 

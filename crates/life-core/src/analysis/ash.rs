@@ -70,7 +70,7 @@ impl Sieve {
     }
 
     /// The kind of anchored cells, if they repeat.
-    fn kind(&mut self, shape: &[Cell], effort: &mut Effort) -> Option<usize> {
+    fn kind(&mut self, shape: &[Cell], effort: &mut Effort<'_>) -> Option<usize> {
         // What was remembered counts as much as when it was found, so that results do not depend
         // on what this sieve has seen before.
         if let Some(&known) = self.by_shape.get(shape) {
@@ -84,7 +84,7 @@ impl Sieve {
             }
         }
         let orbit = Orbit::find(shape, &self.rule, effort)?;
-        let parts = separate(&orbit, &self.rule);
+        let parts = separate(&orbit, &self.rule, effort.poll)?;
         let mut objects = Vec::new();
         if parts.len() == 1 {
             objects.push(orbit.apgcode());
@@ -93,7 +93,11 @@ impl Sieve {
                 anchor(&mut part);
                 let kind = self.kind(
                     &part,
-                    &mut Effort { longest_period: orbit.period(), budget: u64::MAX },
+                    &mut Effort {
+                        longest_period: orbit.period(),
+                        budget: u64::MAX,
+                        poll: effort.poll,
+                    },
                 )?;
                 objects.extend_from_slice(&self.kinds[kind].objects);
             }
@@ -115,7 +119,7 @@ impl Sieve {
     pub fn settle(
         &mut self,
         cells: &mut [Cell],
-        mut effort: Effort,
+        mut effort: Effort<'_>,
         persist: bool,
     ) -> Option<Vec<Piece>> {
         if self.remembered > MAX_REMEMBERED {
@@ -127,6 +131,7 @@ impl Sieve {
         let mut radius = REACH;
         loop {
             let (pieces, restless) = self.pieces(cells, &mut effort);
+            (effort.poll)()?;
             if !restless.is_empty() {
                 // Some objects fall into distant parts in some phases.
                 radius *= 2;
@@ -193,7 +198,7 @@ impl Sieve {
     }
 
     /// The groups that repeat, and the first members of those that were not seen to.
-    fn pieces(&mut self, cells: &[Cell], effort: &mut Effort) -> (Vec<Piece>, Vec<usize>) {
+    fn pieces(&mut self, cells: &[Cell], effort: &mut Effort<'_>) -> (Vec<Piece>, Vec<usize>) {
         let (mut next, mut shape) =
             (core::mem::take(&mut self.next), core::mem::take(&mut self.shape));
         // Each group is a list from its first member on, in which 0 is the end.
@@ -284,6 +289,10 @@ impl Sieve {
         pieces.iter().flat_map(move |piece| {
             self.kinds[piece.kind].orbit.at(time).map(|(x, y)| (x + piece.at.0, y + piece.at.1))
         })
+    }
+
+    pub fn population(&self, pieces: &[Piece], time: i64) -> u64 {
+        pieces.iter().map(|piece| self.kinds[piece.kind].orbit.at(time).len() as u64).sum()
     }
 
     pub fn objects<'a>(&'a self, pieces: &'a [Piece]) -> impl Iterator<Item = &'a str> {

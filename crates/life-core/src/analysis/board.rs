@@ -4,7 +4,7 @@ use alloc::{string::String, vec, vec::Vec};
 
 use super::ash::{REACH, Sieve};
 use super::orbit::Effort;
-use super::{Watch, report};
+use super::{Poll, Watch, report};
 use crate::board::Edges;
 use crate::cell_list::Cell;
 use crate::engine::{DenseStepper, Settings, Stepper};
@@ -51,7 +51,7 @@ pub(super) fn find_cycle(
     settings: &Settings,
     watch: Watch<'_>,
 ) -> Result<Option<Cycle>> {
-    let stepper = DenseStepper::with_settings(start, rule, settings)?;
+    let stepper = DenseStepper::new_with(start, rule, settings)?;
     let mut replay = Replay { stepper, watch, generation: 0 };
     // Brent's method. A matching fingerprint is confirmed against the marked cells.
     let (mut marked, mut marked_at, mut fingerprint) =
@@ -103,9 +103,13 @@ pub(super) fn find_cycle(
 }
 
 /// The apgcodes of the objects on a settled board.
-pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve) -> Vec<String> {
+pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve, poll: Poll<'_>) -> Vec<String> {
     let mut name = |mut cells: Vec<Cell>| {
-        let effort = Effort { longest_period: cycle.period.clamp(SAMPLE, 1000), budget: 1_000_000 };
+        let effort = Effort {
+            longest_period: cycle.period.clamp(SAMPLE, 1000),
+            budget: 1_000_000,
+            poll: &mut *poll,
+        };
         sieve
             .settle(&mut cells, effort, false)
             .map(|pieces| sieve.objects(&pieces).map(String::from).collect::<Vec<_>>())

@@ -8,6 +8,7 @@ use core::ops::ControlFlow;
 
 use hashbrown::HashMap;
 
+use super::Poll;
 use crate::document::Document;
 use crate::engine::{Settings, start_with};
 use crate::pattern::Pattern;
@@ -57,16 +58,25 @@ fn arrangements(pattern: &Pattern) -> Option<[i64; 512]> {
 }
 
 /// Whether the pattern goes on growing with this period, or a small multiple of it.
-pub(super) fn confirm(pattern: Pattern, rule: Rule, period: u64, settings: &Settings) -> bool {
+pub(super) fn confirm(
+    pattern: Pattern,
+    rule: Rule,
+    period: u64,
+    settings: &Settings,
+    poll: Poll<'_>,
+) -> bool {
     let mut document = Document::new(pattern);
     document.set_rule(rule);
-    let check = |period: u64| {
+    let check = |period: u64, poll: Poll<'_>| {
+        poll()?;
         let mut universe = start_with(&document, settings).ok()?;
         let (mut counts, mut populations) = ([[0; 512]; 5], [0i128; 5]);
         for (counts, population) in counts.iter_mut().zip(&mut populations) {
             (*counts, *population) =
                 (arrangements(&universe.pattern())?, universe.population().to_u64()?.into());
-            universe.advance(period).ok()?;
+            let mut watch = |_: &_| poll().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            universe.advance_with(&period.into(), &mut watch).ok()?;
+            poll()?;
         }
         let is_regular = (0..2)
             .all(|first| (0..512).all(|cells| difference(3, |at| counts[first + at][cells]) == 0));
@@ -77,11 +87,12 @@ pub(super) fn confirm(pattern: Pattern, rule: Rule, period: u64, settings: &Sett
             return None;
         }
         let mut reports = 0..PATIENCE;
-        let mut watch =
-            |_: &_| reports.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()));
+        let mut watch = |_: &_| {
+            reports.next().and(poll()).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        };
         let arrived = universe.advance_with(&(period * FAR_PERIODS).into(), &mut watch).is_ok();
         Some(arrived && universe.population().0 == (predicted as u128).into())
     };
     // The cells may repeat less often than their number.
-    (1..=6).find_map(|multiple| check(period * multiple)).unwrap_or(false)
+    (1..=6).find_map(|multiple| check(period * multiple, poll)).unwrap_or(false)
 }

@@ -6,9 +6,9 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::ash::Sieve;
 use super::plane::{Ending, Runner};
-use super::{Watch, board, orbit, steady_rule};
+use super::{Watch, board, orbit, polled, steady_rule};
 use crate::document::Document;
-use crate::engine::Settings;
+use crate::engine::{Progress, Settings};
 use crate::error::Result;
 use crate::number::{Coord, Count};
 
@@ -61,14 +61,24 @@ impl Limits {
 
     /// The most generations to run. Seeing that something repeats takes a few of its periods.
     #[must_use]
-    pub const fn generations(self, generations: u64) -> Self {
+    pub const fn with_generations(self, generations: u64) -> Self {
         Self { generations, ..self }
     }
 
     /// The most live cells to follow on the unbounded plane.
     #[must_use]
-    pub const fn population(self, population: u64) -> Self {
+    pub const fn with_population(self, population: u64) -> Self {
         Self { population, ..self }
+    }
+
+    /// The most generations that are run.
+    pub const fn generations(self) -> u64 {
+        self.generations
+    }
+
+    /// The most live cells that are followed.
+    pub const fn population(self) -> u64 {
+        self.population
     }
 }
 
@@ -119,6 +129,7 @@ impl Identity {
     }
 
     /// The generations until everything that is left repeats, escaping spaceships included.
+    /// It is 0 for what repeats from the start, and `None` for what grows or is unknown.
     pub fn lifespan(&self) -> Option<Count> {
         self.end.map(|(lifespan, _)| lifespan.into())
     }
@@ -166,8 +177,9 @@ pub fn identify_with(
     document: &Document,
     limits: Limits,
     settings: &Settings,
-    watch: &mut dyn FnMut(u64) -> ControlFlow<()>,
+    watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
 ) -> Result<Identity> {
+    let watch = &mut |generation: u64| watch(&Progress::new(generation.into(), None));
     match document.board().size() {
         Some(_) => on_board(document, limits, settings, watch),
         None => on_plane(document, limits, settings, watch),
@@ -192,7 +204,8 @@ fn on_board(
         (_, 0, _) => Fate::Oscillator,
         _ => Fate::Stabilises,
     };
-    let objects = board::objects(&cycle, &mut Sieve::new(rule));
+    let objects =
+        polled(watch, cycle.lifespan, |poll| board::objects(&cycle, &mut Sieve::new(rule), poll))?;
     let mut identity = Identity::settled(
         fate,
         cycle.lifespan,
@@ -235,8 +248,7 @@ fn on_plane(
     };
     let lifespan = runner.lifespan(&start, &settled, watch)?;
     let (sieve, pieces) = (&runner.sieve, &settled.pieces[..]);
-    let population =
-        sieve.cells(pieces, lifespan as i64 - settled.generation as i64).count() as u64;
+    let population = sieve.population(pieces, lifespan as i64 - settled.generation as i64);
 
     let period = sieve.period(pieces);
     let mut displacements = pieces.iter().map(|piece| {
@@ -261,8 +273,11 @@ fn on_plane(
         } else {
             0
         };
-        let phases = (0..spelled).map(|time| sieve.cells(pieces, time as i64).collect());
-        identity.apgcode = Some(orbit::apgcode(period, displacement, phases));
+        identity.apgcode = Some(polled(watch, settled.generation, |poll| {
+            let phases = (0..spelled)
+                .map_while(|time| poll().map(|()| sieve.cells(pieces, time as i64).collect()));
+            orbit::apgcode(period, displacement, phases)
+        })?);
         identity.period = Some(period);
         identity.displacement = (fate == Fate::Spaceship).then_some(displacement);
     }

@@ -2,6 +2,7 @@
 
 use alloc::{format, string::String, vec::Vec};
 
+use super::Poll;
 use crate::cell_list::{self, Cell};
 use crate::rule::Rule;
 use crate::wechsler;
@@ -24,21 +25,22 @@ pub(super) struct Orbit {
 }
 
 /// How much may be spent on finding orbits.
-#[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Effort<'a> {
     pub longest_period: u64,
     /// Cells times generations.
     pub budget: u64,
+    pub poll: Poll<'a>,
 }
 
 impl Orbit {
     /// Runs anchored cells until they come back, or give up.
-    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort) -> Option<Self> {
+    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort<'_>) -> Option<Self> {
         let mut phases = Vec::from([start.to_vec()]);
         let mut marked = Vec::new();
         for generation in 1..=effort.longest_period {
             let next = cell_list::step(&phases[phases.len() - 1], rule);
             effort.budget = effort.budget.checked_sub(next.len() as u64 + 10)?;
+            (effort.poll)()?;
             let mut shape = next.clone();
             let displacement = anchor(&mut shape);
             if shape == start {
@@ -61,7 +63,7 @@ impl Orbit {
     }
 
     /// The cells at any time, also before the first phase.
-    pub fn at(&self, time: i64) -> impl Iterator<Item = Cell> + '_ {
+    pub fn at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + '_ {
         let (period, (dx, dy)) = (self.phases.len() as i64, self.displacement);
         let laps = time.div_euclid(period);
         self.phases[time.rem_euclid(period) as usize]

@@ -17,14 +17,14 @@ use crate::error::Result;
 ///
 /// ```
 /// use life_core::Settings;
-/// use life_core::analysis::{Search, Soups, Tally};
+/// use life_core::analysis::{SoupSearch, Soups, Tally};
 ///
-/// let mut search = Search::new(Tally::new(Soups::new("k_one")), &Settings::new())?;
+/// let mut search = SoupSearch::new(Tally::new(Soups::new("k_one")), &Settings::new())?;
 /// search.run(0..1)?;
 /// assert!(search.tally().census().eq([("xs4_33", 2)]));
 /// # Ok::<(), life_core::Error>(())
 /// ```
-pub struct Search {
+pub struct SoupSearch {
     tally: Tally,
     workers: Vec<Worker>,
 }
@@ -35,15 +35,22 @@ struct Worker {
     start: Vec<Cell>,
 }
 
-impl Search {
+impl core::fmt::Debug for SoupSearch {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("SoupSearch").field("tally", &self.tally).finish_non_exhaustive()
+    }
+}
+
+impl SoupSearch {
     /// Goes on from these results, which may be empty. The engine of `settings` is not used.
     pub fn new(tally: Tally, settings: &Settings) -> Result<Self> {
         tally.soups.check()?;
         let threads = settings.thread_count();
-        let settings = settings.clone().threads(1).memory_limit(settings.memory / threads as u64);
+        let settings =
+            settings.clone().with_threads(1).with_memory_limit(settings.memory / threads as u64);
         let worker = |_| {
             Ok(Worker {
-                runner: Runner::new(tally.rule(), &settings)?,
+                runner: Runner::new(tally.soups().rule(), &settings)?,
                 settings: settings.clone(),
                 start: Vec::new(),
             })
@@ -107,13 +114,18 @@ impl Worker {
         let (limits, watch) = (tally.soups.limits, &mut |_| ControlFlow::Continue(()));
         if tally.soups.board.size().is_some() {
             let start = tally.soups.soup(soup)?.to_grid()?;
-            let Some(cycle) =
-                board::find_cycle(&start, tally.rule(), limits.generations, &self.settings, watch)?
+            let Some(cycle) = board::find_cycle(
+                &start,
+                tally.soups().rule(),
+                limits.generations,
+                &self.settings,
+                watch,
+            )?
             else {
                 tally.unsettled.insert(soup, Fate::Unknown);
                 return Ok(());
             };
-            board::objects(&cycle, &mut self.runner.sieve)
+            board::objects(&cycle, &mut self.runner.sieve, &mut || Some(()))
                 .iter()
                 .for_each(|code| tally.add_objects(code, 1, &[soup]));
             tally.add_run(Record { soup, lifespan: cycle.lifespan });

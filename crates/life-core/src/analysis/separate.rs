@@ -7,6 +7,7 @@
 use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 
+use super::Poll;
 use super::orbit::Orbit;
 use crate::cell_list::Cell;
 use crate::rule::Rule;
@@ -43,9 +44,10 @@ impl Groups {
 type Site = Vec<(usize, u16)>;
 
 /// The objects' cells in the orbit's first phase.
-pub(super) fn separate(orbit: &Orbit, rule: &Rule) -> Vec<Vec<Cell>> {
+pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Option<Vec<Vec<Cell>>> {
     let mut numbers: HashMap<(usize, Cell), usize> = HashMap::new();
     for (time, cells) in orbit.phases.iter().enumerate() {
+        poll()?;
         for &cell in cells {
             numbers.insert((time, cell), numbers.len());
         }
@@ -54,6 +56,7 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule) -> Vec<Vec<Cell>> {
     groups.reset(numbers.len());
     let mut sites = Vec::new();
     for (time, cells) in orbit.phases.iter().enumerate() {
+        poll()?;
         let mut around: Vec<(Cell, usize, u16)> = Vec::with_capacity(9 * cells.len());
         for &(x, y) in cells {
             let number = numbers[&(time, (x, y))];
@@ -82,6 +85,12 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule) -> Vec<Vec<Cell>> {
     let mut islands = island_of.clone();
     islands.sort_unstable();
     islands.dedup();
+    // An oscillator has the same sites in many phases.
+    for site in &mut sites {
+        site.sort_unstable();
+    }
+    sites.sort_unstable();
+    sites.dedup();
     let stands_alone = |set: &[usize]| {
         let seen =
             |site: &Site| site.iter().filter(|part| set.contains(&part.0)).map(|part| part.1).sum();
@@ -92,7 +101,7 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule) -> Vec<Vec<Cell>> {
             orbit.phases[0].iter().zip(&island_of).filter(|(_, island)| set.contains(island));
         members.map(|(&cell, _)| cell).collect()
     };
-    partition(islands, stands_alone).into_iter().map(cells_of).collect()
+    Some(partition(islands, stands_alone).into_iter().map(cells_of).collect())
 }
 
 /// As many sets as possible that each stand alone.

@@ -31,7 +31,7 @@ pub struct Soups {
 
 impl Soups {
     /// The limits for each soup unless others are set: 200,000 generations and 100,000 cells.
-    pub const LIMITS: Limits = Limits::new().generations(200_000).population(100_000);
+    pub const LIMITS: Limits = Limits::new().with_generations(200_000).with_population(100_000);
 
     /// Half-full 16×16 soups under B3/S23 on the unbounded plane.
     pub fn new(root: &str) -> Self {
@@ -47,39 +47,69 @@ impl Soups {
 
     /// Chooses the rule.
     #[must_use]
-    pub fn rule(self, rule: Rule) -> Self {
+    pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
 
     /// Chooses the board, on which the soups are centred.
     #[must_use]
-    pub fn board(self, board: Board) -> Self {
+    pub fn with_board(self, board: Board) -> Self {
         Self { board, ..self }
     }
 
     /// Chooses the soups' size, up to 4096 a side.
     #[must_use]
-    pub fn size(self, width: u32, height: u32) -> Self {
+    pub fn with_size(self, width: u32, height: u32) -> Self {
         Self { size: (width, height), ..self }
     }
 
     /// Chooses the share of live cells, from 0 to 1.
     #[must_use]
-    pub fn density(self, density: f64) -> Self {
+    pub fn with_density(self, density: f64) -> Self {
         Self { density, ..self }
     }
 
     /// Chooses when a soup is given up.
     #[must_use]
-    pub fn limits(self, limits: Limits) -> Self {
+    pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// The text that the soups are made from.
+    pub fn root(&self) -> &str {
+        &self.root
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// The board.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// A soup's width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    /// The share of live cells.
+    pub fn density(&self) -> f64 {
+        self.density
+    }
+
+    /// When a soup is given up.
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     pub(super) fn check(&self) -> Result<()> {
         let (width, height) = self.size;
         if self.root.contains(char::is_control) || self.root.trim() != self.root {
             return Err(error!(
-                Malformed,
+                Invalid,
                 "a root has no control character, and no space at either end"
             ));
         }
@@ -87,7 +117,7 @@ impl Soups {
             || [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side))
         {
             return Err(error!(
-                Unsupported,
+                Invalid,
                 "a soup is 1 to {MAX_SIDE} cells a side, with a density from 0 to 1"
             ));
         }

@@ -9,7 +9,6 @@ use super::identify::Fate;
 use super::soups::Soups;
 use crate::error::{Result, error};
 use crate::number::Count;
-use crate::rule::Rule;
 
 /// How many of the first soups that hold an object are kept.
 const SAMPLES: usize = 10;
@@ -69,11 +68,6 @@ impl Tally {
         &self.soups
     }
 
-    /// Their rule.
-    pub fn rule(&self) -> Rule {
-        self.soups.rule
-    }
-
     /// How many soups were run.
     pub fn count(&self) -> u64 {
         self.ranges.iter().map(|range| range.end - range.start).sum()
@@ -129,7 +123,7 @@ impl Tally {
         let mut settings = self.soups.settings().into_iter().zip(other.soups.settings());
         if let Some(((name, ours), (_, theirs))) = settings.find(|(ours, theirs)| ours != theirs) {
             return Err(error!(
-                Unsupported,
+                Invalid,
                 "the searches differ in their {name}: {ours} and {theirs}"
             ));
         }
@@ -148,7 +142,7 @@ impl Tally {
             self.ranges.iter().map(|done| done.start.max(range.start)..done.end.min(range.end));
         match shared.find(|shared| !shared.is_empty()) {
             Some(shared) => Err(error!(
-                Unsupported,
+                Invalid,
                 "the ranges overlap: soups {} to {} would count twice",
                 shared.start,
                 shared.end - 1

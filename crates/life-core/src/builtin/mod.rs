@@ -77,6 +77,11 @@ impl Builtin {
         self.name
     }
 
+    /// The name in prose, such as `R-pentomino`.
+    pub fn title(&self) -> &'static str {
+        self.title
+    }
+
     /// What the pattern does, in a line.
     pub fn description(&self) -> &'static str {
         self.description

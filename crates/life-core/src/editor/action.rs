@@ -17,7 +17,7 @@ pub enum Action {
     /// Moves the cursor right and down by cells. The view follows.
     Move(i32, i32),
     /// Moves the cursor to the cell under a dot of the view.
-    Point(u32, u32),
+    MoveToDot(u32, u32),
     /// Enters a mode, or leaves it if it is the present one.
     ToggleMode(Mode),
     /// Starts the run, or stops it at the generation in view.
@@ -27,7 +27,7 @@ pub enum Action {
     /// Goes back by one generation, and stops. Fails if the history has run out.
     Back,
     /// Keeps this many generations, the present one included.
-    Depth(u64),
+    SetDepth(u64),
     /// Goes to the next higher speed. The highest is the engine's full rate.
     Faster,
     /// Goes to the next lower speed.
@@ -46,7 +46,7 @@ pub enum Action {
     /// Takes back an undo.
     Redo,
     /// Shows or hides the background grid.
-    Grid(bool),
+    ShowGrid(bool),
     /// Comes a step nearer to the cursor.
     ZoomIn,
     /// Goes a step further from the cursor.

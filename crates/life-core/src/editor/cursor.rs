@@ -21,6 +21,7 @@ pub enum Mode {
     Tile,
 }
 
+#[derive(Debug)]
 pub(super) struct Cursor {
     /// The cell under the shape's middle.
     pub at: [Coord; 2],

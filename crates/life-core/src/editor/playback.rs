@@ -8,7 +8,7 @@ use core::{ops::ControlFlow, time::Duration};
 use alloc::boxed::Box;
 
 use crate::document::Document;
-use crate::engine::{Settings, Universe, start_with};
+use crate::engine::{Progress, Settings, Universe, start_with};
 use crate::error::{ErrorKind, Result, error};
 use crate::history::History;
 use crate::number::Count;
@@ -21,7 +21,7 @@ const SPEEDS: [u64; 13] = [1, 2, 4, 8, 15, 30, 60, 120, 300, 990, 3030, 10_110, 
 const MAX_STRIDE: u64 = 1 << 40;
 
 /// How fast a run goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Speed(usize);
 
 impl Speed {
@@ -68,6 +68,7 @@ impl Default for Speed {
 }
 
 /// Some generations to compute for an [`Editor`](super::Editor), on any thread.
+#[derive(Debug)]
 pub struct Task {
     revision: u64,
     universe: Option<Box<dyn Universe>>,
@@ -80,15 +81,20 @@ pub struct Task {
 }
 
 impl Task {
+    /// Works until it is done.
+    pub fn run(&mut self) {
+        self.run_with(&mut |_| ControlFlow::Continue(()));
+    }
+
     /// Works until it is done, or until `watch` breaks. That is called every few milliseconds.
     /// Nothing is lost by a break: the editor's next task goes on from there.
-    pub fn run(&mut self, watch: &mut dyn FnMut() -> ControlFlow<()>) {
+    pub fn run_with(&mut self, watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>) {
         self.outcome = self.advance(watch);
     }
 
     fn advance(
         &mut self,
-        watch: &mut dyn FnMut() -> ControlFlow<()>,
+        watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<Option<(Pattern, Count)>> {
         if let Some(start) = &self.start {
             match &mut self.universe {
@@ -101,7 +107,7 @@ impl Task {
         self.start = None;
         let Some(universe) = &mut self.universe else { return Ok(None) };
         let remaining = self.goal.checked_sub(&universe.generation()).unwrap_or_default();
-        match universe.advance_with(&remaining, &mut |_| watch()) {
+        match universe.advance_with(&remaining, watch) {
             Err(error) if error.kind() != ErrorKind::Cancelled => return Err(error),
             _ => {}
         }
@@ -110,6 +116,7 @@ impl Task {
     }
 }
 
+#[derive(Debug)]
 pub(super) struct Playback {
     pub history: History,
     pub speed: Speed,
@@ -175,7 +182,7 @@ impl Playback {
         if goal.is_some() || self.is_running {
             self.set_running(false);
         }
-        let goal = goal.ok_or_else(|| error!(Unsupported, "the history goes no further back"))?;
+        let goal = goal.ok_or_else(|| error!(Invalid, "the history goes no further back"))?;
         self.goal = Some(goal).filter(|goal| *goal != now);
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::scene::Scene;
 use crate::analysis::{Limits, identify_with};
 use crate::cell_list::Cell;
 use crate::document::Document;
-use crate::engine::{Settings, Universe, start};
+use crate::engine::{Progress, Settings, Universe, start};
 use crate::error::Result;
 use crate::number::Count;
 
@@ -30,13 +30,14 @@ const FULL_STRIDE: u64 = 6000;
 /// use life_core::editor::{ScreenSaver, Speed};
 ///
 /// let start = life_core::builtin::find("r-pentomino").unwrap().document();
-/// let mut run = ScreenSaver::new(&start, &mut || core::ops::ControlFlow::Continue(()))?;
+/// let mut run = ScreenSaver::new(&start)?;
 /// while !run.is_over() {
 ///     run.next_frame(Speed::FULL)?;
 /// }
 /// assert_eq!(run.age(), 1103);
 /// # Ok::<(), life_core::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct ScreenSaver {
     universe: Box<dyn Universe>,
     lifespan: Option<u64>,
@@ -49,10 +50,19 @@ pub struct ScreenSaver {
 
 impl ScreenSaver {
     /// Finds the run's end beforehand, as [`identify`](crate::analysis::identify) does, so that
-    /// gliders cannot hide it. `watch` may cancel that.
-    pub fn new(document: &Document, watch: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Self> {
-        let limits = Limits::new().generations(MAX_GENERATIONS).population(MAX_POPULATION);
-        let found = identify_with(document, limits, &Settings::new(), &mut |_| watch())?;
+    /// gliders cannot hide it.
+    pub fn new(document: &Document) -> Result<Self> {
+        Self::new_with(document, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`new`](Self::new), and `watch` may cancel.
+    pub fn new_with(
+        document: &Document,
+        watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Self> {
+        let limits =
+            Limits::new().with_generations(MAX_GENERATIONS).with_population(MAX_POPULATION);
+        let found = identify_with(document, limits, &Settings::new(), watch)?;
         let mut camera = Camera::new();
         let whole = document.board().bounds().or(document.pattern().bounds());
         camera.centre = whole.map(|whole| whole.middle()).unwrap_or_default();
@@ -95,8 +105,7 @@ impl ScreenSaver {
 
     /// Whether the run has settled, or has been given up.
     pub fn is_over(&self) -> bool {
-        self.age >= self.end()
-            || (self.lifespan.is_none() && self.population() > MAX_POPULATION.into())
+        self.age >= self.end() || (self.lifespan.is_none() && self.population() > MAX_POPULATION)
     }
 
     /// The generations that the run lasts, unless it does not settle within 100,000.
@@ -134,7 +143,7 @@ impl ScreenSaver {
     }
 
     fn cells(&self) -> HashSet<Cell> {
-        let is_few = self.population() <= MAX_POPULATION.into();
+        let is_few = self.population() <= MAX_POPULATION;
         let cells = is_few.then(|| self.universe.pattern().to_cells().ok()).flatten();
         cells.into_iter().flatten().collect()
     }

@@ -38,6 +38,16 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// The number of dots across.
+    pub fn width(&self) -> u32 {
+        self.camera.size[0]
+    }
+
+    /// The number of dots down.
+    pub fn height(&self) -> u32 {
+        self.camera.size[1]
+    }
+
     /// The camera that it was seen through.
     pub fn camera(&self) -> &Camera {
         &self.camera

@@ -1,7 +1,5 @@
 //! The editor's state, and what each action does to it.
 
-use core::ops::ControlFlow;
-
 use super::action::Action;
 use super::camera::Camera;
 use super::cursor::{Cursor, Mode};
@@ -25,6 +23,7 @@ const LEAST_MARGIN: u64 = 8;
 const FURTHEST: i32 = 2100;
 
 /// The Amiga's LIFE editor, on any board. See the [module](super) for an example.
+#[derive(Debug)]
 pub struct Editor {
     work: Work,
     undo: Undo,
@@ -45,8 +44,8 @@ fn restarted(mut document: Document) -> Document {
 }
 
 impl Editor {
-    /// A stopped editor, as after [`open`](Self::open). Its history has no limit, and its cursor
-    /// is the shape with the fewest cells.
+    /// A stopped editor, as after [`open`](Self::open). Its cursor is the shape with the fewest
+    /// cells. Its history has no limit: it keeps each edit and up to 64 other copies, and replays.
     pub fn new(document: Document, keys: KeyFile) -> Self {
         let smallest = keys.shapes().iter().min_by_key(|shape| shape.grid().population());
         let chosen = smallest.expect("a key file has a shape").clone();
@@ -91,7 +90,7 @@ impl Editor {
         let mut universe = crate::start(&earlier)?;
         universe.advance(1)?;
         if universe.pattern() != *self.document().pattern() {
-            return Err(error!(Unsupported, "that is no parent of the board"));
+            return Err(error!(Invalid, "that is no parent of the board"));
         }
         self.restart(Document::default());
         self.work.board = earlier;
@@ -112,7 +111,7 @@ impl Editor {
                 self.put_cursor([x + i64::from(dx), y + i64::from(dy)]);
                 self.camera.reveal(&self.cursor.at);
             }
-            Action::Point(x, y) => self.put_cursor(self.camera.cell_at(x, y).into()),
+            Action::MoveToDot(x, y) => self.put_cursor(self.camera.cell_at(x, y).into()),
             Action::ToggleMode(mode) => {
                 self.cursor.mode = if self.cursor.mode == mode { Mode::Stamp } else { mode };
             }
@@ -124,7 +123,7 @@ impl Editor {
                     self.undo.remember(&self.work);
                 }
             }
-            Action::Depth(depth) => self.playback.set_depth(depth),
+            Action::SetDepth(depth) => self.playback.set_depth(depth),
             Action::Faster => self.set_speed(self.speed().faster()),
             Action::Slower => self.set_speed(self.speed().slower()),
             Action::Clear => self.restart(self.holding(Pattern::new())),
@@ -140,7 +139,7 @@ impl Editor {
             }
             Action::Undo => self.revisit(Undo::undo, "undo")?,
             Action::Redo => self.revisit(Undo::redo, "redo")?,
-            Action::Grid(has_grid) => self.has_grid = has_grid,
+            Action::ShowGrid(has_grid) => self.has_grid = has_grid,
             Action::ZoomIn => self.zoom(-1),
             Action::ZoomOut => self.zoom(i32::from(self.camera.zoom < FURTHEST)),
             Action::Fit => self.look_afresh(),
@@ -175,7 +174,7 @@ impl Editor {
     /// Runs the next task here and now, for a front end with one thread.
     pub fn update(&mut self) -> Result<()> {
         let Some(mut task) = self.next_task() else { return Ok(()) };
-        task.run(&mut || ControlFlow::Continue(()));
+        task.run();
         self.finish(task)
     }
 
@@ -261,8 +260,7 @@ impl Editor {
     }
 
     fn choose(&mut self, key: char) -> Result<()> {
-        let shape =
-            self.keys.get(key).ok_or_else(|| error!(Unsupported, "that key has no shape"))?;
+        let shape = self.keys.get(key).ok_or_else(|| error!(Invalid, "that key has no shape"))?;
         (self.cursor.cells, self.cursor.chosen) = (shape.grid().clone(), shape.clone());
         Ok(())
     }
@@ -327,7 +325,7 @@ impl Editor {
         let place = |work: &Work| (work.board.generation(), work.board.board(), work.era);
         let before = place(&self.work);
         swap(&mut self.undo, &mut self.work)
-            .ok_or_else(|| error!(Unsupported, "there is nothing to {verb}"))?;
+            .ok_or_else(|| error!(Invalid, "there is nothing to {verb}"))?;
         self.playback.edited();
         self.playback.set_running(false);
         let after = place(&self.work);

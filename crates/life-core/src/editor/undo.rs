@@ -8,7 +8,7 @@ const MAX_EDITS: usize = 1000;
 const MAX_BYTES: u64 = 512 << 20;
 
 /// The board and the quick buffer.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) struct Work {
     pub board: Document,
     pub quick: Document,
@@ -18,7 +18,7 @@ pub(super) struct Work {
     pub era: u64,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Undo {
     earlier: VecDeque<Work>,
     later: Vec<Work>,

@@ -191,12 +191,10 @@ impl Bounded {
         let Some(grid) = self.snapshot() else { return };
         let (rule, settings) = (self.rule, &self.settings);
         let worker = match engine {
-            Engine::Sparse => SparseStepper::with_settings(&grid, rule, settings)
-                .map(Box::new)
-                .map(Worker::Sparse),
-            _ => {
-                DenseStepper::with_settings(&grid, rule, settings).map(Box::new).map(Worker::Dense)
+            Engine::Sparse => {
+                SparseStepper::new_with(&grid, rule, settings).map(Box::new).map(Worker::Sparse)
             }
+            _ => DenseStepper::new_with(&grid, rule, settings).map(Box::new).map(Worker::Dense),
         };
         if let Ok(worker) = worker {
             self.worker = worker;

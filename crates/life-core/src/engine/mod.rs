@@ -28,11 +28,14 @@ use crate::document::Document;
 use crate::error::{Result, error};
 
 /// Makes a universe from a document's cells, rule, board and generation.
+///
+/// Fails if there is no memory for it.
 pub fn start(document: &Document) -> Result<Box<dyn Universe>> {
     start_with(document, &Settings::new())
 }
 
-/// As [`start`], with a choice of engine, threads and memory limit.
+/// As [`start`], with a choice of engine, threads and memory limit. It also fails if the engine
+/// does not suit the board or the rule.
 pub fn start_with(document: &Document, settings: &Settings) -> Result<Box<dyn Universe>> {
     let Some(mut bounded) = empty_board(document, settings)? else {
         let (pattern, generation) = (document.pattern(), document.generation());

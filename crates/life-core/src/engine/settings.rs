@@ -56,9 +56,9 @@ impl FromStr for Engine {
 /// ```
 /// use life_core::{Engine, Settings};
 ///
-/// let settings = Settings::new().engine(Engine::Dense).threads(1).memory_limit(256 << 20);
+/// let settings = Settings::new().with_engine(Engine::Dense).with_threads(1).with_memory_limit(256 << 20);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub(crate) engine: Engine,
     threads: usize,
@@ -74,31 +74,51 @@ impl Settings {
 
     /// Chooses the engine.
     #[must_use]
-    pub const fn engine(self, engine: Engine) -> Self {
+    pub const fn with_engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
     }
 
-    /// Limits the threads; 0 means one for each core. Only large bounded boards use more than one,
-    /// and only with the `parallel` feature.
+    /// Limits the threads; 0 means one for each core. Only large bounded boards and soup
+    /// searches use more than one, and only with the `parallel` feature.
     #[must_use]
-    pub const fn threads(self, threads: usize) -> Self {
+    pub const fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
     /// Limits the bytes that the engine takes. Documents and patterns are not counted.
     #[must_use]
-    pub const fn memory_limit(self, bytes: u64) -> Self {
+    pub const fn with_memory_limit(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
 
     /// Chooses the vector instructions. Starting fails if this machine lacks them.
     #[must_use]
-    pub const fn vector_path(self, path: VectorPath) -> Self {
+    pub const fn with_vector_path(self, path: VectorPath) -> Self {
         Self { path: Some(path), ..self }
     }
 
+    /// The engine.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// The most threads, or 0 for one on each core.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The most bytes that the engine takes.
+    pub fn memory_limit(&self) -> u64 {
+        self.memory
+    }
+
+    /// The vector instructions.
+    pub fn vector_path(&self) -> VectorPath {
+        self.path.unwrap_or_else(VectorPath::best)
+    }
+
     pub(crate) fn isa(&self) -> Result<Isa> {
-        Isa::new(self.path.unwrap_or_else(VectorPath::best))
+        Isa::new(self.vector_path())
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -65,16 +65,24 @@ impl List {
     }
 }
 
+impl core::fmt::Debug for SparseStepper {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("SparseStepper")
+            .field("board", &crate::Board::from(self.surface))
+            .finish_non_exhaustive()
+    }
+}
+
 impl SparseStepper {
     /// A stepper for boards like `grid`'s, loaded with its cells.
     ///
     /// Fails for a B0 rule whose background flashes, under which no cell is ever at rest.
     pub fn new(grid: &Grid, rule: Rule) -> Result<Self> {
-        Self::with_settings(grid, rule, &Settings::new())
+        Self::new_with(grid, rule, &Settings::new())
     }
 
     /// As [`new`](Self::new), with a memory limit.
-    pub fn with_settings(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
+    pub fn new_with(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
         let mut stepper = Self::empty(grid.surface(), rule, settings.memory)?;
         stepper.load(grid)?;
         Ok(stepper)

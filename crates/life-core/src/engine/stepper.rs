@@ -7,7 +7,7 @@ use crate::grid::Grid;
 /// Advances a bounded board.
 ///
 /// A stepper keeps the cells in a form of its own between calls, so many short advances cost no
-/// more than one long one.
+/// more than one long one. The trait is open, so that code over it can also run a stepper of your own.
 pub trait Stepper {
     /// Replaces the cells with `grid`'s. Fails if its board is not the stepper's.
     fn load(&mut self, grid: &Grid) -> Result<()>;

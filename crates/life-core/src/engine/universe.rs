@@ -1,6 +1,6 @@
 //! A pattern in motion.
 
-use core::ops::ControlFlow;
+use core::{fmt, ops::ControlFlow};
 
 use alloc::boxed::Box;
 
@@ -23,10 +23,15 @@ pub trait Sealed {}
 pub trait Universe: Sealed + Send {
     /// Advances by exactly this many generations.
     fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(&generations.into(), &mut |_| ControlFlow::Continue(()))
+        self.advance_by(&generations.into())
     }
 
-    /// Advances by any number of generations, and calls `watch` every few milliseconds of work.
+    /// Advances by any number of generations.
+    fn advance_by(&mut self, generations: &Count) -> Result<()> {
+        self.advance_with(generations, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`advance_by`](Self::advance_by), and calls `watch` every few milliseconds of work.
     /// If that breaks, the run stops with [`Cancelled`](crate::ErrorKind::Cancelled).
     fn advance_with(
         &mut self,
@@ -84,21 +89,33 @@ pub trait Universe: Sealed + Send {
     fn engine(&self) -> Engine;
 }
 
-/// How far a call to [`Universe::advance_with`] has come.
+impl fmt::Debug for dyn Universe + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Universe");
+        fields.field("rule", &self.rule()).field("board", &self.board());
+        fields.field("generation", &self.generation()).finish_non_exhaustive()
+    }
+}
+
+/// How far a long call has come. Every function that can be cancelled shows this to a callback.
 #[derive(Clone, Debug)]
 pub struct Progress {
     done: Count,
-    engine: Engine,
+    engine: Option<Engine>,
 }
 
 impl Progress {
-    /// The generations that this call has completed.
+    pub(crate) fn new(done: Count, engine: Option<Engine>) -> Self {
+        Self { done, engine }
+    }
+
+    /// The generations that this call has completed. A search for parents completes none.
     pub fn done(&self) -> &Count {
         &self.done
     }
 
-    /// The engine at work.
-    pub fn engine(&self) -> Engine {
+    /// The engine at work, if the call is an advance.
+    pub fn engine(&self) -> Option<Engine> {
         self.engine
     }
 }
@@ -110,7 +127,7 @@ pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 pub(super) const REPORT_EVERY: u64 = 4_000_000;
 
 pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<()> {
-    match watch(&Progress { done: done.clone(), engine }) {
+    match watch(&Progress::new(done.clone(), Some(engine))) {
         ControlFlow::Continue(()) => Ok(()),
         ControlFlow::Break(()) => Err(cancelled()),
     }

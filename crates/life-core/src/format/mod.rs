@@ -1,6 +1,6 @@
 //! Reading and writing pattern files. Formats know nothing of engines.
 //!
-//! [`parse`] reads any supported file by its content. [`Detect`] does the same with options and
+//! [`parse`] reads any supported file by its content. [`parse_with`] does the same with options and
 //! warnings, and each [`Format`] reads and writes itself.
 //!
 //! ```
@@ -54,13 +54,18 @@ pub trait Encode {
     fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>>;
 }
 
-/// Reads a file in any supported format, gzipped or not. Use [`Detect`] to see warnings too.
+/// Reads a file in any supported format, gzipped or not.
 pub fn parse(bytes: &[u8]) -> Result<Document> {
-    Detect.decode(bytes, &ReadOptions::new()).map(|decoded| decoded.document)
+    parse_with(bytes, &ReadOptions::new()).map(|decoded| decoded.document)
+}
+
+/// As [`parse`], with options. It also gives the file's format, and warnings to show the user.
+pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
+    Detect.decode(bytes, options)
 }
 
 /// What a reader should assume beyond the file's content.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     hint: Option<Format>,
     board: Option<Board>,
@@ -76,20 +81,20 @@ impl ReadOptions {
     /// The format that the file's name suggests. Content still decides, with one exception: a bare
     /// picture that is hinted to be [`Format::Pat`] is centred on a 318×188 board.
     #[must_use]
-    pub fn hint(self, format: Format) -> Self {
+    pub fn with_hint(self, format: Format) -> Self {
         Self { hint: Some(format), ..self }
     }
 
     /// Uses this board in place of the file's. A position that the file states is kept, and any
     /// other pattern is centred.
     #[must_use]
-    pub fn board(self, board: Board) -> Self {
+    pub fn with_board(self, board: Board) -> Self {
         Self { board: Some(board), ..self }
     }
 
     /// Uses this rule in place of the file's, which may then be one that is not known.
     #[must_use]
-    pub fn rule(self, rule: Rule) -> Self {
+    pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule: Some(rule), ..self }
     }
 }
@@ -187,7 +192,8 @@ impl Format {
         !matches!(self, Self::Matrix | Self::Bitplane)
     }
 
-    /// The whole file as a string. Use [`Encode::encode`] to stream it, or to see warnings.
+    /// The whole file as a string. Some formats cannot hold the rule, board or position.
+    /// [`Encode::encode`] warns of that, and writes to any [`fmt::Write`].
     pub fn to_text(self, document: &Document) -> Result<String> {
         let mut text = String::new();
         self.encode(document, &mut text).map(|_| text)
@@ -198,7 +204,7 @@ impl Decode for Format {
     fn decode(&self, bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
         match self {
             // A `.pat` file may hold any format.
-            Self::Pat => read(bytes, None, &options.clone().hint(Self::Pat)),
+            Self::Pat => read(bytes, None, &options.clone().with_hint(Self::Pat)),
             _ => read(bytes, Some(*self), options),
         }
     }

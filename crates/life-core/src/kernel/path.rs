@@ -46,6 +46,7 @@ impl VectorPath {
 
     /// Runs at least `operations` independent two-input logic operations on whole vectors, and
     /// returns how many. Timing it gives the ceiling that a kernel's speed is compared with.
+    #[doc(hidden)]
     pub fn exercise(self, operations: u64) -> Result<u64> {
         Ok(Isa::new(self)?.run(super::ceiling::Exercise { operations }))
     }

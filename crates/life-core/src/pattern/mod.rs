@@ -270,6 +270,13 @@ impl From<Grid> for Pattern {
     }
 }
 
+/// As from an owned grid.
+impl From<&Grid> for Pattern {
+    fn from(grid: &Grid) -> Self {
+        grid.clone().into()
+    }
+}
+
 /// Patterns are equal when the same cells are alive. Nothing is expanded to compare them.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {

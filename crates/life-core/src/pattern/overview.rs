@@ -84,7 +84,7 @@ impl Pattern {
     /// ```
     pub fn overview(&self, area: &Bounds, width: u32, height: u32) -> Result<Overview> {
         if width == 0 || height == 0 {
-            return Err(error!(Unsupported, "a picture is at least 1x1"));
+            return Err(error!(Invalid, "a picture is at least 1x1"));
         }
         let mut scale = Scale(0);
         loop {

@@ -20,6 +20,8 @@ const HEXAGONAL: Neighbourhood = 0b110_101_011;
 
 /// A two-state rule: what each 3×3 neighbourhood makes of its centre.
 ///
+/// As text it is `B3/S23` or `23/3`, with `V` or `H` after it for the von Neumann or the hexagonal
+/// neighbourhood; an isotropic rule such as `B3/S2-i34q`; `MAP…`; or a name such as `HighLife`.
 /// Rules are equal when they act alike, however they were spelled.
 ///
 /// Under a rule with B0 the background comes alive, and the cells that are stored are those that
@@ -146,12 +148,15 @@ impl fmt::Display for Digits {
 /// The simplest spelling that Golly reads: B/S, then with `V` or `H`, then Hensel's, then MAP.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
-            if let Some(Counts { birth, survival }) = self.counts_over(neighbours) {
-                return write!(f, "B{}/S{}{suffix}", Digits(birth), Digits(survival));
+        let spelling = fmt::from_fn(|f| {
+            for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
+                if let Some(Counts { birth, survival }) = self.counts_over(neighbours) {
+                    return write!(f, "B{}/S{}{suffix}", Digits(birth), Digits(survival));
+                }
             }
-        }
-        if hensel::is_isotropic(self) { hensel::write(self, f) } else { map::write(self, f) }
+            if hensel::is_isotropic(self) { hensel::write(self, f) } else { map::write(self, f) }
+        });
+        f.pad(&alloc::format!("{spelling}"))
     }
 }
 

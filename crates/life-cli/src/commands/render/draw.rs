@@ -97,7 +97,7 @@ impl Job {
         let is_sheet = self.kind != Kind::Gif && frames.count > 1;
         let columns = match frames.count as u32 {
             _ if !is_sheet => 1,
-            count @ ..=8 if window.width() <= &16.into() => count,
+            count @ ..=8 if window.width() <= &16 => count,
             count => (count - 1).isqrt() + 1,
         };
         let most = if options.cell_size.is_some() {

@@ -55,11 +55,11 @@ pub struct Render {
     #[arg(long, value_name = "PIXELS", conflicts_with = "max_size", value_parser = clap::value_parser!(u32).range(1..=1024))]
     cell_size: Option<u32>,
 
-    /// The longest side of the picture. A larger pattern is scaled down and shaded by density
+    /// The longest side of the picture, without captions and gaps. A larger pattern is scaled down and shaded by density
     #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE - 1)))]
     max_size: u32,
 
-    /// Draw lines between the cells, in this colour or a faint one
+    /// Draw lines between the cells, faint, or in a colour as in --grid=red
     #[arg(long, value_name = "COLOUR", require_equals = true, value_parser = parse_colour)]
     grid: Option<Option<Rgb>>,
 
@@ -154,10 +154,11 @@ impl Render {
             ));
         }
         let free = memory::default_limit();
+        self.input.check_distinct(&self.output)?;
         let document = self.input.load(free)?.document;
         let mut file =
             (self.output != *"-").then(|| Replacement::begin(&self.output)).transpose()?;
-        let settings = Settings::new().memory_limit(self.memory.unwrap_or(free));
+        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
         let mut job =
             Job { kind, settings, watcher: Watcher::new(&1.into(), self.quiet)?, options: self };
         let frames = job.frames(document)?;

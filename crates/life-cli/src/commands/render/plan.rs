@@ -1,7 +1,7 @@
 //! Which generations a picture shows.
 
 use life_core::analysis::{Identity, Limits, identify_with};
-use life_core::{Document, ErrorKind};
+use life_core::{Count, Document, ErrorKind};
 
 use super::{Job, Kind, too_large};
 use crate::failure::Outcome;
@@ -14,6 +14,8 @@ const DEFAULT_FRAMES: u64 = 100;
 const LONGEST_LOOP: u64 = 2000;
 /// A plot of a pattern that has no end covers this many generations.
 const DEFAULT_PLOT: u64 = 1000;
+/// The most that are taken for a long plot.
+const SAMPLES: u64 = 2048;
 
 impl Job {
     /// What the pattern becomes, if that can be found out quickly.
@@ -23,8 +25,8 @@ impl Job {
             .size()
             .map_or(0, |(width, height)| u64::from(width) * u64::from(height));
         let limits = Limits::new()
-            .generations(generations.min(50_000_000_000 / (area + 1)))
-            .population(100_000);
+            .with_generations(generations.min(50_000_000_000 / (area + 1)))
+            .with_population(100_000);
         match identify_with(document, limits, &self.settings, &mut |_| {
             self.watcher.update(0.0, String::new)
         }) {
@@ -57,7 +59,12 @@ impl Job {
             None => 0.into(),
         };
         if self.options.plot && every.is_none() {
-            every = span.checked_div(&MAX_FRAMES.into()).map(|skipped| &skipped + 1);
+            // HashLife is quickest in powers of two.
+            let most = if span <= MAX_FRAMES { MAX_FRAMES } else { SAMPLES };
+            let mut strides =
+                std::iter::successors(Some(Count::from(1)), |stride| Some(stride + stride));
+            every =
+                strides.find(|stride| span.checked_div(stride).is_some_and(|steps| steps <= most));
         }
         let every = every.unwrap_or(1.into());
         let steps = span

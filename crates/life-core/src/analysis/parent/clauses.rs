@@ -75,7 +75,7 @@ impl Clauses {
         let mut universe = crate::start(&parent)?;
         universe.advance(depth)?;
         if universe.pattern() != *self.child.pattern() {
-            return Err(error!(Malformed, "the solution does not step to the pattern"));
+            return Err(error!(Invalid, "the solution does not step to the pattern"));
         }
         Ok(parent)
     }
@@ -94,7 +94,7 @@ impl Clauses {
         let room = child.board().bounds().unwrap_or(area.clone());
         let (width, height) = (area.width.min(room.width), area.height.min(room.height));
         let size = Count(&width.0 * &height.0 * depth * prime_implicates(rule).len().max(10));
-        if size > MAX_CLAUSES.into() {
+        if size > MAX_CLAUSES {
             return Err(error!(
                 TooLarge,
                 "the problem is too large: {width}x{height} cells at depth {depth} take up to \

@@ -16,14 +16,14 @@ use crate::error::Result;
 /// A question about a pattern's past.
 ///
 /// [`clauses`](Self::clauses) states it for any SAT solver. With the feature `sat`, `search`
-/// answers it with CaDiCaL.
+/// answers it with CaDiCaL, as here:
 ///
 /// ```
 /// # #[cfg(feature = "sat")] {
 /// use life_core::analysis::{Ancestry, Verdict};
 ///
 /// let glider = life_core::format::parse(b"bo$2bo$3o!")?;
-/// let found = Ancestry::new(&glider).depth(3).search()?;
+/// let found = Ancestry::new(&glider).with_depth(3).search()?;
 /// assert_eq!(found.verdict(), Verdict::Found);
 /// let mut universe = life_core::start(&found.parents()[0])?;
 /// universe.advance(3)?;
@@ -58,28 +58,28 @@ impl Ancestry {
 
     /// Goes back this many generations. 0 counts as 1.
     #[must_use]
-    pub fn depth(self, generations: u32) -> Self {
+    pub fn with_depth(self, generations: u32) -> Self {
         Self { depth: generations.max(1), ..self }
     }
 
     /// Looks only for parents within this many cells of the bounding box. The default is the whole
     /// of a bounded board, if that is small enough to try, and otherwise the depth plus one.
     #[must_use]
-    pub fn margin(self, cells: u32) -> Self {
+    pub fn with_margin(self, cells: u32) -> Self {
         Self { margin: Some(cells), ..self }
     }
 
     /// Asks for up to this many different parents, and whether they are all. 0 counts as 1.
     #[cfg(feature = "sat")]
     #[must_use]
-    pub fn count(self, parents: u64) -> Self {
+    pub fn with_count(self, parents: u64) -> Self {
         Self { count: Some(parents.max(1)), ..self }
     }
 
     /// Asks for the parents with the fewest live cells.
     #[cfg(feature = "sat")]
     #[must_use]
-    pub fn smallest(self, is_smallest: bool) -> Self {
+    pub fn with_smallest(self, is_smallest: bool) -> Self {
         Self { is_smallest, ..self }
     }
 

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use super::{Ancestry, Clauses, counter};
 use crate::document::Document;
+use crate::engine::Progress;
 use crate::error::{Result, error};
 
 /// The most cells times population that are counted, which is about the clauses that it takes.
@@ -76,13 +77,17 @@ impl Parents {
     }
 }
 
-type Watch<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
+type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
+
+fn ask(watch: Watch<'_>) -> Option<()> {
+    watch(&Progress::new(Default::default(), None)).continue_value()
+}
 
 struct Poll<'a>(Watch<'a>);
 
 impl cadical::Callbacks for Poll<'_> {
     fn terminate(&mut self) -> bool {
-        self.0().is_break()
+        ask(self.0).is_none()
     }
 }
 
@@ -103,7 +108,7 @@ impl<'a> Solver<'a> {
         for (index, clause) in clauses.iter().enumerate() {
             cadical.add_clause(clause.iter().map(|literal| -literal));
             if index % 4096 == 0 {
-                watch().continue_value()?;
+                ask(watch)?;
             }
         }
         cadical.set_callbacks(Some(Poll(watch)));
@@ -112,7 +117,7 @@ impl<'a> Solver<'a> {
 
     /// Whether each cell is alive, if there is a solution in which `assumed` holds.
     fn solve(&mut self, assumed: Option<i32>) -> Option<Option<Vec<bool>>> {
-        self.cadical.get_callbacks()?.0().continue_value()?;
+        ask(self.cadical.get_callbacks()?.0)?;
         let is_solved = self.cadical.solve_with(assumed.map(|literal| -literal))?;
         Some(is_solved.then(|| {
             (1..=self.cells).map(|cell| self.cadical.value(cell) == Some(false)).collect()
@@ -156,13 +161,17 @@ fn population(solution: &[bool]) -> usize {
 }
 
 impl Ancestry {
-    /// Searches for as long as it takes, which may be very long. Needs the feature `sat`.
+    /// Searches for as long as it takes, which may be very long.
     pub fn search(&self) -> Result<Parents> {
-        self.search_with(&mut || ControlFlow::Continue(()))
+        self.search_with(&mut |_| ControlFlow::Continue(()))
     }
 
-    /// Calls `watch` many times a second. If that breaks, the answer has the parents found so far.
-    pub fn search_with(&self, watch: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Parents> {
+    /// As [`search`](Self::search), and calls `watch` many times a second. If that breaks, the
+    /// answer has the parents found so far.
+    pub fn search_with(
+        &self,
+        watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<Parents> {
         let margin = self.widest_margin()?;
         // Any parent will do, and one near the pattern is quicker to find and easier to look at.
         if margin.is_none()

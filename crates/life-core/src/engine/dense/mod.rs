@@ -83,14 +83,22 @@ impl Tuning {
     }
 }
 
+impl core::fmt::Debug for DenseStepper {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("DenseStepper")
+            .field("board", &crate::Board::from(self.surface))
+            .finish_non_exhaustive()
+    }
+}
+
 impl DenseStepper {
     /// A stepper for boards like `grid`'s, loaded with its cells.
     pub fn new(grid: &Grid, rule: Rule) -> Result<Self> {
-        Self::with_settings(grid, rule, &Settings::new())
+        Self::new_with(grid, rule, &Settings::new())
     }
 
     /// As [`new`](Self::new), with a choice of threads, vector path and memory limit.
-    pub fn with_settings(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
+    pub fn new_with(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
         let mut stepper = Self::empty(grid.surface(), rule, settings)?;
         stepper.load(grid)?;
         Ok(stepper)

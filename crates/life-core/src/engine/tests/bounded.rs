@@ -99,7 +99,7 @@ proptest! {
         document.set_generation(first);
         let engines = [Engine::Auto, Engine::Dense, Engine::Sparse];
         for engine in engines.into_iter().filter(|&e| e != Engine::Sparse || !rule.alternates()) {
-            let mut universe = start_with(&document, &Settings::new().engine(engine))?;
+            let mut universe = start_with(&document, &Settings::new().with_engine(engine))?;
             let (mut expected, mut generation) = (grid.clone(), first);
             for &(count, (x, y, alive)) in &turns {
                 let (x, y) = (x % grid.width(), y % grid.height());
@@ -145,8 +145,8 @@ fn the_default_tuning_is_exact_on_a_large_wide_board() {
         let mut sparse = SparseStepper::new(&grid, Rule::LIFE).unwrap();
         sparse.advance(19);
         for threads in 1..=3 {
-            let settings = Settings::new().threads(threads);
-            let mut dense = DenseStepper::with_settings(&grid, Rule::LIFE, &settings).unwrap();
+            let settings = Settings::new().with_threads(threads);
+            let mut dense = DenseStepper::new_with(&grid, Rule::LIFE, &settings).unwrap();
             dense.advance(19);
             assert!(stored(&dense, &grid) == stored(&sparse, &grid), "{threads} threads");
         }
@@ -179,7 +179,7 @@ fn auto_follows_the_activity_both_ways() {
     // A generation costs the dense stepper the same on every machine.
     let height = 175 * VectorPath::best().bits() / 64;
     let document = on_board(Board::bounded(700, height).unwrap(), &r_pentomino);
-    let mut auto = start_with(&document, &Settings::new().threads(1)).unwrap();
+    let mut auto = start_with(&document, &Settings::new().with_threads(1)).unwrap();
     let mut engines = Vec::new();
     for _ in 0..200 {
         engines.push(auto.engine());
@@ -187,7 +187,7 @@ fn auto_follows_the_activity_both_ways() {
     }
     engines.dedup();
     assert_eq!(engines[..3], [Engine::Sparse, Engine::Dense, Engine::Sparse]);
-    let mut dense = start_with(&document, &Settings::new().engine(Engine::Dense)).unwrap();
+    let mut dense = start_with(&document, &Settings::new().with_engine(Engine::Dense)).unwrap();
     dense.advance(2000).unwrap();
     assert_eq!(auto.pattern(), dense.pattern());
 }
@@ -196,7 +196,7 @@ fn auto_follows_the_activity_both_ways() {
 fn a_cancelled_run_stops_at_the_generation_that_it_reports() {
     let mut grid = Grid::new(500, 500).unwrap();
     grid.randomize(0.5, 1);
-    let (document, settings) = (Document::from(grid), Settings::new().engine(Engine::Dense));
+    let (document, settings) = (Document::from(grid), Settings::new().with_engine(Engine::Dense));
     let mut universe = start_with(&document, &settings).unwrap();
     let mut reported = Count::default();
     let outcome = universe.advance_with(&u64::MAX.into(), &mut |progress| {
@@ -215,8 +215,10 @@ fn a_board_too_large_for_memory_is_an_error() {
     for (side, limit) in [(2_000_000_000, u64::MAX), (100_000, 1 << 20)] {
         let document = on_board(Board::bounded(side, side).unwrap(), &GLIDER);
         for engine in [Engine::Auto, Engine::Dense, Engine::Sparse] {
-            let outcome =
-                start_with(&document, &Settings::new().engine(engine).memory_limit(limit));
+            let outcome = start_with(
+                &document,
+                &Settings::new().with_engine(engine).with_memory_limit(limit),
+            );
             assert_eq!(outcome.err().map(|error| error.kind()), Some(ErrorKind::OutOfMemory));
         }
     }
@@ -229,10 +231,10 @@ fn a_board_that_is_taken_and_given_back_loses_no_cell() {
         let mut grid = Grid::for_board(board.parse().unwrap()).unwrap();
         grid.randomize(0.5, 1);
         let (mut document, settings) =
-            (Document::from(grid.clone()), Settings::new().threads(threads));
-        assert!(start_taking(&mut document, &settings.clone().memory_limit(1)).is_err());
+            (Document::from(grid.clone()), Settings::new().with_threads(threads));
+        assert!(start_taking(&mut document, &settings.clone().with_memory_limit(1)).is_err());
         let mut universe =
-            start_taking(&mut document, &settings.clone().engine(Engine::Dense)).unwrap();
+            start_taking(&mut document, &settings.clone().with_engine(Engine::Dense)).unwrap();
         assert!(document.pattern().is_empty());
         universe.advance(13).unwrap();
         let mut stepper = DenseStepper::new(&grid, Rule::LIFE).unwrap();

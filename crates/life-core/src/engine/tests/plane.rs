@@ -63,7 +63,7 @@ proptest! {
             generation += count;
         }
         for (isa, engine) in Isa::under_test().flat_map(|isa| ENGINES.map(|engine| (isa, engine))) {
-            let settings = Settings::new().engine(engine);
+            let settings = Settings::new().with_engine(engine);
             let mut universe = Plane::with_kernel(Kernel::new(rule, isa), rule, &settings, &pattern(&cells), first.into())?;
             for (&(count, edit), expected) in turns.iter().zip(&expected[1..]) {
                 if let Some((x, y, alive)) = edit {
@@ -93,7 +93,7 @@ proptest! {
         cells in soups(300),
         turns in prop::collection::vec((prop_oneof![0..9u64, 0..3000u64], soups(600)), 1..6),
     ) {
-        let mut universes = ENGINES.map(|engine| run(&cells, Settings::new().engine(engine)));
+        let mut universes = ENGINES.map(|engine| run(&cells, Settings::new().with_engine(engine)));
         for (index, (count, edits)) in turns.iter().enumerate() {
             for universe in &mut universes {
                 edits.iter().filter(|_| index % 3 == 2).try_for_each(|&(x, y)| universe.set(x, y, true))?;
@@ -120,7 +120,7 @@ proptest! {
             // Crowded onto a few lanes, so that they do meet.
             cells.extend(turned.map(|(x, y)| (left / 50 * 50 + left % 3 + x * sign(1), top / 50 * 50 + y * sign(2))));
         }
-        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| run(&cells, Settings::new().engine(engine)));
+        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| run(&cells, Settings::new().with_engine(engine)));
         tiled.advance(6001)?;
         hashlife.advance(6001)?;
         prop_assert_eq!(tiled.pattern(), hashlife.pattern());
@@ -128,10 +128,10 @@ proptest! {
 
     #[test]
     fn a_tight_memory_limit_changes_nothing(cells in soups(40), count in 0..700u64) {
-        let mut free = run(&cells, Settings::new().engine(Engine::Tiled));
+        let mut free = run(&cells, Settings::new().with_engine(Engine::Tiled));
         free.advance(count)?;
         for engine in [Engine::HashLife, Engine::Auto] {
-            let mut tight = run(&cells, Settings::new().engine(engine).memory_limit(100 << 10));
+            let mut tight = run(&cells, Settings::new().with_engine(engine).with_memory_limit(100 << 10));
             tight.advance(count)?;
             prop_assert_eq!(tight.pattern(), free.pattern());
         }
@@ -147,7 +147,7 @@ fn a_spaceship_catches_a_glider_that_had_escaped() {
         let cells =
             ship.iter().map(|&(x, y)| (offset - 1506 - x, 1500 + y)).chain(GLIDER).collect();
         let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife]
-            .map(|engine| run(&cells, Settings::new().engine(engine)));
+            .map(|engine| run(&cells, Settings::new().with_engine(engine)));
         tiled.advance(9000).unwrap();
         hashlife.advance(9000).unwrap();
         assert_eq!(tiled.pattern(), hashlife.pattern());
@@ -183,7 +183,7 @@ fn counts_and_coordinates_outgrow_64_bits() {
 #[test]
 fn coordinates_never_wrap() {
     for (engine, count) in [(Engine::Tiled, "2^64"), (Engine::Auto, "2^2000")] {
-        let mut universe = run(&GLIDER.into(), Settings::new().engine(engine));
+        let mut universe = run(&GLIDER.into(), Settings::new().with_engine(engine));
         assert_eq!(advance(&mut *universe, count).unwrap_err().kind(), ErrorKind::TooLarge);
         let bounds = universe.bounds().unwrap();
         assert_eq!(bounds.x(), &Coord::from(Count(universe.generation().0 / 4u8)));
@@ -198,8 +198,11 @@ fn running_out_of_memory_leaves_a_valid_universe() {
     let mut document = builtin::find("acorn").unwrap().document();
     document.set_rule("Seeds".parse().unwrap());
     for engine in ENGINES {
-        let mut universe =
-            start_with(&document, &Settings::new().engine(engine).memory_limit(100 << 10)).unwrap();
+        let mut universe = start_with(
+            &document,
+            &Settings::new().with_engine(engine).with_memory_limit(100 << 10),
+        )
+        .unwrap();
         assert_eq!(
             universe.advance(1 << 20).unwrap_err().kind(),
             ErrorKind::OutOfMemory,
