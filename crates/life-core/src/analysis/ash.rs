@@ -284,6 +284,33 @@ impl Sieve {
         }
     }
 
+    /// For how many generations back, up to `most`, the pieces are known to have been apart.
+    pub fn apart_for(&self, pieces: &[Piece], most: u64) -> u64 {
+        let orbit = |piece: &Piece| &self.kinds[piece.kind].orbit;
+        let moving = || pieces.iter().filter(|piece| orbit(piece).displacement != (0, 0));
+        let lap = moving().map(|piece| orbit(piece).period()).fold(1, lcm);
+        let are_apart = |laps: u64| {
+            let earlier = |piece: &Piece| {
+                let (periods, (dx, dy)) =
+                    ((laps * lap / orbit(piece).period()) as i64, orbit(piece).displacement);
+                Piece { at: (piece.at.0 - periods * dx, piece.at.1 - periods * dy), ..*piece }
+            };
+            moving().all(|a| {
+                pieces.iter().all(|b| {
+                    a.member == b.member || self.contact(&earlier(a), &earlier(b)) == Contact::Never
+                })
+            })
+        };
+        let strides = (0..=(most / lap).max(1).ilog2()).rev().map(|bit| 1 << bit);
+        lap * strides.fold(0, |laps, stride| {
+            if laps + stride <= most / lap && are_apart(laps + stride) {
+                laps + stride
+            } else {
+                laps
+            }
+        })
+    }
+
     /// The cells of the pieces, `time` generations from when they were found, in no order.
     pub fn cells<'a>(&'a self, pieces: &'a [Piece], time: i64) -> impl Iterator<Item = Cell> + 'a {
         pieces.iter().flat_map(move |piece| {

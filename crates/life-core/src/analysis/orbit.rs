@@ -18,6 +18,13 @@ pub(super) fn anchor(cells: &mut [Cell]) -> Cell {
     first
 }
 
+/// The longer side of the box around anchored cells.
+fn breadth(cells: &[Cell]) -> i64 {
+    let (left, right) =
+        cells.iter().fold((0, 0), |(left, right), &(x, _)| (x.min(left), x.max(right)));
+    (right - left).max(cells.last().map_or(0, |cell| cell.1))
+}
+
 pub(super) struct Orbit {
     /// One for each generation of the least period. The first is anchored.
     pub phases: Vec<Vec<Cell>>,
@@ -36,7 +43,8 @@ impl Orbit {
     /// Runs anchored cells until they come back, or give up.
     pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort<'_>) -> Option<Self> {
         let mut phases = Vec::from([start.to_vec()]);
-        let mut marked = Vec::new();
+        // Part of a machine falls apart when it is alone, and its gliders would fly for ever.
+        let (mut marked, widest) = (Vec::new(), 3 * breadth(start) + 200);
         for generation in 1..=effort.longest_period {
             let next = cell_list::step(&phases[phases.len() - 1], rule);
             effort.budget = effort.budget.checked_sub(next.len() as u64 + 10)?;
@@ -47,7 +55,7 @@ impl Orbit {
                 return Some(Self { phases, displacement });
             }
             // It has died, or fallen into a cycle that its start is not part of.
-            if shape == marked || shape.is_empty() {
+            if shape == marked || shape.is_empty() || breadth(&shape) > widest {
                 return None;
             }
             if generation.is_power_of_two() {

@@ -182,8 +182,10 @@ impl Runner {
             generation += self.tiled.advance(settled.least_lifespan - generation, 4_000_000)?;
             report(watch, generation)?;
         }
-        // Run backwards, the pieces may pass through each other, and then prove nothing. So a match
-        // counts only if the cells go on matching to the end.
+        // Run backwards, the pieces may pass through each other. Until they are apart for good, a
+        // match counts only if the cells go on matching.
+        let apart_from = settled.generation
+            - self.sieve.apart_for(&settled.pieces, settled.generation - generation);
         let mut lifespan = generation;
         for generation in generation..settled.generation {
             let time = generation as i64 - settled.generation as i64;
@@ -198,6 +200,8 @@ impl Runner {
                 };
             if !is_same {
                 lifespan = generation + 1;
+            } else if generation >= apart_from {
+                break;
             }
             self.advance(1)?;
             report(watch, generation)?;

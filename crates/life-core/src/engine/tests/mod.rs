@@ -54,3 +54,18 @@ fn the_widest_vector_path_is_chosen() {
         assert_eq!(expected.parse(), Ok(best));
     }
 }
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn a_list_of_cells_steps_like_the_naive_stepper(
+        cells in prop::collection::btree_set((-9..9i64, -9..9i64), 0..100),
+        rule in rules().prop_map(|rule| rule.phases()[0]),
+    ) {
+        let places = (-10..10).flat_map(|y| (-10..10).map(move |x| (x, y)));
+        let lives = |&(x, y): &(i64, i64)| naive_next(&rule, 0, |dx, dy| cells.contains(&(x + dx, y + dy)));
+        let stepped = crate::cell_list::step(&Vec::from_iter(cells.clone()), &rule);
+        prop_assert_eq!(stepped, places.filter(lives).collect::<Vec<_>>());
+    }
+}
