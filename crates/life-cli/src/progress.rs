@@ -70,6 +70,11 @@ impl Watcher {
             bar.set_position((done / self.total.to_f64() * STEPS as f64) as u64);
             bar.set_message(message());
         }
+        self.poll()
+    }
+
+    /// Only asks whether the run should stop.
+    pub fn poll(&self) -> ControlFlow<()> {
         if self.interrupted.load(Ordering::Relaxed) {
             ControlFlow::Break(())
         } else {

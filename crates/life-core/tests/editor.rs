@@ -211,6 +211,17 @@ fn undo_redo_and_unsaved_work() {
 }
 
 #[test]
+fn the_quick_buffer_can_hold_unsaved_work() {
+    let mut editor = editor_on(acorn());
+    act(&mut editor, &[Place, QuickRestore]);
+    assert!(!editor.has_unsaved_work());
+    act(&mut editor, &[Place, QuickSave, Step]);
+    editor.mark_saved();
+    act(&mut editor, &[QuickRestore]);
+    assert!(editor.has_unsaved_work());
+}
+
+#[test]
 fn placing_does_not_damage_the_grid() {
     let mut editor = small();
     let lines = |editor: &Editor| count(&editor.scene().unwrap(), Ink::Line);

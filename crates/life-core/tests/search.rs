@@ -103,6 +103,14 @@ fn soups_that_never_settle_are_listed() {
 }
 
 #[test]
+fn a_cancelled_range_does_not_count() {
+    let tally = whole(&Soups::new("cancel"), 0..5);
+    let mut search = SoupSearch::new(tally.clone(), &Settings::new().with_threads(3)).unwrap();
+    let outcome = search.run_with(5..u64::MAX, &mut |_| std::ops::ControlFlow::Break(()));
+    assert_eq!((outcome.unwrap_err().kind(), search.tally()), (ErrorKind::Cancelled, &tally));
+}
+
+#[test]
 fn a_merge_that_is_refused_changes_nothing() {
     let soups = Soups::new("merge");
     let mut tally = search(&soups, 1, &[0..10, 20..30]);

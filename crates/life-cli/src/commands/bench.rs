@@ -52,9 +52,9 @@ const OTHERS: [(Engine, &str, &str, u64); 4] = [
     (Engine::HashLife, "lidka", "infinite", 30_000),
 ];
 
-/// The shortest of three times, in seconds.
-fn best_of_three(mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
-    (0..3).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
+/// The shortest time, in seconds.
+fn best_of(tries: u32, mut run: impl FnMut() -> Outcome<f64>) -> Outcome<f64> {
+    (0..tries).try_fold(f64::INFINITY, |best, _| Ok(best.min(run()?)))
 }
 
 fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
@@ -67,8 +67,9 @@ impl Bench {
     pub fn run(self) -> Outcome {
         let path = self.vector.unwrap_or_else(VectorPath::best);
         let settings = Settings::new().with_vector_path(path);
-        let per_operation = best_of_three(|| {
-            let (seconds, done) = time(|| path.exercise(self.scaled(1 << 30)));
+        // A ceiling that noise has lowered would flatter every row, so it gets more tries.
+        let per_operation = best_of(30, || {
+            let (seconds, done) = time(|| path.exercise(self.scaled(1 << 28)));
             Ok(seconds / done? as f64)
         })?;
         let ceiling = f64::from(path.bits()) / GATES_PER_CELL / per_operation;
@@ -134,7 +135,7 @@ impl Bench {
                 break;
             }
             let seconds =
-                best_of_three(|| Ok(time(|| (0..calls).for_each(|_| stepper.advance(each))).0))?;
+                best_of(3, || Ok(time(|| (0..calls).for_each(|_| stepper.advance(each))).0))?;
             let (speed, speedup) = (cells / seconds, *alone.get_or_insert(seconds) / seconds);
             let workload = format!("{board} {rule}{}", if singly { ", 1 a call" } else { "" });
             let verdict = match threads {
@@ -157,7 +158,7 @@ impl Bench {
             builtin::find(name).map(|pattern| pattern.document()).unwrap_or_default();
         document.set_board(board)?;
         let mut engine = Engine::Auto;
-        let seconds = best_of_three(|| {
+        let seconds = best_of(3, || {
             let mut universe = life_core::start_with(&document, settings)?;
             engine = universe.engine();
             let (seconds, outcome) = time(|| universe.advance(generations));

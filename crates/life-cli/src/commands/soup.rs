@@ -158,7 +158,7 @@ fn run_in_batches(
     for mut range in ranges {
         while !range.is_empty() {
             let (count, began) = (batch.min(range.end - range.start), Instant::now());
-            search.run(range.start..range.start + count)?;
+            search.run_with(range.start..range.start + count, &mut |_| watcher.poll())?;
             (range.start, done) = (range.start + count, done + count);
             batch =
                 if began.elapsed() < BATCH_TIME { 2 * count } else { (count - count / 4).max(2) };

@@ -4,12 +4,12 @@ use core::ops::{ControlFlow, Range};
 
 use alloc::vec::Vec;
 
-use super::board;
 use super::identify::Fate;
 use super::plane::{Ending, Runner};
 use super::tally::{Record, Tally};
+use super::{Watch, board, polled, report};
 use crate::cell_list::Cell;
-use crate::engine::Settings;
+use crate::engine::{Progress, Settings};
 use crate::error::Result;
 
 /// A search that can be extended range by range. Its results depend on the soups alone, and not on
@@ -66,11 +66,21 @@ impl SoupSearch {
     /// Runs these soups and adds their results. Fails if any was run before. If it fails, none
     /// counts. To show progress or save as it goes, call it with short ranges.
     pub fn run(&mut self, soups: Range<u64>) -> Result<()> {
+        self.run_with(soups, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`run`](Self::run), and `watch` may cancel.
+    pub fn run_with(
+        &mut self,
+        soups: Range<u64>,
+        watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let progress = Progress::new(Default::default(), None);
         self.tally.check_new(&soups)?;
         // With the records so far, so that few soups need their exact lifespan.
         let (longest, shortest) = (self.tally.longest, self.tally.shortest);
         let blank = Tally { longest, shortest, ..Tally::new(self.tally.soups.clone()) };
-        for part in share(&mut self.workers, soups.clone(), &blank)? {
+        for part in share(&mut self.workers, soups.clone(), &blank, &mut |_| watch(&progress))? {
             self.tally.merge(&part)?;
         }
         self.tally.add_range(soups);
@@ -79,39 +89,69 @@ impl SoupSearch {
 }
 
 #[cfg(not(feature = "parallel"))]
-fn share(workers: &mut [Worker], mut soups: Range<u64>, blank: &Tally) -> Result<Vec<Tally>> {
-    Ok(Vec::from([workers[0].work(blank, || soups.next())?]))
+fn share(
+    workers: &mut [Worker],
+    mut soups: Range<u64>,
+    blank: &Tally,
+    watch: Watch<'_>,
+) -> Result<Vec<Tally>> {
+    Ok(Vec::from([workers[0].work(blank, || soups.next(), watch)?]))
 }
 
+/// This thread is one of the workers, and the one that asks `watch`.
 #[cfg(feature = "parallel")]
-fn share(workers: &mut [Worker], soups: Range<u64>, blank: &Tally) -> Result<Vec<Tally>> {
-    let soups = std::sync::Mutex::new(soups);
+fn share(
+    workers: &mut [Worker],
+    soups: Range<u64>,
+    blank: &Tally,
+    watch: Watch<'_>,
+) -> Result<Vec<Tally>> {
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    use std::sync::{Mutex, mpsc};
+
+    let (soups, is_off) = (Mutex::new(soups), AtomicBool::new(false));
     let next = || soups.lock().ok()?.next();
+    let carry_on =
+        |_| if is_off.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let (sender, results) = mpsc::channel();
     std::thread::scope(|scope| {
         let (own, others) = workers.split_at_mut(1);
-        // If a thread cannot be started, the others take its share.
-        let start = |worker| {
-            std::thread::Builder::new()
-                .spawn_scoped(scope, move || Worker::work(worker, blank, next))
+        for worker in others {
+            let sender = sender.clone();
+            let work = move || sender.send(worker.work(blank, next, &mut { carry_on })).is_ok();
+            // If a thread cannot be started, the others take its share.
+            std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        }
+        drop(sender);
+        let mut gather = || {
+            let mut parts = Vec::from([own[0].work(blank, next, watch)?]);
+            loop {
+                match results.recv_timeout(core::time::Duration::from_millis(10)) {
+                    Ok(part) => parts.push(part?),
+                    Err(mpsc::RecvTimeoutError::Timeout) => report(watch, 0)?,
+                    Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(parts),
+                }
+            }
         };
-        let threads: Vec<_> = others.iter_mut().flat_map(start).collect();
-        let own = own[0].work(blank, next);
-        let others = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        others.chain([own]).collect()
+        gather().inspect_err(|_| is_off.store(true, Relaxed))
     })
 }
 
 impl Worker {
-    fn work(&mut self, blank: &Tally, next: impl FnMut() -> Option<u64>) -> Result<Tally> {
+    fn work(
+        &mut self,
+        blank: &Tally,
+        next: impl FnMut() -> Option<u64>,
+        watch: Watch<'_>,
+    ) -> Result<Tally> {
         let mut tally = blank.clone();
-        core::iter::from_fn(next).try_for_each(|soup| self.run(soup, &mut tally))?;
+        core::iter::from_fn(next).try_for_each(|soup| self.run(soup, &mut tally, watch))?;
         Ok(tally)
     }
 
-    fn run(&mut self, soup: u64, tally: &mut Tally) -> Result<()> {
-        let (limits, watch) = (tally.soups.limits, &mut |_| ControlFlow::Continue(()));
+    fn run(&mut self, soup: u64, tally: &mut Tally, watch: Watch<'_>) -> Result<()> {
+        report(watch, 0)?;
+        let limits = tally.soups.limits;
         if tally.soups.board.size().is_some() {
             let start = tally.soups.soup(soup)?.to_grid()?;
             let Some(cycle) = board::find_cycle(
@@ -125,7 +165,7 @@ impl Worker {
                 tally.unsettled.insert(soup, Fate::Unknown);
                 return Ok(());
             };
-            board::objects(&cycle, &mut self.runner.sieve, &mut || Some(()))
+            polled(watch, 0, |poll| board::objects(&cycle, &mut self.runner.sieve, poll))?
                 .iter()
                 .for_each(|code| tally.add_objects(code, 1, &[soup]));
             tally.add_run(Record { soup, lifespan: cycle.lifespan });

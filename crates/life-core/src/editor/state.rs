@@ -51,7 +51,13 @@ impl Editor {
         let chosen = smallest.expect("a key file has a shape").clone();
         let (board, cells) = (restarted(document), chosen.grid().clone());
         let mut editor = Self {
-            work: Work { quick: board.clone(), board, is_edited: false, era: 0 },
+            work: Work {
+                quick: board.clone(),
+                board,
+                is_edited: false,
+                is_quick_edited: false,
+                era: 0,
+            },
             undo: Undo::default(),
             playback: Playback::new(),
             keys,
@@ -75,7 +81,7 @@ impl Editor {
     /// Replaces the board and the quick buffer, sets generation 0 and stops. It can be undone.
     pub fn open(&mut self, document: Document) {
         self.restart(document);
-        self.work.quick = self.work.board.clone();
+        self.work.quick_save();
         self.mark_saved();
         self.playback.set_running(false);
         self.look_afresh();
@@ -129,13 +135,12 @@ impl Editor {
             Action::Clear => self.restart(self.holding(Pattern::new())),
             Action::RandomFill(seed) => {
                 self.restart(self.holding(self.filled(|_, grid| grid.randomize(0.5, seed))?));
-                self.work.quick = self.work.board.clone();
+                self.work.quick_save();
             }
-            Action::QuickSave => self.work.quick = self.work.board.clone(),
+            Action::QuickSave => self.work.quick_save(),
             Action::QuickRestore => {
-                let was_edited = self.work.is_edited;
                 self.restart(self.work.quick.clone());
-                self.work.is_edited = was_edited;
+                self.work.is_edited = self.work.is_quick_edited;
             }
             Action::Undo => self.revisit(Undo::undo, "undo")?,
             Action::Redo => self.revisit(Undo::redo, "redo")?,
@@ -211,6 +216,7 @@ impl Editor {
     /// Says that the document has been written to a file.
     pub fn mark_saved(&mut self) {
         self.work.is_edited = false;
+        self.work.is_quick_edited = self.work.quick.pattern() != self.work.board.pattern();
         self.undo.mark_all_edited();
     }
 

@@ -14,8 +14,16 @@ pub(super) struct Work {
     pub quick: Document,
     /// Whether there are edits that no file has.
     pub is_edited: bool,
+    /// The same for the quick buffer.
+    pub is_quick_edited: bool,
     /// Counts the fresh starts, across which no history holds.
     pub era: u64,
+}
+
+impl Work {
+    pub fn quick_save(&mut self) {
+        (self.quick, self.is_quick_edited) = (self.board.clone(), self.is_edited);
+    }
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +56,9 @@ impl Undo {
 
     /// Once the present is in a file, no other state is known to be.
     pub fn mark_all_edited(&mut self) {
-        self.earlier.iter_mut().chain(&mut self.later).for_each(|work| work.is_edited = true);
+        self.earlier
+            .iter_mut()
+            .chain(&mut self.later)
+            .for_each(|work| (work.is_edited, work.is_quick_edited) = (true, true));
     }
 }

@@ -109,7 +109,7 @@ impl Progress {
         Self { done, engine }
     }
 
-    /// The generations that this call has completed. A search for parents completes none.
+    /// The generations that this call has completed. Searches for soups and parents give 0.
     pub fn done(&self) -> &Count {
         &self.done
     }
