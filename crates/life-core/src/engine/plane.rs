@@ -87,7 +87,7 @@ impl Maker {
             _ => tiled().or_else(|_| hashlife()),
         }?;
         // Until it is measured: three leaves to a tile, all awake.
-        let rate = leaves / 12.0 * Tiled::visit_cost(self.rule) as f64;
+        let rate = leaves / 12.0 * Tiled::visit_cost(&self.kernel) as f64;
         Ok((holder, Race::new(rate, leaves * LEAF_LOAD_COST)))
     }
 }

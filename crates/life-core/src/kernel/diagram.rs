@@ -59,7 +59,7 @@ impl Diagram {
     }
 
     /// The number of decisions.
-    fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.levels.iter().map(|(_, decisions)| decisions.len()).sum()
     }
 }

@@ -11,6 +11,7 @@ mod ceiling;
 mod circuit;
 mod diagram;
 pub(crate) mod hints;
+mod isotropic;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod path;
@@ -26,6 +27,7 @@ use alloc::boxed::Box;
 pub(crate) use self::circuit::Circuit;
 use self::circuit::{Conway, Counting};
 use self::diagram::Diagram;
+use self::isotropic::Isotropic;
 pub(crate) use self::path::Isa;
 pub use self::path::VectorPath;
 use self::vector::Job;
@@ -44,6 +46,7 @@ pub(crate) struct Kernel {
 enum Circuits {
     Conway,
     Counting([Counting; 2]),
+    Isotropic(Box<[Isotropic; 2]>),
     Diagram(Box<[Diagram; 2]>),
 }
 
@@ -71,18 +74,27 @@ impl Kernel {
         let circuits = match phases.map(|phase| phase.counts()) {
             _ if phases == [Rule::LIFE; 2] => Circuits::Conway,
             [Some(even), Some(odd)] => Circuits::Counting([even, odd].map(Counting::new)),
-            _ => Circuits::Diagram(Box::new(phases.each_ref().map(Diagram::new))),
+            _ => match phases.each_ref().map(Isotropic::new) {
+                [Some(even), Some(odd)] => Circuits::Isotropic(Box::new([even, odd])),
+                _ => Circuits::Diagram(Box::new(phases.each_ref().map(Diagram::new))),
+            },
         };
         Self { isa, circuits }
     }
 
-    /// About how many times longer than B3/S23 a rule takes.
-    pub fn relative_cost(rule: Rule) -> u64 {
-        match rule.counts() {
-            _ if rule == Rule::LIFE => 1,
-            Some(_) => 2,
-            None => 24,
+    /// About how many times longer than B3/S23 the rule takes.
+    pub fn relative_cost(&self) -> u64 {
+        match &self.circuits {
+            Circuits::Conway => 1,
+            Circuits::Counting(_) => 2,
+            Circuits::Isotropic(circuits) => 4 + circuits[0].len() as u64 / 3,
+            Circuits::Diagram(circuits) => 2 + circuits[0].len() as u64 / 3,
         }
+    }
+
+    #[cfg(test)]
+    pub fn is_diagram(&self) -> bool {
+        matches!(self.circuits, Circuits::Diagram(_))
     }
 
     #[inline]
@@ -90,6 +102,7 @@ impl Kernel {
         match &self.circuits {
             Circuits::Conway => self.isa.run(WithCircuits(job, &[Conway; 2])),
             Circuits::Counting(circuits) => self.isa.run(WithCircuits(job, circuits)),
+            Circuits::Isotropic(circuits) => self.isa.run(WithCircuits(job, circuits)),
             Circuits::Diagram(circuits) => self.isa.run(WithCircuits(job, circuits)),
         }
     }

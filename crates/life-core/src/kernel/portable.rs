@@ -10,7 +10,7 @@ pub(super) const LANES: usize =
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Lanes<T, const N: usize>([T; N]);
+pub(super) struct Lanes<T, const N: usize>(pub [T; N]);
 
 pub(super) type Words<const N: usize> = Lanes<u64, N>;
 pub(super) type PlainRows = Lanes<u32, 8>;

@@ -67,7 +67,7 @@ fn flip(cells: Neighbourhood) -> Neighbourhood {
 }
 
 /// All eight rotations and reflections.
-pub(super) fn images(mut cells: Neighbourhood) -> [Neighbourhood; 8] {
+pub(crate) fn images(mut cells: Neighbourhood) -> [Neighbourhood; 8] {
     core::array::from_fn(|index| {
         cells = if index % 2 == 0 { transpose(cells) } else { flip(cells) };
         cells

@@ -1,6 +1,6 @@
 //! Two-state rules on the 3×3 neighbourhood.
 
-mod hensel;
+pub(crate) mod hensel;
 mod map;
 pub(crate) mod parse;
 

@@ -161,9 +161,10 @@ impl DenseStepper {
     /// About how long a generation takes, in nanoseconds on a 3 GHz core.
     pub(crate) fn cost(surface: Surface, rule: Rule, settings: &Settings) -> Result<u64> {
         let (width, height) = (u64::from(surface.width), u64::from(surface.height));
-        let lanes = settings.isa()?.lanes();
+        let isa = settings.isa()?;
+        let (lanes, kernel) = (isa.lanes(), Kernel::new(rule, isa));
         let vectors = (width.div_ceil(64) + 1) * height.div_ceil(lanes as u64);
-        let cells = (vectors + vectors / 2).saturating_mul(Kernel::relative_cost(rule)) + 50;
+        let cells = (vectors + vectors / 2).saturating_mul(kernel.relative_cost()) + 50;
         Ok(match surface.edges {
             Edges::Dead | Edges::Torus => {
                 cells / Tuning::for_board(surface, lanes, settings.thread_count()).slabs as u64

@@ -63,8 +63,8 @@ pub(super) struct HashLife {
 impl HashLife {
     pub fn new(kernel: Kernel, rule: Rule, limit: u64) -> Result<Self> {
         Ok(Self {
+            base_cost: 60 * kernel.relative_cost() - 40,
             kernel,
-            base_cost: 60 * Kernel::relative_cost(rule) - 40,
             alternates: rule.alternates(),
             store: Store::new()?,
             limit,

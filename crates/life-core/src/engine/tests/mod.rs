@@ -7,7 +7,7 @@ use alloc::{format, vec::Vec};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::rule::{Digits, Rule};
+use crate::rule::{Digits, Rule, hensel};
 
 /// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` choose others.
 fn config(cases: u32) -> ProptestConfig {
@@ -32,6 +32,16 @@ fn naive_next(rule: &Rule, generation: u64, stored: impl Fn(i64, i64) -> bool) -
     rule.next(cells) != background(generation + 1)
 }
 
+/// Inverts the rule on those of the 102 classes of neighbourhoods whose bit is set.
+fn changed_isotropically(rule: Rule, changes: u128) -> Rule {
+    let least = |cells| hensel::images(cells).into_iter().min();
+    let classes: Vec<_> =
+        (0..512).map(Some).filter(|&cells| cells.and_then(least) == cells).collect();
+    Rule::from_fn(|cells| {
+        rule.next(cells) != (changes >> classes.binary_search(&least(cells)).unwrap() & 1 == 1)
+    })
+}
+
 fn rules() -> impl Strategy<Value = Rule> {
     let counting = |birth: u16, survival: u16| {
         format!("B{}/S{}", Digits(birth), Digits(survival)).parse().unwrap()
@@ -40,9 +50,26 @@ fn rules() -> impl Strategy<Value = Rule> {
         3 => Just(Rule::LIFE),
         3 => (0..256u16, 0..512u16).prop_map(move |(birth, survival)| counting(birth << 1, survival)),
         1 => (0..512u16, 0..512u16).prop_map(move |(birth, survival)| counting(birth | 1, survival)),
+        2 => (any::<[u128; 2]>(), 0..512u16, 0..512u16, any::<bool>()).prop_map(
+            // Either any isotropic rule, or a B/S rule with a few letters changed.
+            move |([a, b], birth, survival, is_near)| {
+                let changes = if is_near { a & b & a >> 7 & b >> 5 } else { a };
+                changed_isotropically(counting(birth, survival), changes)
+            }
+        ),
         1 => prop::collection::vec(any::<bool>(), 512)
             .prop_map(|table: Vec<bool>| Rule::from_fn(|cells| table[usize::from(cells)])),
     ]
+}
+
+/// A class that the terms could not express would fall back to the slower diagram unnoticed.
+#[test]
+fn every_isotropic_class_has_terms() {
+    let isa = crate::Settings::new().isa().unwrap();
+    for class in 0..102 {
+        let rule = changed_isotropically(Rule::LIFE, 1 << class);
+        assert!(!crate::kernel::Kernel::new(rule, isa).is_diagram(), "{rule}");
+    }
 }
 
 /// Shows that a run under emulation tests the path that it is meant to.

@@ -84,8 +84,8 @@ impl Tiled {
             tiles.reserve(4, limit).map(|()| tiles.invert((x, y), &cells.to_le_bytes()))
         })?;
         Ok(Self {
+            visit_cost: Self::visit_cost(&kernel),
             kernel,
-            visit_cost: Self::visit_cost(rule),
             alternates: rule.alternates(),
             origin: origin.clone(),
             tiles,
@@ -136,8 +136,8 @@ impl Tiled {
         }
     }
 
-    pub fn visit_cost(rule: Rule) -> u64 {
-        20 + 25 * Kernel::relative_cost(rule)
+    pub fn visit_cost(kernel: &Kernel) -> u64 {
+        20 + 25 * kernel.relative_cost()
     }
 
     /// All the work done so far.
