@@ -1,22 +1,51 @@
-//! The recursion that finds a square's future.
+//! The recursion that finds the futures of squares.
 //!
-//! It can stop after any square that it completes. Everything found by then is remembered, so the
-//! next attempt is back at the same place after one walk down the tree. That is how a run is
-//! paused for a report, and for the tables to grow or be collected.
+//! It works on a batch of squares of one level at a time, each stage for all of them before the
+//! next. Their lookups do not depend on each other, so their cache misses overlap.
+//!
+//! It can stop before any stage. Everything found by then is remembered, so the next attempt is
+//! back at the same place after one walk down the tree. That is how a run is paused for a report,
+//! and for the tables to grow or be collected.
+
+use core::mem::take;
 
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::store::{LEAF_LEVEL, Leaf, Store, UNKNOWN};
-use crate::kernel::{Circuit, Cpu, Kernel, Rows, RuleJob, window};
+use super::base::{BASE_GENERATIONS, BASE_LEVEL, BaseCases};
+use super::store::{Leaf, Store, UNKNOWN};
+use crate::kernel::Kernel;
 use crate::pattern::tree::{EMPTY, Id, Quad, inner_quad};
 
-/// The level at which the kernel takes over: 32×32 cells, for up to 8 generations.
-const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-const BASE_GENERATIONS: u32 = 8;
-/// The most nodes or leaves that one call adds by itself.
-pub(super) const ITEMS_PER_CALL: usize = 20;
+/// The most nodes or leaves that one stage adds for each square of a batch.
+pub(super) const ITEMS_PER_SQUARE: usize = 9;
+/// The result of a square that is already in a batch.
+const PENDING: Id = UNKNOWN - 1;
+
+/// How far a square advances: by a quarter of its side, or by the leap modulo that.
+const FULL: bool = true;
+const PARTIAL: bool = false;
+
+/// Lists that keep their memory from one batch to the next.
+#[derive(Default)]
+pub(super) struct Lists {
+    /// The squares that are to be looked up, as their children or their cells.
+    quads: Vec<Quad>,
+    cells: Vec<Leaf>,
+    /// What the last stage has found.
+    found: Vec<Id>,
+}
+
+/// The lists of one level, which must last while the levels below it work.
+#[derive(Default)]
+pub(super) struct Stack {
+    unknown: Vec<Id>,
+    /// The nine overlapping squares of half the side: all the corners, and then all the others.
+    nine: Vec<Id>,
+    /// The four that are made of the nine's futures.
+    four: Vec<Id>,
+}
 
 pub(super) struct Evolution<'a> {
     pub store: &'a mut Store,
@@ -25,163 +54,206 @@ pub(super) struct Evolution<'a> {
     pub leap: &'a BigUint,
     /// Only a leap of one generation may start at an odd one.
     pub starts_odd: bool,
-    /// What [`partial`](Self::partial) has found for this leap.
+    /// The partial futures that have been found for this leap.
     pub partials: &'a mut HashMap<Id, Id>,
     /// Gets the squares that were being worked on when it stopped.
     pub in_progress: &'a mut Vec<Id>,
-    /// It stops when it has completed this many squares.
-    pub fuel: usize,
-    /// It also stops when the store has this many nodes or leaves.
-    pub full_at: [usize; 2],
+    pub lists: &'a mut Lists,
+    /// The most squares in a batch.
+    pub width: usize,
+    /// It stops when it has completed this many squares, or when the store is full.
+    pub fuel: u64,
+    pub squares: u64,
     pub base_cases: u64,
 }
 
 impl Evolution<'_> {
-    /// The middle half of a square after a quarter of its side in generations.
+    /// The middle half of the root after the leap. There is a stack for each level of the tree.
+    pub fn run(&mut self, root: Id, stacks: &mut [Stack]) -> Option<Id> {
+        self.evolve::<PARTIAL>(&[root], stacks)?;
+        Some(self.result::<PARTIAL>(root))
+    }
+
     #[inline(always)]
-    fn full(&mut self, id: Id, level: u32) -> Option<Id> {
-        match self.store.node(id).result {
-            UNKNOWN => self.compute_full(id, level),
-            known => Some(known),
+    fn result<const IS_FULL: bool>(&self, id: Id) -> Id {
+        match id {
+            _ if IS_FULL => self.store.node(id).result,
+            EMPTY => EMPTY,
+            _ => self.partials.get(&id).copied().unwrap_or(UNKNOWN),
         }
     }
 
-    fn compute_full(&mut self, id: Id, level: u32) -> Option<Id> {
-        let children = self.store.children(id);
-        let result = if level == BASE_LEVEL {
-            self.base(children, BASE_GENERATIONS)
+    #[inline(always)]
+    fn set_result<const IS_FULL: bool>(&mut self, id: Id, result: Id) {
+        if IS_FULL {
+            self.store.nodes.items[id as usize].result = result;
+        } else if result == UNKNOWN {
+            self.partials.remove(&id);
         } else {
-            let nine = self.nine(children);
-            let halfway = self.each(nine, &[], |this, id| this.full(id, level - 1))?;
-            let four = self.four(halfway);
-            let quarters = self.each(four, &nine, |this, id| this.full(id, level - 1))?;
-            self.store.join(quarters)
-        };
-        self.store.nodes.items[id as usize].result = result;
-        self.burn(result)
-    }
-
-    /// The middle half of a square after the leap, modulo a quarter of its side.
-    pub fn partial(&mut self, id: Id, level: u32) -> Option<Id> {
-        if id == EMPTY {
-            return Some(EMPTY);
+            self.partials.insert(id, result);
         }
-        if let Some(&known) = self.partials.get(&id) {
-            return Some(known);
-        }
-        let children = self.store.children(id);
-        let result = if self.leap.trailing_zeros().is_none_or(|zeros| zeros >= (level - 2).into()) {
-            self.middle(children, level)
-        } else if level == BASE_LEVEL {
-            self.base(children, self.leap.iter_u32_digits().next().unwrap_or(0) % BASE_GENERATIONS)
-        } else {
-            // The first half of the time is taken whole or not at all, and the rest is handed down.
-            let (nine, halfway) = if self.leap.bit((level - 3).into()) {
-                let nine = self.nine(children);
-                (nine, self.each(nine, &[], |this, id| this.full(id, level - 1))?)
-            } else {
-                let grandchildren = children.map(|child| self.store.children(child));
-                let middle =
-                    |at: usize| self.middle(inner_quad(&grandchildren, at % 3, at / 3), level - 1);
-                ([EMPTY; 9], core::array::from_fn(middle))
-            };
-            let four = self.four(halfway);
-            let quarters = self.each(four, &nine, |this, id| this.partial(id, level - 1))?;
-            self.store.join(quarters)
-        };
-        self.partials.insert(id, result);
-        self.burn(result)
     }
 
-    #[inline(always)]
-    fn burn(&mut self, result: Id) -> Option<Id> {
-        self.fuel -= 1;
-        let has_room = self.store.nodes.items.len() < self.full_at[0]
-            && self.store.leaves.items.len() < self.full_at[1];
-        (self.fuel > 0 && has_room).then_some(result)
-    }
-
-    #[inline(always)]
-    fn each<const N: usize>(
-        &mut self,
-        squares: [Id; N],
-        earlier: &[Id],
-        evolve: impl Fn(&mut Self, Id) -> Option<Id>,
-    ) -> Option<[Id; N]> {
-        let mut results = [EMPTY; N];
-        for at in 0..N {
-            let Some(result) = evolve(self, squares[at]) else {
-                self.in_progress.extend(squares.iter().chain(earlier));
+    /// Makes the results of the squares known. Their level is the number of `stacks`.
+    fn evolve<const IS_FULL: bool>(&mut self, squares: &[Id], stacks: &mut [Stack]) -> Option<()> {
+        let (stack, below) = stacks.split_last_mut()?;
+        let mut unknown = take(&mut stack.unknown);
+        unknown.clear();
+        unknown.extend_from_slice(squares);
+        retain(&mut unknown, |id| self.result::<IS_FULL>(id) == UNKNOWN);
+        retain(&mut unknown, |id| {
+            let is_first = self.result::<IS_FULL>(id) == UNKNOWN;
+            self.set_result::<IS_FULL>(id, PENDING);
+            is_first
+        });
+        for (number, batch) in unknown.chunks(self.width).enumerate() {
+            if self.compute::<IS_FULL>(batch, stack, below).is_none() {
+                let left = &unknown[number * self.width..];
+                left.iter().for_each(|&id| self.set_result::<IS_FULL>(id, UNKNOWN));
+                self.in_progress.extend(squares);
                 return None;
-            };
-            results[at] = result;
-        }
-        Some(results)
-    }
-
-    /// The nine overlapping squares of half the side.
-    #[inline(always)]
-    fn nine(&mut self, [nw, ne, sw, se]: Quad) -> [Id; 9] {
-        let store = &mut *self.store;
-        let below =
-            [store.children(nw), store.children(ne), store.children(sw), store.children(se)];
-        let at = |x, y| inner_quad(&below, x, y);
-        let [n, w, c, e, s] = store.join_all([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
-        [nw, n, ne, w, c, e, sw, s, se]
-    }
-
-    #[inline(always)]
-    fn four(&mut self, [nw, n, ne, w, c, e, sw, s, se]: [Id; 9]) -> Quad {
-        self.store.join_all([[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]])
-    }
-
-    /// The middle half, as it is now, of the square of `level` that has these children.
-    fn middle(&mut self, children: Quad, level: u32) -> Id {
-        match children {
-            [EMPTY, EMPTY, EMPTY, EMPTY] => EMPTY,
-            _ if level == BASE_LEVEL => self.base(children, 0),
-            _ => {
-                self.store.join(inner_quad(&children.map(|child| self.store.children(child)), 1, 1))
             }
+            for (at, &id) in batch.iter().enumerate() {
+                self.set_result::<IS_FULL>(id, self.lists.found[at]);
+            }
+            self.squares += batch.len() as u64;
         }
+        stack.unknown = unknown;
+        Some(())
+    }
+
+    /// Leaves the results of a batch in `found`.
+    #[inline(always)]
+    fn compute<const IS_FULL: bool>(
+        &mut self,
+        batch: &[Id],
+        Stack { nine, four, .. }: &mut Stack,
+        below: &mut [Stack],
+    ) -> Option<()> {
+        let level = below.len() as u32 + 1;
+        if self.squares >= self.fuel {
+            return None;
+        }
+        let stands_still =
+            !IS_FULL && self.leap.trailing_zeros().is_none_or(|zeros| zeros >= (level - 2).into());
+        if stands_still || level == BASE_LEVEL {
+            self.lists.quads.clear();
+            self.lists.quads.extend(batch.iter().map(|&id| self.store.children(id)));
+            return match self.leap.iter_u32_digits().next().unwrap_or(0) {
+                _ if stands_still => self.middles(level),
+                _ if IS_FULL => self.base(BASE_GENERATIONS),
+                leap => self.base(leap % BASE_GENERATIONS),
+            };
+        }
+
+        // The first half of the time is taken whole or not at all, and the rest is handed down.
+        self.split(batch, nine);
+        if IS_FULL || self.leap.bit((level - 3).into()) {
+            self.store.join_all(&self.lists.quads, nine)?;
+            self.evolve::<FULL>(nine, below)?;
+            self.lists.found.clear();
+            self.lists.found.extend(nine.iter().map(|&id| self.store.node(id).result));
+        } else {
+            self.lists.quads.splice(..0, nine.drain(..).map(|id| self.store.children(id)));
+            self.middles(level - 1)?;
+        }
+        let second_half = self.second_half::<IS_FULL>(four, below);
+        if second_half.is_none() {
+            self.in_progress.extend(nine.iter());
+        }
+        second_half
+    }
+
+    /// Lists the corners of each square in `corners`, and the five squares between them in `quads`.
+    #[inline(always)]
+    fn split(&mut self, batch: &[Id], corners: &mut Vec<Id>) {
+        let (store, quads) = (&*self.store, &mut self.lists.quads);
+        corners.clear();
+        batch.iter().for_each(|&id| corners.extend_from_slice(&store.children(id)));
+        corners.iter().for_each(|&id| store.prefetch_node(id));
+        quads.clear();
+        for &[nw, ne, sw, se] in corners.as_chunks().0 {
+            let below =
+                [store.children(nw), store.children(ne), store.children(sw), store.children(se)];
+            let at = |x, y| inner_quad(&below, x, y);
+            quads.extend_from_slice(&[at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
+        }
+    }
+
+    /// From the nine halfway futures of each square in `found`, to its result there.
+    #[inline(always)]
+    fn second_half<const IS_FULL: bool>(
+        &mut self,
+        four: &mut Vec<Id>,
+        below: &mut [Stack],
+    ) -> Option<()> {
+        let Lists { quads, found, .. } = self.lists;
+        let (corners, others) = found.split_at(found.len() / 9 * 4);
+        quads.clear();
+        for (&[nw, ne, sw, se], &[n, w, c, e, s]) in
+            corners.as_chunks().0.iter().zip(others.as_chunks().0)
+        {
+            quads.extend_from_slice(&[[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
+        }
+        four.clear();
+        self.store.join_all(quads, four)?;
+        self.evolve::<IS_FULL>(four, below)?;
+
+        let mut quads = take(&mut self.lists.quads);
+        quads.clear();
+        quads.extend(
+            four.as_chunks().0.iter().map(|quad: &Quad| quad.map(|id| self.result::<IS_FULL>(id))),
+        );
+        self.lists.quads = quads;
+        let joined = self.join_quads();
+        if joined.is_none() {
+            self.in_progress.extend(four.iter());
+        }
+        joined
     }
 
     #[inline(always)]
-    fn base(&mut self, [nw, ne, sw, se]: Quad, generations: u32) -> Id {
-        let store = &*self.store;
-        let leaves = [store.cells(nw), store.cells(ne), store.cells(sw), store.cells(se)];
-        let cells = self.kernel.run(BaseCase { leaves, generations, starts_odd: self.starts_odd });
-        self.base_cases += 1;
-        self.store.leaf(cells)
+    fn join_quads(&mut self) -> Option<()> {
+        self.lists.found.clear();
+        self.store.join_all(&self.lists.quads, &mut self.lists.found)
+    }
+
+    /// From the children of squares of `level` in `quads`, to their present middles in `found`.
+    fn middles(&mut self, level: u32) -> Option<()> {
+        if level == BASE_LEVEL {
+            return self.base(0);
+        }
+        for quad in &mut self.lists.quads {
+            *quad = inner_quad(&quad.map(|child| self.store.children(child)), 1, 1);
+        }
+        self.join_quads()
+    }
+
+    /// From the leaves of squares in `quads`, to their futures in `found`.
+    fn base(&mut self, generations: u32) -> Option<()> {
+        let Lists { quads, cells, found } = self.lists;
+        cells.clear();
+        self.kernel.run(BaseCases {
+            store: self.store,
+            squares: quads,
+            generations,
+            starts_odd: self.starts_odd,
+            futures: cells,
+        });
+        self.base_cases += if generations == 0 { 0 } else { quads.len() as u64 };
+        found.clear();
+        self.store.leaf_all(cells, found)
     }
 }
 
-struct BaseCase<'a> {
-    leaves: [&'a Leaf; 4],
-    generations: u32,
-    starts_odd: bool,
-}
-
-impl RuleJob for BaseCase<'_> {
-    type Output = Leaf;
-
-    #[inline(always)]
-    fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) -> Leaf {
-        #[inline(always)]
-        fn rows<R: Rows>([nw, ne, sw, se]: [&Leaf; 4], k: usize) -> R {
-            R::widen(bytemuck::cast([nw[k], sw[k]]))
-                | R::widen(bytemuck::cast([ne[k], se[k]])).eastward(16)
-        }
-        let leaves = self.leaves;
-        let start: [C::Rows; 4] =
-            [rows(leaves, 0), rows(leaves, 1), rows(leaves, 2), rows(leaves, 3)];
-        let end =
-            window::advance(start, circuits, self.starts_odd, self.generations, BASE_GENERATIONS);
-        let mut cells = Leaf::default();
-        for k in 0..4 {
-            let rows = end[k].store();
-            cells[k] = [rows[0] as u16, rows[1] as u16, rows[2] as u16, rows[3] as u16];
-        }
-        cells
+/// As `Vec::retain`, but with no branch to mispredict.
+#[inline(always)]
+fn retain(ids: &mut Vec<Id>, mut keeps: impl FnMut(Id) -> bool) {
+    let (slots, mut kept) = (&mut ids[..], 0);
+    for at in 0..slots.len() {
+        let id = slots[at];
+        slots[kept] = id;
+        kept += usize::from(keeps(id));
     }
+    ids.truncate(kept);
 }

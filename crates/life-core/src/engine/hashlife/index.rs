@@ -46,10 +46,13 @@ impl Index {
         hints::prefetch(&self.slots, self.home(hash));
     }
 
-    /// The number of the item that is most likely meant.
+    /// The number of the item that is most likely meant, or 0.
     #[inline(always)]
     pub fn guess(&self, hash: u64) -> u32 {
-        self.slots[self.home(hash)] & self.mask
+        let (home, tag) = (self.home(hash), hash as u32 & !self.mask);
+        let number =
+            (self.slots[home] ^ tag).min(self.slots[(home + 1) & self.mask as usize] ^ tag);
+        core::hint::select_unpredictable(number <= self.mask, number, 0)
     }
 
     /// The item's number, or else the slot where it belongs.

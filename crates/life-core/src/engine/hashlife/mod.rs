@@ -8,6 +8,7 @@
 //! Leaves are 16×16 cells, and a 32×32 square is computed by the vector kernel. A run is a series
 //! of leaps that double in length, so that an interrupted run has got somewhere.
 
+mod base;
 mod collect;
 mod evolve;
 mod index;
@@ -20,7 +21,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use self::evolve::{Evolution, ITEMS_PER_CALL};
+use self::evolve::{Evolution, ITEMS_PER_SQUARE, Lists, Stack};
 use self::store::{LEAF_LEVEL, Store};
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -34,6 +35,8 @@ const SQUARE_COST: u64 = 70;
 /// Without a tighter limit, garbage is first collected at this size.
 const FIRST_COLLECTION: u64 = 4 << 30;
 const FIRST_LEAP: u32 = 32;
+/// The most squares in a batch. All that a batch touches should stay in the cache.
+const WIDEST: u64 = 256;
 
 pub(super) struct HashLife {
     kernel: Kernel,
@@ -52,6 +55,8 @@ pub(super) struct HashLife {
     leap: (BigUint, bool),
     partials: HashMap<Id, Id>,
     in_progress: Vec<Id>,
+    lists: Lists,
+    stacks: Vec<Stack>,
     /// The length of the next leap, and the work of the last one and of the present one so far.
     stride: BigUint,
     leap_work: [u64; 2],
@@ -76,6 +81,8 @@ impl HashLife {
             leap: Default::default(),
             partials: HashMap::new(),
             in_progress: Vec::new(),
+            lists: Lists::default(),
+            stacks: Vec::new(),
             stride: FIRST_LEAP.into(),
             leap_work: [0; 2],
             work: 0,
@@ -190,16 +197,10 @@ impl HashLife {
     }
 
     fn attempt(&mut self, enough: u64) -> Result<Option<Id>> {
-        // Every call on the way down may add its items before one square is completed.
-        let reserve = [ITEMS_PER_CALL * (self.level as usize + 1), 3 * ITEMS_PER_CALL];
-        self.make_room(2 * reserve[0], 2 * reserve[1])?;
-        let Store { nodes, leaves } = &self.store;
-        let full_at = [
-            nodes.items.len() + nodes.room() - reserve[0],
-            leaves.items.len() + leaves.room() - reserve[1],
-        ];
-        let fuel = (enough.saturating_sub(self.work) / SQUARE_COST + 2).min(1 << 20) as usize;
-
+        // The squares of unfinished batches cannot be collected, so little memory means small ones.
+        let width = (self.limit / (u64::from(self.level) << 14)).clamp(1, WIDEST) as usize;
+        self.make_room(2 * ITEMS_PER_SQUARE * width, ITEMS_PER_SQUARE * width)?;
+        self.stacks.resize_with(self.level as usize, Stack::default);
         self.in_progress.clear();
         let mut evolution = Evolution {
             store: &mut self.store,
@@ -208,14 +209,14 @@ impl HashLife {
             starts_odd: self.leap.1,
             partials: &mut self.partials,
             in_progress: &mut self.in_progress,
-            fuel,
-            full_at,
+            lists: &mut self.lists,
+            width,
+            fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1).min(1 << 20),
+            squares: 0,
             base_cases: 0,
         };
-        let result = evolution.partial(self.root, self.level);
-        let work = 200
-            + (fuel - evolution.fuel) as u64 * SQUARE_COST
-            + evolution.base_cases * self.base_cost;
+        let result = evolution.run(self.root, &mut self.stacks);
+        let work = 200 + evolution.squares * SQUARE_COST + evolution.base_cases * self.base_cost;
         self.work += work;
         self.leap_work[1] += work;
         Ok(result)

@@ -31,7 +31,17 @@ pub(super) struct Table<T> {
 }
 
 pub(super) trait Item: Copy {
-    fn hash(&self) -> u64;
+    /// What makes it the square that it is. The default is the empty square.
+    type Key: Copy + Default + PartialEq;
+
+    fn new(key: Self::Key) -> Self;
+    fn key(&self) -> &Self::Key;
+    fn hash_of(key: &Self::Key) -> u64;
+
+    #[inline(always)]
+    fn hash(&self) -> u64 {
+        Self::hash_of(self.key())
+    }
 }
 
 #[inline(always)]
@@ -40,23 +50,42 @@ fn fold(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-#[inline(always)]
-pub(super) fn hash_quad(children: Quad) -> u64 {
-    let [north, south]: [u64; 2] = bytemuck::cast(children);
-    fold(north ^ 0x243F_6A88_85A3_08D3, south ^ 0x9E37_79B9_7F4A_7C15)
-}
-
 impl Item for Node {
+    type Key = Quad;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        hash_quad(self.children)
+    fn new(children: Quad) -> Self {
+        Self { children, result: UNKNOWN }
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Quad {
+        &self.children
+    }
+
+    #[inline(always)]
+    fn hash_of(children: &Quad) -> u64 {
+        let [north, south]: [u64; 2] = bytemuck::cast(*children);
+        fold(north ^ 0x243F_6A88_85A3_08D3, south ^ 0x9E37_79B9_7F4A_7C15)
     }
 }
 
 impl Item for Leaf {
+    type Key = Self;
+
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [a, b, c, d]: [u64; 4] = bytemuck::cast(*self);
+    fn new(cells: Self) -> Self {
+        cells
+    }
+
+    #[inline(always)]
+    fn key(&self) -> &Self {
+        self
+    }
+
+    #[inline(always)]
+    fn hash_of(cells: &Self) -> u64 {
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(*cells);
         let halves = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x9E37_79B9_7F4A_7C15)
             ^ fold(c ^ 0xA409_3822_299F_31D0, d ^ 0x4528_21E6_38D0_1377);
         crate::bits::mix(halves)
@@ -114,15 +143,46 @@ impl<T: Item> Table<T> {
 
     /// The caller has made sure that there is room.
     #[inline(always)]
-    fn intern(&mut self, item: T, hash: u64, is_same: impl Fn(&T) -> bool) -> u32 {
-        self.index.find(hash, |number| is_same(&self.items[number as usize])).unwrap_or_else(
+    fn intern(&mut self, key: &T::Key) -> u32 {
+        if *key == T::Key::default() {
+            return EMPTY;
+        }
+        let hash = T::hash_of(key);
+        self.index.find(hash, |number| self.items[number as usize].key() == key).unwrap_or_else(
             |slot| {
                 let number = self.items.len() as u32;
                 self.index.fill(slot, hash, number);
-                self.items.push(item);
+                self.items.push(T::new(*key));
                 number
             },
         )
+    }
+
+    /// Appends the numbers of the items. Each pass fetches what the next one reads, and only the
+    /// last has a branch to mispredict.
+    #[inline(never)]
+    fn intern_all(&mut self, keys: &[T::Key], numbers: &mut Vec<u32>) -> Option<()> {
+        if self.room() < keys.len() {
+            return None;
+        }
+        let start = numbers.len();
+        numbers.resize(start + keys.len(), 0);
+        let (numbers, index, items) = (&mut numbers[start..], &self.index, &self.items[..]);
+        keys.iter().for_each(|key| index.prefetch(T::hash_of(key)));
+        for (key, guess) in keys.iter().zip(numbers.iter_mut()) {
+            *guess = index.guess(T::hash_of(key));
+            hints::prefetch(items, *guess as usize);
+        }
+        for (keys, numbers) in keys.chunks(64).zip(numbers.chunks_mut(64)) {
+            let mut wrong = 0;
+            for (key, &guess) in keys.iter().zip(numbers.iter()).rev() {
+                wrong = 2 * wrong + u64::from(self.items[guess as usize].key() != key);
+            }
+            for at in crate::bits::ones(wrong) {
+                numbers[at as usize] = self.intern(&keys[at as usize]);
+            }
+        }
+        Some(())
     }
 }
 
@@ -179,39 +239,39 @@ impl Store {
     }
 
     #[inline(always)]
+    pub fn prefetch_node(&self, id: Id) {
+        hints::prefetch(&self.nodes.items, id as usize);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, leaf: Id) {
+        hints::prefetch(&self.leaves.items, (leaf & !LEAF) as usize);
+    }
+
+    /// The caller has made sure that there is room.
     pub fn join(&mut self, children: Quad) -> Id {
-        self.join_hashed(children, hash_quad(children))
+        self.nodes.intern(&children)
     }
 
-    #[inline(always)]
-    pub fn join_hashed(&mut self, children: Quad, hash: u64) -> Id {
-        if children == [EMPTY; 4] {
-            return EMPTY;
-        }
-        self.nodes
-            .intern(Node { children, result: UNKNOWN }, hash, |node| node.children == children)
-    }
-
-    /// Joins several at once, so that their cache misses overlap.
-    #[inline(always)]
-    pub fn join_all<const N: usize>(&mut self, quads: [Quad; N]) -> [Id; N] {
-        let mut hashes = [0; N];
-        for at in 0..N {
-            hashes[at] = hash_quad(quads[at]);
-            hints::prefetch(&self.nodes.items, self.nodes.index.guess(hashes[at]) as usize);
-        }
-        let mut ids = [EMPTY; N];
-        for at in 0..N {
-            ids[at] = self.join_hashed(quads[at], hashes[at]);
-        }
-        ids
-    }
-
-    #[inline(always)]
+    /// The caller has made sure that there is room.
     pub fn leaf(&mut self, cells: Leaf) -> Id {
-        if cells == Leaf::default() {
-            return EMPTY;
-        }
-        LEAF | self.leaves.intern(cells, cells.hash(), |leaf| *leaf == cells)
+        leaf_name(self.leaves.intern(&cells))
     }
+
+    /// Appends the squares to `ids`. `None` if there may be no room for them.
+    #[inline(always)]
+    pub fn join_all(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Option<()> {
+        self.nodes.intern_all(quads, ids)
+    }
+
+    /// The same for leaves. `ids` must be empty.
+    pub fn leaf_all(&mut self, cells: &[Leaf], ids: &mut Vec<Id>) -> Option<()> {
+        self.leaves.intern_all(cells, ids)?;
+        ids.iter_mut().for_each(|id| *id = leaf_name(*id));
+        Some(())
+    }
+}
+
+fn leaf_name(number: u32) -> Id {
+    if number == EMPTY { EMPTY } else { LEAF | number }
 }
