@@ -88,7 +88,7 @@ impl Maker {
         }?;
         // Until it is measured: three leaves to a tile, all awake.
         let rate = leaves / 12.0 * Tiled::visit_cost(&self.kernel) as f64;
-        Ok((holder, Race::new(rate, leaves * LEAF_LOAD_COST)))
+        Ok((holder, Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())))
     }
 }
 
@@ -163,7 +163,7 @@ impl Plane {
                 let switch_cost = tiled.tile_count() as f64 * TILE_SWITCH_COST;
                 if is_auto
                     && *remaining != done
-                    && self.race.starts_turn(left - done as f64, switch_cost)
+                    && self.race.starts_turn(left - done as f64, switch_cost, || tiled.population())
                 {
                     // The tiles can go on if HashLife has no room.
                     self.switch().ok();
@@ -204,7 +204,9 @@ impl Universe for Plane {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 unreported = 0;
             }
-            match self.stint(&remaining) {
+let t=std::time::Instant::now(); let e=self.engine(); let r=self.stint(&remaining); //TMP
+if let Ok((d,w))=&r { if std::env::var_os("T").is_some() {std::eprintln!("T {e} {} {} {w} {}",self.generation,d,t.elapsed().as_nanos());} } //TMP
+            match r {
                 Ok((done, work)) => {
                     remaining.0 -= &done.0;
                     unreported += work + 1000;

@@ -13,8 +13,10 @@ const OF_EXPECTED: f64 = 0.08;
 const TRUST: f64 = 1.5;
 /// Chaos dies down and machines do not. Below this trend, no further work is expected.
 const DYING: f64 = 0.95;
-/// Generations on the tiles before the trend means anything: at first, all of a soup is awake.
-const WARM_UP: u64 = 400;
+/// Generations on the tiles before the trend means anything. It takes longer while the population
+/// falls, since all of a soup is awake at first.
+const WARM_UP: u64 = 24;
+const SOUP_WARM_UP: u64 = 400;
 /// A turn with less credit than this would end before HashLife had learned anything.
 const LEAST_CREDIT: f64 = 300_000.0;
 
@@ -24,6 +26,7 @@ pub(super) struct Race {
     /// The rate when `tiled_work` last doubled and the time before, and where it next doubles.
     marks: [f64; 2],
     next_mark: f64,
+first_population: f64,
     tiled_generations: u64,
     tiled_work: f64,
     hashlife_work: f64,
@@ -32,11 +35,12 @@ pub(super) struct Race {
 
 impl Race {
     /// `head_start` is work that starting on the tiles would have cost.
-    pub fn new(rate: f64, head_start: f64) -> Self {
+    pub fn new(rate: f64, head_start: f64, population: f64) -> Self {
         Self {
             rate,
             marks: [rate; 2],
-            next_mark: 0.0,
+next_mark: 0.0,
+first_population: population,
             tiled_generations: 0,
             tiled_work: head_start,
             hashlife_work: 0.0,
@@ -73,9 +77,10 @@ impl Race {
     }
 
     /// `switch_cost` is the work of moving the cells there and back. It is charged if so.
-    pub fn starts_turn(&mut self, remaining: f64, switch_cost: f64) -> bool {
+    pub fn starts_turn(&mut self, remaining: f64, switch_cost: f64, population: impl Fn() -> u64) -> bool {
         let starts = self.tiled_generations >= WARM_UP
-            && self.credit(remaining) >= (3.0 * switch_cost).max(self.loss / 2.0).max(LEAST_CREDIT);
+            && self.credit(remaining) >= (3.0 * switch_cost).max(self.loss / 2.0).max(LEAST_CREDIT)
+            && (self.tiled_generations >= SOUP_WARM_UP || population() as f64 >= DYING * self.first_population);
         self.loss += if starts { switch_cost } else { 0.0 };
         starts
     }

@@ -3,7 +3,17 @@
 /// Starts to fetch the cache line of `items[index]`, which need not exist.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    prefetch_line(items.as_ptr().wrapping_add(index).cast());
+}
+
+/// Starts to fetch all of an item that is aligned to cache lines.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(item: &T) {
+    (0..size_of::<T>()).step_by(64).for_each(|at| prefetch_line(core::ptr::from_ref(item).cast::<u8>().wrapping_add(at)));
+}
+
+#[inline(always)]
+fn prefetch_line(address: *const u8) {
     #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
     // SAFETY: a prefetch reads nothing and never faults.
     unsafe {

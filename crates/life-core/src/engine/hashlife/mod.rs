@@ -31,7 +31,7 @@ use crate::pattern::tree::{EMPTY, Id, Tree, check_level, inner_quad};
 use crate::rule::Rule;
 
 /// What a square costs, in the unit of `REPORT_EVERY`.
-const SQUARE_COST: u64 = 70;
+const SQUARE_COST: u64 = 120;
 /// Without a tighter limit, garbage is first collected at this size.
 const FIRST_COLLECTION: u64 = 4 << 30;
 const FIRST_LEAP: u32 = 32;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::tiles::{Cells, NONE, STRIDE, Tiles};
-use crate::kernel::{Circuit, Cpu, Rows, RuleJob, window};
+use crate::kernel::{Circuit, Cpu, Rows, RuleJob, hints, window};
 
 /// Computes the tiles of `awake` and fills the queue for the next step.
 pub(super) struct Step<'a> {
@@ -38,12 +38,22 @@ impl Step<'_> {
         queue.resize(links.len().min(4 * self.awake.len()) + 1, NONE);
         let (slots, mut queued) = (&mut queue[..], 0);
 
+// Tiles that have outgrown the cache are fetched a few visits ahead.
+const AHEAD: usize = 4;
+let is_large = self.awake.len() > 2000;
         const CORE: u32 = 0xFF_FFFF;
         let core = R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]);
         // The part of the result that the neighbours' windows overlap.
         let (shared_columns, shared_lanes) =
             if PHASE == 0 { (0xFF << 16, 0b11_0000) } else { (0xFF, 0b11) };
-        for &tile in self.awake {
+        for (at, &tile) in self.awake.iter().enumerate() {
+            if is_large && let Some(&[soon, .., later]) = self.awake[at..].get(AHEAD..=2 * AHEAD) {
+                hints::prefetch(links, later as usize);
+                hints::prefetch_all(&cells[later as usize]);
+                for neighbour in links[soon as usize].neighbours[PHASE] {
+                    hints::prefetch_all(&cells[neighbour as usize].0[PHASE]);
+                }
+            }
             let neighbours = links[tile as usize].neighbours[PHASE];
             let rows = gather::<R, PHASE>(cells, tile, neighbours);
             let rows = window::advance(rows, circuits, self.starts_odd, self.generations, STRIDE);
