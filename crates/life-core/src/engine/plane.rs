@@ -17,9 +17,8 @@ use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::rule::Rule;
 
-/// What it costs to put an 8×8 leaf into the tiles, and to move a tile to HashLife and back.
-const LEAF_LOAD_COST: f64 = 80.0;
-const TILE_SWITCH_COST: f64 = 900.0;
+/// What it costs to put an 8×8 leaf into the tiles.
+const LEAF_LOAD_COST: f64 = 200.0;
 
 enum Holder {
     /// With what HashLife learned in its earlier turns.
@@ -158,12 +157,12 @@ impl Plane {
                     self.race.tiled_stint().min(REPORT_EVERY),
                 )?;
                 let work = tiled.work() - before;
-                self.race.tiled_did(done, work);
+                self.race.tiled_did(done as f64, work as f64);
                 self.generation += done;
-                let switch_cost = tiled.tile_count() as f64 * TILE_SWITCH_COST;
+                let (tiles, population) = (tiled.tile_count() as f64, || tiled.population() as f64);
                 if is_auto
                     && *remaining != done
-                    && self.race.starts_turn(left - done as f64, switch_cost, || tiled.population())
+                    && self.race.starts_turn(left - done as f64, tiles, population)
                 {
                     // The tiles can go on if HashLife has no room.
                     self.switch().ok();
@@ -185,7 +184,7 @@ impl Plane {
                 let before = hashlife.work();
                 let done = hashlife.advance(remaining, budget.min(REPORT_EVERY))?;
                 let work = hashlife.work() - before;
-                self.race.hashlife_did(done.to_f64().min(1e200), work);
+                self.race.hashlife_did(done.to_f64().min(1e200), work as f64);
                 self.generation.0 += &done.0;
                 Ok((done, work))
             }
@@ -204,9 +203,7 @@ impl Universe for Plane {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 unreported = 0;
             }
-let t=std::time::Instant::now(); let e=self.engine(); let r=self.stint(&remaining); //TMP
-if let Ok((d,w))=&r { if std::env::var_os("T").is_some() {std::eprintln!("T {e} {} {} {w} {}",self.generation,d,t.elapsed().as_nanos());} } //TMP
-            match r {
+            match self.stint(&remaining) {
                 Ok((done, work)) => {
                     remaining.0 -= &done.0;
                     unreported += work + 1000;

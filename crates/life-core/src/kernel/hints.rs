@@ -9,7 +9,9 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 /// Starts to fetch all of an item that is aligned to cache lines.
 #[inline(always)]
 pub(crate) fn prefetch_all<T>(item: &T) {
-    (0..size_of::<T>()).step_by(64).for_each(|at| prefetch_line(core::ptr::from_ref(item).cast::<u8>().wrapping_add(at)));
+    (0..size_of::<T>())
+        .step_by(64)
+        .for_each(|at| prefetch_line(core::ptr::from_ref(item).cast::<u8>().wrapping_add(at)));
 }
 
 #[inline(always)]

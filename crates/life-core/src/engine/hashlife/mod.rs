@@ -31,7 +31,7 @@ use crate::pattern::tree::{EMPTY, Id, Tree, check_level, inner_quad};
 use crate::rule::Rule;
 
 /// What a square costs, in the unit of `REPORT_EVERY`.
-const SQUARE_COST: u64 = 120;
+const SQUARE_COST: u64 = 130;
 /// Without a tighter limit, garbage is first collected at this size.
 const FIRST_COLLECTION: u64 = 4 << 30;
 const FIRST_LEAP: u32 = 32;
@@ -68,7 +68,7 @@ pub(super) struct HashLife {
 impl HashLife {
     pub fn new(kernel: Kernel, rule: Rule, limit: u64) -> Result<Self> {
         Ok(Self {
-            base_cost: 60 * kernel.relative_cost() - 40,
+            base_cost: 55 * (kernel.relative_cost() - 1),
             kernel,
             alternates: rule.alternates(),
             store: Store::new()?,

@@ -196,7 +196,9 @@ impl Tiled {
         let (awake, frontier) = (&self.awake, &mut self.frontier);
         self.kernel.run(Step { tiles, awake, frontier, generations, starts_odd });
         tiles.phase = 1 - tiles.phase;
-        self.work += 20 + self.visit_cost * awake.len() as u64 + 100 * frontier.len() as u64;
+        let misses = if awake.len() > 16_000 { 45 } else { 0 };
+        self.work +=
+            20 + (self.visit_cost + misses) * awake.len() as u64 + 160 * frontier.len() as u64;
         frontier.drain(..).for_each(|(tile, directions)| tiles.wake_beside(tile, directions));
         while let Some(tile) = tiles.edited.pop() {
             tiles.wake(tile);

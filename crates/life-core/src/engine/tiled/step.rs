@@ -38,9 +38,9 @@ impl Step<'_> {
         queue.resize(links.len().min(4 * self.awake.len()) + 1, NONE);
         let (slots, mut queued) = (&mut queue[..], 0);
 
-// Tiles that have outgrown the cache are fetched a few visits ahead.
-const AHEAD: usize = 4;
-let is_large = self.awake.len() > 2000;
+        // Tiles that have outgrown the cache are fetched a few visits ahead.
+        const AHEAD: usize = 4;
+        let is_large = self.awake.len() > 2000;
         const CORE: u32 = 0xFF_FFFF;
         let core = R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]);
         // The part of the result that the neighbours' windows overlap.
