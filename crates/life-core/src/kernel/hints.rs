@@ -1,5 +1,7 @@
 //! Hints to the memory system, which never change a result.
 
+use alloc::vec::Vec;
+
 /// Starts to fetch the cache line of `items[index]`, which need not exist.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
@@ -31,25 +33,29 @@ fn prefetch_line(address: *const u8) {
 
 /// Asks for huge pages behind a large table, where page faults and address translation would
 /// otherwise cost more than the work.
-#[cfg_attr(not(all(feature = "std", target_os = "linux", not(miri))), expect(unused_variables))]
-#[allow(clippy::ptr_arg, reason = "the capacity counts, on the systems that take the hint")]
-pub(crate) fn prefer_huge_pages<T>(table: &mut alloc::vec::Vec<T>) {
+pub(crate) fn prefer_huge_pages<T>(table: &mut Vec<T>) {
     #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-    {
-        const PAGE: usize = 4096;
-        let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
-        if bytes >= 2 << 20 {
-            // Whole pages, so that the mapping is not split and can still be grown in place.
-            let before = start.addr() % PAGE;
-            // SAFETY: this advice changes how pages are backed, never what they hold.
-            unsafe {
-                libc::madvise(
-                    start.wrapping_sub(before).cast(),
-                    bytes + before,
-                    libc::MADV_HUGEPAGE,
-                )
-            };
-        }
+    advise(table, 2 << 20, libc::MADV_HUGEPAGE);
+    let _ = table;
+}
+
+/// Gets all the pages of a table at once. One that is read and then written would fault twice.
+pub(crate) fn populate<T>(table: &mut Vec<T>) {
+    #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+    advise(table, 32 << 10, libc::MADV_POPULATE_WRITE);
+    let _ = table;
+}
+
+/// Gives advice on the whole capacity of a table, if that is at least `least` bytes.
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+fn advise<T>(table: &mut Vec<T>, least: usize, advice: libc::c_int) {
+    const PAGE: usize = 4096;
+    let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
+    if bytes >= least {
+        // Whole pages, so that the mapping is not split and can still be grown in place.
+        let before = start.addr() % PAGE;
+        // SAFETY: both kinds of advice change how pages are backed, never what they hold.
+        unsafe { libc::madvise(start.wrapping_sub(before).cast(), bytes + before, advice) };
     }
 }
 

@@ -20,6 +20,7 @@ impl Index {
         const AHEAD: usize = 16;
         let mut index = Self { slots: memory::zeroed(slots as u64)?, mask: (slots - 1) as u32 };
         hints::prefer_huge_pages(&mut index.slots);
+        hints::populate(&mut index.slots);
         for (number, item) in items.iter().enumerate().skip(1) {
             if let Some(later) = items.get(number + AHEAD) {
                 index.prefetch(hash(later));
