@@ -83,3 +83,12 @@ def lifelib(file: Path, generations: int, engine: str) -> Run:
 
 def life_cli(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run([LIFE_CLI, *arguments, "--quiet"], capture_output=True, text=True, check=False)
+
+
+def random_start(rule: str) -> Path:
+    """A half-full 1024x1024 square on the plane. It states no position, which lifelib cannot read."""
+    result = life_cli("convert", "--random", "1024x1024", "--board", "infinite", "--rule", rule)
+    result.check_returncode()
+    file = WORK / "random-1024.rle"
+    file.write_text(result.stdout.split("\n", 1)[1])
+    return file

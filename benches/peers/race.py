@@ -33,14 +33,12 @@ ROWS = [
 
 def find(name: str) -> Path:
     """A file that every program reads: lifelib takes neither gzip nor a position."""
-    plain = programs.WORK / name.removesuffix(".gz")
     if name.startswith("random"):
-        text = programs.life_cli("convert", "--random", "1024x1024", "--board", "infinite").stdout
-        plain.write_text(text.split("\n", 1)[1])
-        return plain
+        return programs.random_start("B3/S23")
     file = next(programs.PATTERNS.rglob(name))
     if file.suffix != ".gz":
         return file
+    plain = programs.WORK / name.removesuffix(".gz")
     plain.write_bytes(gzip.decompress(file.read_bytes()))
     return plain
 

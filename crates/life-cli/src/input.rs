@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args};
 use life_core::editor::Speed;
-use life_core::format::{Decode, Detect, Format, ReadOptions};
+use life_core::format::{self, Decode, Format, ReadOptions};
 use life_core::{Board, Document, Grid, Rule, Warning, builtin};
 
 use crate::failure::{Cause, Failure, Outcome};
@@ -169,10 +169,11 @@ impl Source {
         options = rule.into_iter().fold(options, ReadOptions::with_rule);
         options = format_of(path).into_iter().fold(options, ReadOptions::with_hint);
         let (name, bytes) = (name_of(path), read_pattern(path)?);
-        let decoder: &dyn Decode = self.from.as_ref().map_or(&Detect, |format| format);
-        let decoded = decoder
-            .decode(&bytes, &options)
-            .map_err(|error| Failure::in_file(&error, &name, &bytes))?;
+        let decoded = match self.from {
+            Some(format) => format.decode(&bytes, &options),
+            None => format::parse_with(&bytes, &options),
+        };
+        let decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
         let is_builtin = name.starts_with('@') && !path.exists();
         let keeps =
             |format: &Format| format.is_writable() && *format != Format::Apgcode && !is_builtin;

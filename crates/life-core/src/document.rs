@@ -12,6 +12,16 @@ use crate::rule::Rule;
 /// What decoders give, engines start from and encoders take.
 ///
 /// The pattern always fits the board.
+///
+/// ```
+/// use life_core::{Board, Document, Pattern};
+///
+/// let mut blinker = Document::new(Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?);
+/// assert!(blinker.set_board(Board::bounded(2, 2)?).is_err());
+/// blinker.set_board(Board::torus(3, 3)?)?;
+/// assert_eq!(blinker.to_grid()?.to_string(), "...\nOOO\n...\n");
+/// # Ok::<(), life_core::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Document {
     pattern: Pattern,

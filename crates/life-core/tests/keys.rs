@@ -43,7 +43,7 @@ fn tiled(key: char, [across, down]: [i64; 2], board: impl Fn(u32, u32) -> Board)
 }
 
 fn farm(key: char) -> Document {
-    assert!(builtin::keys().get(key).unwrap().is_farm());
+    assert!(builtin::keys().get(key).unwrap().name().starts_with('*'));
     tiled(key, [6, 6], |w, h| Board::torus(w, h).unwrap())
 }
 

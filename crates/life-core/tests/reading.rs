@@ -6,11 +6,11 @@ use std::io::Write;
 
 use common::{parse, shape};
 use flate2::{Compression, write::GzEncoder};
-use life_core::format::{self, Decode, Decoded, Detect, Format, KeyFile, ReadOptions};
+use life_core::format::{self, Decoded, Format, KeyFile, ReadOptions};
 use life_core::{Board, ErrorKind, Rule, WarningKind};
 
 fn read(text: &str, options: ReadOptions) -> Decoded {
-    Detect.decode(text.as_bytes(), &options).unwrap_or_else(|error| panic!("{error}\n{text}"))
+    format::parse_with(text.as_bytes(), &options).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
 fn corner(decoded: &Decoded) -> (i64, i64) {

@@ -12,6 +12,8 @@ use crate::failure::Outcome;
 /// The gates a cell of the best published circuit for B3/S23, by which the ceiling is defined.
 const GATES_PER_CELL: f64 = 19.0;
 
+const DENSE_TRIES: u32 = 10;
+
 /// Time the engines on this machine
 #[derive(Args)]
 #[command(after_help = "Example:\n  life-cli bench --quick")]
@@ -126,17 +128,20 @@ impl Bench {
         grid.randomize(0.5, 0);
         let cells = f64::from(grid.width()) * f64::from(grid.height()) * generations as f64;
         let (calls, each) = if singly { (generations, 1) } else { (1, generations) };
-        let mut alone = None;
-        for threads in [1, self.threads.map_or(0, usize::from)] {
-            let mut stepper =
-                DenseStepper::new_with(&grid, rule, &settings.clone().with_threads(threads))?;
-            let threads = stepper.threads();
-            if alone.is_some() && (threads == 1 || singly) {
-                break;
+        let stepper =
+            |threads| DenseStepper::new_with(&grid, rule, &settings.clone().with_threads(threads));
+        let together = stepper(self.threads.map_or(0, usize::from))?;
+        let mut runs = vec![(stepper(1)?, f64::INFINITY)];
+        runs.extend((together.threads() > 1 && !singly).then_some((together, f64::INFINITY)));
+        // They take turns, so that a noisy spell on the machine does not skew their ratio.
+        for _ in 0..DENSE_TRIES {
+            for (stepper, best) in &mut runs {
+                *best = best.min(time(|| (0..calls).for_each(|_| stepper.advance(each))).0);
             }
-            let seconds =
-                best_of(3, || Ok(time(|| (0..calls).for_each(|_| stepper.advance(each))).0))?;
-            let (speed, speedup) = (cells / seconds, *alone.get_or_insert(seconds) / seconds);
+        }
+        for (stepper, seconds) in &runs {
+            let (threads, speed, speedup) =
+                (stepper.threads(), cells / seconds, runs[0].1 / seconds);
             let workload = format!("{board} {rule}{}", if singly { ", 1 a call" } else { "" });
             let verdict = match threads {
                 1 => format!("{:3.0}% of the ceiling", 100.0 * speed / ceiling),

@@ -43,7 +43,7 @@ impl Camera {
     }
 
     /// The cell under a dot.
-    pub fn cell_at(&self, x: u32, y: u32) -> (Coord, Coord) {
+    pub(super) fn cell_at(&self, x: u32, y: u32) -> (Coord, Coord) {
         let (corner, scale) = (self.corner(), self.step());
         let along = |axis: usize, dot: u32| {
             Coord(&corner[axis].0 + &scale * (dot / self.dots_per_cell()) + &scale / 2)

@@ -20,6 +20,20 @@ pub trait Sealed {}
 /// A pattern that an engine is running, on any board. [`start`](crate::start) makes one.
 ///
 /// Whatever fails or is cancelled, the universe stays valid at its [`generation`](Self::generation).
+///
+/// ```
+/// use life_core::{Document, Grid};
+///
+/// let mut universe = life_core::start(&Document::default())?;
+/// for (x, y) in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
+///     universe.set(x, y, true)?;
+/// }
+/// universe.advance(4_000_000)?;
+/// let mut window = Grid::new(3, 3)?;
+/// universe.read_window(&1_000_000.into(), &1_000_000.into(), &mut window);
+/// assert_eq!(window.to_string(), ".O.\n..O\nOOO\n");
+/// # Ok::<(), life_core::Error>(())
+/// ```
 pub trait Universe: Sealed + Send {
     /// Advances by exactly this many generations.
     fn advance(&mut self, generations: u64) -> Result<()> {

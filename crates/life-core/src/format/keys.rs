@@ -39,7 +39,7 @@ pub struct KeyShape {
 }
 
 impl KeyShape {
-    /// The name, with the `*` of a farm.
+    /// The name. It starts with `*` for a farm, whose margin makes it tile well.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -55,11 +55,6 @@ impl KeyShape {
             Ok(control) if control.is_ascii_control() => format!("^{}", char::from(control ^ 0x40)),
             _ => self.key.into(),
         }
-    }
-
-    /// Whether the shape has a margin that makes it tile well.
-    pub fn is_farm(&self) -> bool {
-        self.name.starts_with('*')
     }
 
     /// The cells, with their margin.

@@ -61,7 +61,7 @@ pub fn parse(bytes: &[u8]) -> Result<Document> {
 
 /// As [`parse`], with options. It also gives the file's format, and warnings to show the user.
 pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
-    Detect.decode(bytes, options)
+    read(bytes, None, options)
 }
 
 /// What a reader should assume beyond the file's content.
@@ -114,16 +114,6 @@ pub struct Decoded {
 impl From<Document> for Decoded {
     fn from(document: Document) -> Self {
         Self { document, format: None, warnings: Vec::new() }
-    }
-}
-
-/// The decoder that tells the format from the content.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Detect;
-
-impl Decode for Detect {
-    fn decode(&self, bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
-        read(bytes, None, options)
     }
 }
 

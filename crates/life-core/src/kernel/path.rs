@@ -46,6 +46,7 @@ impl VectorPath {
 
     /// Runs at least `operations` independent two-input logic operations on whole vectors, and
     /// returns how many. Timing it gives the ceiling that a kernel's speed is compared with.
+    /// It is for `life-cli bench`, and no part of the API.
     #[doc(hidden)]
     pub fn exercise(self, operations: u64) -> Result<u64> {
         Ok(Isa::new(self)?.run(super::ceiling::Exercise { operations }))
