@@ -17,11 +17,14 @@ const OF_A_MACHINE: f64 = 0.2;
 /// this many more generations.
 const TRUST: f64 = 1.5;
 const MACHINE_TRUST: f64 = 4000.0;
-/// Below this trend, no further work is expected.
+/// Below this trend, no further work is expected. Above the next, no more is.
 const DYING: f64 = 0.95;
+const BOOMING: f64 = 2.0;
 /// A machine's work stays above this share of its peak, and its tiles average fewer cells than this.
 const STEADY: f64 = 0.8;
 const SPARSE: f64 = 60.0;
+/// A drop in the work counts until the tiles' total has grown by this factor.
+const DROP_MEMORY: f64 = 3.0;
 /// Generations on the tiles before the trend means anything. It takes longer once the population
 /// has fallen to this share, since all of a soup is awake at first.
 const WARM_UP: f64 = 24.0;
@@ -58,7 +61,7 @@ impl Race {
 
     fn credit(&self, remaining: f64) -> f64 {
         let trend = if self.marks[1] == 0.0 { 1.0 } else { self.rate / self.marks[1] };
-        let outlook = if trend < DYING { 0.0 } else { trend.min(2.0) };
+        let outlook = if trend < DYING { 0.0 } else { trend.min(BOOMING) };
         let (share, trust) =
             if self.is_machine { (OF_A_MACHINE, MACHINE_TRUST) } else { (OF_CHAOS, 0.0) };
         let expected = (share * outlook * self.rate * remaining)
@@ -83,7 +86,7 @@ impl Race {
             (self.marks, self.next_mark) = ([self.rate, self.marks[0]], 2.0 * self.tiled_work);
         }
         if self.rate < STEADY * self.peak {
-            (self.peak, self.unsteady_until) = (0.0, 3.0 * self.tiled_work);
+            (self.peak, self.unsteady_until) = (0.0, DROP_MEMORY * self.tiled_work);
         }
         self.peak = self.peak.max(self.rate);
     }
@@ -102,6 +105,7 @@ impl Race {
         population: impl Fn() -> f64,
     ) -> bool {
         let switch_cost = tiles * TILE_SWITCH_COST;
+        // Twice the loss so far, so that failed turns grow rare.
         let needed = (3.0 * switch_cost).max(2.0 * self.loss).max(LEAST_CREDIT);
         self.is_machine = self.tiled_work >= self.unsteady_until;
         if self.tiled_generations < WARM_UP || self.credit(remaining) < needed {

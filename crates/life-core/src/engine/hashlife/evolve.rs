@@ -39,7 +39,7 @@ pub(super) struct Lists {
 
 /// The lists of one level, which must last while the levels below it work.
 #[derive(Default)]
-pub(super) struct Stack {
+pub(super) struct Frame {
     unknown: Vec<Id>,
     /// The nine overlapping squares of half the side: all the corners, and then all the others.
     nine: Vec<Id>,
@@ -68,9 +68,9 @@ pub(super) struct Evolution<'a> {
 }
 
 impl Evolution<'_> {
-    /// The middle half of the root after the leap. There is a stack for each level of the tree.
-    pub fn run(&mut self, root: Id, stacks: &mut [Stack]) -> Option<Id> {
-        self.evolve::<PARTIAL>(&[root], stacks)?;
+    /// The middle half of the root after the leap. There is a frame for each level of the tree.
+    pub fn run(&mut self, root: Id, frames: &mut [Frame]) -> Option<Id> {
+        self.evolve::<PARTIAL>(&[root], frames)?;
         Some(self.result::<PARTIAL>(root))
     }
 
@@ -94,10 +94,10 @@ impl Evolution<'_> {
         }
     }
 
-    /// Makes the results of the squares known. Their level is the number of `stacks`.
-    fn evolve<const IS_FULL: bool>(&mut self, squares: &[Id], stacks: &mut [Stack]) -> Option<()> {
-        let (stack, below) = stacks.split_last_mut()?;
-        let mut unknown = take(&mut stack.unknown);
+    /// Makes the results of the squares known. Their level is the number of `frames`.
+    fn evolve<const IS_FULL: bool>(&mut self, squares: &[Id], frames: &mut [Frame]) -> Option<()> {
+        let (frame, below) = frames.split_last_mut()?;
+        let mut unknown = take(&mut frame.unknown);
         unknown.clear();
         unknown.extend_from_slice(squares);
         retain(&mut unknown, |id| self.result::<IS_FULL>(id) == UNKNOWN);
@@ -107,7 +107,7 @@ impl Evolution<'_> {
             is_first
         });
         for (number, batch) in unknown.chunks(self.width).enumerate() {
-            if self.compute::<IS_FULL>(batch, stack, below).is_none() {
+            if self.compute::<IS_FULL>(batch, frame, below).is_none() {
                 let left = &unknown[number * self.width..];
                 left.iter().for_each(|&id| self.set_result::<IS_FULL>(id, UNKNOWN));
                 self.in_progress.extend(squares);
@@ -118,7 +118,7 @@ impl Evolution<'_> {
             }
             self.squares += batch.len() as u64;
         }
-        stack.unknown = unknown;
+        frame.unknown = unknown;
         Some(())
     }
 
@@ -127,8 +127,8 @@ impl Evolution<'_> {
     fn compute<const IS_FULL: bool>(
         &mut self,
         batch: &[Id],
-        Stack { nine, four, .. }: &mut Stack,
-        below: &mut [Stack],
+        Frame { nine, four, .. }: &mut Frame,
+        below: &mut [Frame],
     ) -> Option<()> {
         let level = below.len() as u32 + 1;
         if self.squares >= self.fuel {
@@ -185,7 +185,7 @@ impl Evolution<'_> {
     fn second_half<const IS_FULL: bool>(
         &mut self,
         four: &mut Vec<Id>,
-        below: &mut [Stack],
+        below: &mut [Frame],
     ) -> Option<()> {
         let Lists { quads, found, .. } = self.lists;
         let (corners, others) = found.split_at(found.len() / 9 * 4);

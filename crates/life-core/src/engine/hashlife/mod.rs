@@ -21,7 +21,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use self::evolve::{Evolution, ITEMS_PER_SQUARE, Lists, Stack};
+use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::store::{LEAF_LEVEL, Store};
 use crate::error::Result;
 use crate::kernel::Kernel;
@@ -56,7 +56,7 @@ pub(super) struct HashLife {
     partials: HashMap<Id, Id>,
     in_progress: Vec<Id>,
     lists: Lists,
-    stacks: Vec<Stack>,
+    frames: Vec<Frame>,
     /// The length of the next leap, and the work of the last one and of the present one so far.
     stride: BigUint,
     leap_work: [u64; 2],
@@ -82,7 +82,7 @@ impl HashLife {
             partials: HashMap::new(),
             in_progress: Vec::new(),
             lists: Lists::default(),
-            stacks: Vec::new(),
+            frames: Vec::new(),
             stride: FIRST_LEAP.into(),
             leap_work: [0; 2],
             work: 0,
@@ -200,7 +200,7 @@ impl HashLife {
         // The squares of unfinished batches cannot be collected, so little memory means small ones.
         let width = (self.limit / (u64::from(self.level) << 14)).clamp(1, WIDEST) as usize;
         self.make_room(2 * ITEMS_PER_SQUARE * width, ITEMS_PER_SQUARE * width)?;
-        self.stacks.resize_with(self.level as usize, Stack::default);
+        self.frames.resize_with(self.level as usize, Frame::default);
         self.in_progress.clear();
         let mut evolution = Evolution {
             store: &mut self.store,
@@ -215,7 +215,7 @@ impl HashLife {
             squares: 0,
             base_cases: 0,
         };
-        let result = evolution.run(self.root, &mut self.stacks);
+        let result = evolution.run(self.root, &mut self.frames);
         let work = 200 + evolution.squares * SQUARE_COST + evolution.base_cases * self.base_cost;
         self.work += work;
         self.leap_work[1] += work;

@@ -32,6 +32,8 @@ use crate::rule::Rule;
 const RANGE_LEVEL: u32 = 56;
 /// The least work between two tidyings.
 const FIRST_TIDY: u64 = 20_000;
+/// Beyond this many awake tiles, a visit waits for main memory and counts as more work.
+const CACHED_TILES: usize = 16_000;
 const RANGE: i64 = 1 << RANGE_LEVEL;
 
 pub(crate) struct Tiled {
@@ -196,7 +198,7 @@ impl Tiled {
         let (awake, frontier) = (&self.awake, &mut self.frontier);
         self.kernel.run(Step { tiles, awake, frontier, generations, starts_odd });
         tiles.phase = 1 - tiles.phase;
-        let misses = if awake.len() > 16_000 { 45 } else { 0 };
+        let misses = if awake.len() > CACHED_TILES { 45 } else { 0 };
         self.work +=
             20 + (self.visit_cost + misses) * awake.len() as u64 + 160 * frontier.len() as u64;
         frontier.drain(..).for_each(|(tile, directions)| tiles.wake_beside(tile, directions));

@@ -39,8 +39,9 @@ impl Step<'_> {
         let (slots, mut queued) = (&mut queue[..], 0);
 
         // Tiles that have outgrown the cache are fetched a few visits ahead.
+        const NEAR_CACHE_TILES: usize = 2000;
         const AHEAD: usize = 4;
-        let is_large = self.awake.len() > 2000;
+        let is_large = self.awake.len() > NEAR_CACHE_TILES;
         const CORE: u32 = 0xFF_FFFF;
         let core = R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]);
         // The part of the result that the neighbours' windows overlap.
