@@ -36,6 +36,10 @@ impl Failure {
         Self::new(Cause::Usage, message)
     }
 
+    pub fn interrupted() -> Self {
+        Self::new(Cause::Interrupted, "interrupted")
+    }
+
     /// `doing` completes "cannot …".
     pub fn io(doing: &str, error: &io::Error) -> Self {
         let cause = if error.kind() == io::ErrorKind::BrokenPipe {
@@ -77,7 +81,7 @@ impl From<life_core::Error> for Failure {
     fn from(error: life_core::Error) -> Self {
         let failure = Self::new(Cause::Failed, error.to_string());
         match error.kind() {
-            ErrorKind::Cancelled => Self::new(Cause::Interrupted, "interrupted"),
+            ErrorKind::Cancelled => Self::interrupted(),
             ErrorKind::Binary => {
                 failure.help("if it is a raw dump of the Amiga's screen, try --from bitplane")
             }

@@ -7,12 +7,14 @@ use clap::Args;
 use life_core::{Board, DenseStepper, Engine, Grid, Rule, Settings, Stepper, VectorPath, builtin};
 use serde_json::{Value, json};
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
+use crate::progress::Watcher;
 
 /// The gates a cell of the best published circuit for B3/S23, by which the ceiling is defined.
 const GATES_PER_CELL: f64 = 19.0;
 
-const DENSE_TRIES: u32 = 10;
+/// A round times every dense row once, each beside a try at the ceiling.
+const ROUNDS: u32 = 10;
 
 /// Time the engines on this machine
 #[derive(Args)]
@@ -65,15 +67,35 @@ fn time<T>(work: impl FnOnce() -> T) -> (f64, T) {
     (start.elapsed().as_secs_f64(), result)
 }
 
+/// A dense row.
+struct Row {
+    workload: String,
+    generations: u64,
+    per_call: u64,
+    cells: f64,
+    /// A stepper and its shortest time: on one thread, and then on several if they apply.
+    runs: Vec<(DenseStepper, f64)>,
+}
+
+impl Row {
+    fn time_once(&mut self) {
+        for (stepper, best) in &mut self.runs {
+            let calls = 0..self.generations / self.per_call;
+            *best = best.min(time(|| calls.for_each(|_| stepper.advance(self.per_call))).0);
+        }
+    }
+}
+
 impl Bench {
     pub fn run(self) -> Outcome {
         let path = self.vector.unwrap_or_else(VectorPath::best);
         let settings = Settings::new().with_vector_path(path);
-        // A ceiling that noise has lowered would flatter every row, so it gets more tries.
-        let per_operation = best_of(30, || {
-            let (seconds, done) = time(|| path.exercise(self.scaled(1 << 28)));
-            Ok(seconds / done? as f64)
-        })?;
+        let mut rows = Vec::new();
+        for (board, rule, generations, singly) in DENSE {
+            let generations = self.scaled(generations);
+            rows.push(self.row(board.parse()?, rule.parse()?, generations, singly, &settings)?);
+        }
+        let per_operation = self.time_in_turns(path, &mut rows)?;
         let ceiling = f64::from(path.bits()) / GATES_PER_CELL / per_operation;
         self.print(
             &json!({ "vector_path": path.to_string(), "bits": path.bits(), "ceiling": ceiling }),
@@ -82,16 +104,7 @@ impl Bench {
                 1e-9 / per_operation, path.bits(), ceiling / 1e9
             ),
         )?;
-        for (board, rule, generations, singly) in DENSE {
-            self.dense(
-                board.parse()?,
-                rule.parse()?,
-                self.scaled(generations),
-                singly,
-                &settings,
-                ceiling,
-            )?;
-        }
+        rows.iter().try_for_each(|row| self.print_row(row, ceiling))?;
         for (engine, name, board, generations) in OTHERS {
             self.other(
                 name,
@@ -115,34 +128,55 @@ impl Bench {
         }?)
     }
 
-    fn dense(
+    fn row(
         &self,
         board: Board,
         rule: Rule,
         generations: u64,
         singly: bool,
         settings: &Settings,
-        ceiling: f64,
-    ) -> Outcome {
+    ) -> Outcome<Row> {
         let mut grid = Grid::for_board(board)?;
         grid.randomize(0.5, 0);
-        let cells = f64::from(grid.width()) * f64::from(grid.height()) * generations as f64;
-        let (calls, each) = if singly { (generations, 1) } else { (1, generations) };
         let stepper =
             |threads| DenseStepper::new_with(&grid, rule, &settings.clone().with_threads(threads));
         let together = stepper(self.threads.map_or(0, usize::from))?;
         let mut runs = vec![(stepper(1)?, f64::INFINITY)];
         runs.extend((together.threads() > 1 && !singly).then_some((together, f64::INFINITY)));
-        // They take turns, so that a noisy spell on the machine does not skew their ratio.
-        for _ in 0..DENSE_TRIES {
-            for (stepper, best) in &mut runs {
-                *best = best.min(time(|| (0..calls).for_each(|_| stepper.advance(each))).0);
+        Ok(Row {
+            workload: format!("{board} {rule}{}", if singly { ", 1 a call" } else { "" }),
+            generations,
+            per_call: if singly { 1 } else { generations },
+            cells: f64::from(grid.width()) * f64::from(grid.height()) * generations as f64,
+            runs,
+        })
+    }
+
+    /// Returns the seconds of one vector operation. It and the rows take turns, so that a noisy
+    /// spell on the machine does not skew their ratios.
+    fn time_in_turns(&self, path: VectorPath, rows: &mut [Row]) -> Outcome<f64> {
+        let mut watcher = Watcher::new(&u64::from(ROUNDS).into(), false)?;
+        let mut per_operation = f64::INFINITY;
+        for round in 0..ROUNDS {
+            for row in rows.iter_mut() {
+                if watcher.update(round.into(), || "timing".into()).is_break() {
+                    watcher.finish();
+                    return Err(Failure::interrupted());
+                }
+                let (seconds, done) = time(|| path.exercise(self.scaled(1 << 28)));
+                per_operation = per_operation.min(seconds / done? as f64);
+                row.time_once();
             }
         }
-        for (stepper, seconds) in &runs {
+        watcher.finish();
+        Ok(per_operation)
+    }
+
+    fn print_row(&self, row: &Row, ceiling: f64) -> Outcome {
+        let Row { workload, generations, cells, runs, .. } = row;
+        for (stepper, seconds) in runs {
             let (threads, speed, speedup) =
                 (stepper.threads(), cells / seconds, runs[0].1 / seconds);
-            let workload = format!("{board} {rule}{}", if singly { ", 1 a call" } else { "" });
             let verdict = match threads {
                 1 => format!("{:3.0}% of the ceiling", 100.0 * speed / ceiling),
                 _ => format!("{speedup:.2}x on {threads} threads"),

@@ -7,7 +7,7 @@ use clap::Args;
 use life_core::analysis::Ancestry;
 use life_core::format::Format;
 
-use crate::failure::{Cause, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loaded, parse_number, parse_small};
 use crate::memory;
 use crate::output::Output;
@@ -147,7 +147,7 @@ impl Parent {
             &object,
             &format!("{}: {} ({seconds:.2} s)", found.verdict(), self.prose(&found)),
         )?;
-        if is_interrupted { Err(Failure::new(Cause::Interrupted, "interrupted")) } else { Ok(()) }
+        if is_interrupted { Err(Failure::interrupted()) } else { Ok(()) }
     }
 
     #[cfg(feature = "sat")]

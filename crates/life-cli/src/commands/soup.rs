@@ -167,7 +167,7 @@ fn run_in_batches(
                 saved = Instant::now();
             }
             if watcher.update(done as f64, || format!("{done} soups")).is_break() {
-                return Err(Failure::new(Cause::Interrupted, "interrupted"));
+                return Err(Failure::interrupted());
             }
         }
     }

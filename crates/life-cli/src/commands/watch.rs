@@ -17,7 +17,7 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use crate::failure::{Cause, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::input::{Source, World, parse_density, parse_number, parse_speed};
 use crate::memory;
 use crate::play::speed_name;
@@ -188,7 +188,7 @@ impl Viewer {
 
     /// Answers keys until the deadline. Without one, it returns after the first event.
     fn listen(&mut self, deadline: Option<Instant>) -> Result<(), Leave> {
-        let interrupted = || Err(Failure::new(Cause::Interrupted, "interrupted").into());
+        let interrupted = || Err(Failure::interrupted().into());
         while let Some(event) = self.screen.wait(deadline) {
             match event {
                 Event::Ended => return interrupted(),

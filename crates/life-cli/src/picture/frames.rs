@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use life_core::{Count, Document, Settings, Universe};
 
-use crate::failure::{Cause, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::progress::Watcher;
 
 /// Evenly spaced generations, from a document's own on.
@@ -37,7 +37,7 @@ impl Frames {
             let mut watch =
                 || watcher.update(frame as f64 / self.count as f64, || format!("frame {frame}"));
             if watch() == ControlFlow::Break(()) {
-                return Err(Failure::new(Cause::Interrupted, "interrupted"));
+                return Err(Failure::interrupted());
             }
             if frame > 0 {
                 universe.advance_with(&self.every, &mut |_| watch())?;

@@ -18,7 +18,7 @@ use life_core::editor::{Editor, Speed, Task};
 pub use self::app::App;
 use self::parent::ParentSearch;
 pub use self::view::speed_name;
-use crate::failure::{Cause, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::screen::{Event, Screen};
 
 /// What the other threads send.
@@ -70,7 +70,7 @@ pub fn run(app: &mut App) -> Outcome {
                         app.message = Some(error.to_string());
                     }
                 }
-                Event::Ended => return Err(Failure::new(Cause::Interrupted, "interrupted")),
+                Event::Ended => return Err(Failure::interrupted()),
             }
             search = search.filter(|_| app.wants_parent);
             next = screen.wait(Some(Instant::now())).filter(|_| !app.has_quit);
