@@ -143,6 +143,22 @@ impl Grid {
         }
     }
 
+    /// The corner and the cells of each 8×8 square that has any, in reading order, as in a tree.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (u32, u32, u64)> + '_ {
+        let words = (0..self.height())
+            .step_by(8)
+            .flat_map(|y| (0..self.width()).step_by(64).map(move |x| (x, y)));
+        let leaves = words.flat_map(|(x, top)| {
+            let mut leaves = [0; 8];
+            for (row, y) in (top..self.height()).take(8).enumerate() {
+                let bytes = self.row(y)[x as usize / 64].to_le_bytes();
+                (0..8).for_each(|at| leaves[at] |= u64::from(bytes[at]) << (8 * row));
+            }
+            (0..8).zip(leaves).map(move |(at, cells)| (x + 8 * at, top, cells))
+        });
+        leaves.filter(|&(.., cells)| cells != 0)
+    }
+
     pub(crate) fn surface(&self) -> Surface {
         self.surface
     }

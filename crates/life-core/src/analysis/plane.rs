@@ -10,7 +10,6 @@ use crate::cell_list::{self, Cell};
 use crate::engine::{Engine, Settings, Tiled};
 use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::pattern::tree::Tree;
 use crate::rule::Rule;
 
 /// Generations between looks at the population. The common periods divide it.
@@ -53,14 +52,7 @@ impl Runner {
         Ok(Self {
             rule,
             settings: settings.clone().with_engine(Engine::HashLife),
-            tiled: Tiled::new(
-                kernel,
-                rule,
-                &Tree::default(),
-                &Default::default(),
-                false,
-                settings.memory,
-            )?,
+            tiled: Tiled::new(kernel, rule, &Default::default(), false, settings.memory),
             sieve: Sieve::new(rule),
             populations: Vec::new(),
             cells: Vec::new(),

@@ -48,14 +48,15 @@ fn leaf_count(tree: &Tree) -> f64 {
 impl Maker {
     fn tiled(
         &self,
-        tree: &Tree,
         origin: &[Coord; 2],
         generation: &Count,
         in_use: u64,
+        load: impl FnOnce(&mut Tiled) -> Result<()>,
     ) -> Result<Box<Tiled>> {
         let limit = self.memory.saturating_sub(in_use);
-        Tiled::new(self.kernel.clone(), self.rule, tree, origin, generation.is_odd(), limit)
-            .map(Box::new)
+        let mut tiled =
+            Tiled::new(self.kernel.clone(), self.rule, origin, generation.is_odd(), limit);
+        load(&mut tiled).map(|()| Box::new(tiled))
     }
 
     fn hashlife(
@@ -72,10 +73,26 @@ impl Maker {
     }
 
     fn start(&self, pattern: &Pattern, generation: &Count) -> Result<(Holder, Race)> {
+        let race = |leaves: f64| {
+            // Until it is measured: three leaves to a tile, all awake.
+            let rate = leaves / 12.0 * Tiled::visit_cost(&self.kernel) as f64;
+            Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())
+        };
+        // A grid goes into the tiles several times faster than into a tree.
+        if let Some((grid, origin)) = pattern.grid().filter(|_| self.engine != Engine::HashLife) {
+            let leaves = grid.leaves().count() as u64;
+            if let Ok(tiled) =
+                self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
+            {
+                return Ok((Holder::Tiled(tiled, None), race(leaves as f64)));
+            }
+        }
         let (tree, origin) = pattern.to_tree();
         let leaves = leaf_count(&tree);
-        let tiled =
-            || self.tiled(&tree, origin, generation, 0).map(|tiled| Holder::Tiled(tiled, None));
+        let tiled = || {
+            let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_tree(&tree))?;
+            Ok(Holder::Tiled(tiled, None))
+        };
         let hashlife = || self.hashlife(None, &tree, origin, generation).map(Holder::HashLife);
         // A pattern that is much smaller as a tree is regular, and slow even to put into tiles.
         let is_regular = leaves > 10_000.0 + 4.0 * tree.branches.len() as f64;
@@ -85,9 +102,7 @@ impl Maker {
             _ if is_regular => hashlife().or_else(|_| tiled()),
             _ => tiled().or_else(|_| hashlife()),
         }?;
-        // Until it is measured: three leaves to a tile, all awake.
-        let rate = leaves / 12.0 * Tiled::visit_cost(&self.kernel) as f64;
-        Ok((holder, Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())))
+        Ok((holder, race(leaves)))
     }
 }
 
@@ -130,10 +145,10 @@ impl Plane {
                 // What HashLife has learned is kept, unless that would crowd the tiles.
                 let keeps = bytes <= self.maker.memory / 4;
                 let tiled = self.maker.tiled(
-                    &tree,
                     &origin,
                     &self.generation,
                     if keeps { bytes } else { 0 },
+                    |tiled| tiled.load_tree(&tree),
                 )?;
                 let old = core::mem::replace(&mut self.holder, Holder::Tiled(tiled, None));
                 if let (true, Holder::HashLife(old), Holder::Tiled(_, known)) =

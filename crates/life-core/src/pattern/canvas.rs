@@ -50,12 +50,9 @@ impl Canvas {
 
     /// The pattern, with the first cell at (0, 0).
     pub fn finish(self) -> Pattern {
-        let Some(grid) = self.grid else {
-            return Pattern::from_tree(self.builder.finish(), Default::default());
-        };
-        let (x, y) = grid.surface().origin();
-        let mut pattern = Pattern::from(grid);
-        pattern.translate(&(-x).into(), &(-y).into());
-        pattern
+        match self.grid {
+            Some(grid) => Pattern::from_grid(grid, Default::default()),
+            None => Pattern::from_tree(self.builder.finish(), Default::default()),
+        }
     }
 }

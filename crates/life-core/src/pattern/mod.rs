@@ -91,6 +91,12 @@ impl Pattern {
         Self::assemble(origin, Cells::Tree(tree), population, extent)
     }
 
+    pub(crate) fn from_grid(grid: Grid, origin: [Coord; 2]) -> Self {
+        let (population, extent) = (grid.population().into(), grid.extent());
+        let extent = extent.map(|extent| extent.map(BigInt::from));
+        Self::assemble(origin, Cells::Grid(grid), population, extent)
+    }
+
     fn assemble(
         origin: [Coord; 2],
         cells: Cells,
@@ -221,9 +227,15 @@ impl Pattern {
         }
     }
 
+    /// The grid that holds the cells, if there is one, and where its corner lies.
+    pub(crate) fn grid(&self) -> Option<(&Grid, &[Coord; 2])> {
+        let Cells::Grid(grid) = &self.cells else { return None };
+        Some((grid, &self.origin))
+    }
+
     /// The grid that holds the cells, if there is one and it lies where its board does.
     pub(crate) fn as_grid(&self) -> Option<&Grid> {
-        let Cells::Grid(grid) = &self.cells else { return None };
+        let (grid, _) = self.grid()?;
         let (x, y) = grid.surface().origin();
         (self.origin[0] == x && self.origin[1] == y).then_some(grid)
     }
@@ -241,11 +253,8 @@ impl Pattern {
             Cells::Tree(tree) => Cow::Borrowed(tree),
             Cells::Grid(grid) => {
                 let mut builder = Builder::default();
-                for y in 0..grid.height() {
-                    let bytes = grid.row(y).iter().flat_map(|word| word.to_le_bytes());
-                    for (x, cells) in (0..).zip(bytes).filter(|&(_, cells)| cells != 0) {
-                        builder.leaf(x, (y / 8).into(), u64::from(cells) << (y % 8 * 8));
-                    }
+                for (x, y, cells) in grid.leaves() {
+                    builder.leaf((x / 8).into(), (y / 8).into(), cells);
                 }
                 Cow::Owned(builder.finish())
             }
@@ -264,9 +273,7 @@ impl Default for Pattern {
 impl From<Grid> for Pattern {
     fn from(grid: Grid) -> Self {
         let (x, y) = grid.surface().origin();
-        let (population, extent) = (grid.population().into(), grid.extent());
-        let extent = extent.map(|extent| extent.map(BigInt::from));
-        Self::assemble([x.into(), y.into()], Cells::Grid(grid), population, extent)
+        Self::from_grid(grid, [x.into(), y.into()])
     }
 }
 

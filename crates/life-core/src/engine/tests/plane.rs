@@ -138,6 +138,36 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(config(12))]
+
+    /// A busy pattern enters and leaves the tiles as a grid, and a list of cells does not.
+    #[test]
+    fn grids_and_trees_hold_the_same_cells(
+        (width, height) in (380..450u32, 380..450u32),
+        (dx, dy) in any::<(i32, i32)>(),
+        seed in any::<u64>(),
+        count in prop_oneof![0..9u64, 0..150u64],
+    ) {
+        let mut grid = Grid::new(width, height)?;
+        grid.randomize(0.4, seed);
+        let mut busy = Pattern::from(grid);
+        busy.translate(&i64::from(dx).into(), &i64::from(dy).into());
+        let listed = Document::new(Pattern::from_cells(busy.to_cells()?)?);
+        let mut expected = start_with(&listed, &Settings::new().with_engine(Engine::HashLife))?;
+        expected.advance(count)?;
+        let expected = expected.pattern().to_cells()?;
+        for engine in ENGINES {
+            let settings = Settings::new().with_engine(engine);
+            let mut universe = start_with(&Document::new(busy.clone()), &settings)?;
+            universe.advance(count)?;
+            let pattern = universe.pattern();
+            prop_assert!(pattern.to_cells()? == expected, "{}", engine);
+            prop_assert!(engine != Engine::Tiled || pattern.grid().is_some());
+        }
+    }
+}
+
 #[test]
 fn a_spaceship_catches_a_glider_that_had_escaped() {
     let ship = builtin::find("lwss").unwrap().document().pattern().to_cells().unwrap();

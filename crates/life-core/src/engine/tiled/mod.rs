@@ -12,6 +12,7 @@
 mod gliders;
 mod step;
 mod tiles;
+mod transfer;
 
 use alloc::vec::Vec;
 
@@ -20,12 +21,8 @@ use self::step::{Population, Step};
 use self::tiles::{SIDE, STRIDE, Tiles};
 use crate::cell_list::Cell;
 use crate::error::{Error, Result, error};
-use crate::grid::Grid;
 use crate::kernel::Kernel;
 use crate::number::Coord;
-use crate::pattern::Pattern;
-use crate::pattern::builder::Builder;
-use crate::pattern::tree::Tree;
 use crate::rule::Rule;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
@@ -67,30 +64,14 @@ fn out_of_range() -> Error {
 }
 
 impl Tiled {
-    pub fn new(
-        kernel: Kernel,
-        rule: Rule,
-        tree: &Tree,
-        origin: &[Coord; 2],
-        odd: bool,
-        limit: u64,
-    ) -> Result<Self> {
-        if tree.level > RANGE_LEVEL {
-            return Err(out_of_range());
-        }
-        let mut tiles = Tiles::new();
-        // Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
-        let leaves = u64::try_from(tree.sum(|_| 1)).unwrap_or(u64::MAX);
-        tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize, limit)?;
-        tree.visit_leaves(|x, y, cells| {
-            tiles.reserve(4, limit).map(|()| tiles.invert((x, y), &cells.to_le_bytes()))
-        })?;
-        Ok(Self {
+    /// An empty plane, at an odd generation or an even one.
+    pub fn new(kernel: Kernel, rule: Rule, origin: &[Coord; 2], odd: bool, limit: u64) -> Self {
+        Self {
             visit_cost: Self::visit_cost(&kernel),
             kernel,
             alternates: rule.alternates(),
             origin: origin.clone(),
-            tiles,
+            tiles: Tiles::new(),
             gliders: Gliders::new(rule),
             limit,
             clock: 0,
@@ -101,7 +82,7 @@ impl Tiled {
             work: 0,
             awake: Vec::new(),
             frontier: Vec::new(),
-        })
+        }
     }
 
     /// Starts again from these cells, and keeps the memory. A search does this for every soup.
@@ -238,67 +219,5 @@ impl Tiled {
             self.tiles.invert(cell, &[1]);
         }
         Ok(())
-    }
-
-    pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
-        window.clear();
-        let Some((left, top)) = self.local(x, y, 4 * RANGE) else { return };
-        self.gliders.cells(self.clock).for_each(|(x, y)| window.paint(x - left, y - top, 1));
-        let (width, height) = (i64::from(window.width()), i64::from(window.height()));
-        if (width / SIDE + 1) * (height / SIDE + 1) > self.tiles.len() as i64 {
-            for tile in self.tiles.ids() {
-                let (x, y) = self.tiles.corner(tile);
-                (0..SIDE).for_each(|row| {
-                    window.paint(x - left, y + row - top, self.tiles.row(tile, row as usize).into())
-                });
-            }
-            return;
-        }
-        for (x, y) in (0..height)
-            .step_by(SIDE as usize)
-            .flat_map(|y| (0..width).step_by(SIDE as usize).map(move |x| (x, y)))
-        {
-            let rows = self.tiles.read::<{ SIDE as usize }>((left + x, top + y));
-            (y..).zip(rows).for_each(|(y, cells)| window.paint(x, y, cells));
-        }
-    }
-
-    /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
-        // Leaves as row, column and cells, on the grid of the present phase.
-        let offset = self.tiles.phase as i64 * i64::from(STRIDE);
-        let mut leaves: Vec<(i64, i64, u64)> = Vec::new();
-        for tile in self.tiles.ids() {
-            let (x, y) = self.tiles.corner(tile);
-            for (across, down) in (0..3).flat_map(|down| (0..3).map(move |across| (across, down))) {
-                let rows = core::array::from_fn(|row| {
-                    (self.tiles.row(tile, 8 * down + row) >> (8 * across)) as u8
-                });
-                if rows != [0; 8] {
-                    leaves.push((
-                        (y - offset) / 8 + down as i64,
-                        (x - offset) / 8 + across,
-                        u64::from_le_bytes(rows),
-                    ));
-                }
-            }
-        }
-        let glider_cells = self.gliders.cells(self.clock).map(|(x, y)| (x - offset, y - offset));
-        leaves.extend(glider_cells.map(|(x, y)| (y >> 3, x >> 3, 1 << ((y & 7) * 8 + (x & 7)))));
-        leaves.sort_unstable_by_key(|&(y, ..)| y);
-
-        // A corner at a round number keeps the squares cut as HashLife may have seen them before.
-        let furthest = leaves.iter().map(|&(y, x, _)| -y.min(x)).fold(1, i64::max);
-        let shift = (furthest as u64).next_power_of_two() as i64;
-        let mut builder = Builder::default();
-        for (y, x, cells) in leaves {
-            builder.leaf((x + shift) as u64, (y + shift) as u64, cells);
-        }
-        (builder.finish(), self.origin.each_ref().map(|at| at + (offset - 8 * shift)))
-    }
-
-    pub fn pattern(&self) -> Pattern {
-        let (tree, origin) = self.to_tree();
-        Pattern::from_tree(tree, origin)
     }
 }

@@ -1,0 +1,129 @@
+//! Moves cells between the tiles and trees or grids.
+
+use alloc::vec::Vec;
+
+use super::tiles::{SIDE, STRIDE};
+use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
+use crate::error::Result;
+use crate::grid::Grid;
+use crate::number::Coord;
+use crate::pattern::Pattern;
+use crate::pattern::builder::Builder;
+use crate::pattern::tree::Tree;
+
+/// With fewer tiles than this, a tree is quick enough to build.
+const BUSY_TILES: usize = 256;
+
+impl Tiled {
+    /// Fills an empty plane. The tree's corner goes to the origin.
+    pub fn load_tree(&mut self, tree: &Tree) -> Result<()> {
+        if tree.level > RANGE_LEVEL {
+            return Err(out_of_range());
+        }
+        self.expect_leaves(u64::try_from(tree.sum(|_| 1)).unwrap_or(u64::MAX))?;
+        tree.visit_leaves(|x, y, cells| self.add_leaf(x, y, cells))
+    }
+
+    /// The same for a grid, which has this many leaves.
+    pub fn load_grid(&mut self, grid: &Grid, leaves: u64) -> Result<()> {
+        self.expect_leaves(leaves)?;
+        grid.leaves().try_for_each(|(x, y, cells)| self.add_leaf(x.into(), y.into(), cells))
+    }
+
+    /// Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
+    fn expect_leaves(&mut self, leaves: u64) -> Result<()> {
+        self.tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize, self.limit)
+    }
+
+    fn add_leaf(&mut self, x: i64, y: i64, cells: u64) -> Result<()> {
+        self.tiles.reserve(4, self.limit)?;
+        self.tiles.invert((x, y), &cells.to_le_bytes());
+        Ok(())
+    }
+
+    pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
+        window.clear();
+        let Some((left, top)) = self.local(x, y, 4 * RANGE) else { return };
+        self.gliders.cells(self.clock).for_each(|(x, y)| window.paint(x - left, y - top, 1));
+        let (width, height) = (i64::from(window.width()), i64::from(window.height()));
+        if (width / SIDE + 1) * (height / SIDE + 1) > self.tiles.len() as i64 {
+            for tile in self.tiles.ids() {
+                let (x, y) = self.tiles.corner(tile);
+                (0..SIDE).for_each(|row| {
+                    window.paint(x - left, y + row - top, self.tiles.row(tile, row as usize).into())
+                });
+            }
+            return;
+        }
+        for (x, y) in (0..height)
+            .step_by(SIDE as usize)
+            .flat_map(|y| (0..width).step_by(SIDE as usize).map(move |x| (x, y)))
+        {
+            let rows = self.tiles.read::<{ SIDE as usize }>((left + x, top + y));
+            (y..).zip(rows).for_each(|(y, cells)| window.paint(x, y, cells));
+        }
+    }
+
+    /// The cells as a tree, and where its corner lies.
+    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
+        // Leaves as row, column and cells, on the grid of the present phase.
+        let offset = self.tiles.phase as i64 * i64::from(STRIDE);
+        let mut leaves: Vec<(i64, i64, u64)> = Vec::new();
+        for tile in self.tiles.ids() {
+            let (x, y) = self.tiles.corner(tile);
+            for (across, down) in (0..3).flat_map(|down| (0..3).map(move |across| (across, down))) {
+                let rows = core::array::from_fn(|row| {
+                    (self.tiles.row(tile, 8 * down + row) >> (8 * across)) as u8
+                });
+                if rows != [0; 8] {
+                    leaves.push((
+                        (y - offset) / 8 + down as i64,
+                        (x - offset) / 8 + across,
+                        u64::from_le_bytes(rows),
+                    ));
+                }
+            }
+        }
+        let glider_cells = self.gliders.cells(self.clock).map(|(x, y)| (x - offset, y - offset));
+        leaves.extend(glider_cells.map(|(x, y)| (y >> 3, x >> 3, 1 << ((y & 7) * 8 + (x & 7)))));
+        leaves.sort_unstable_by_key(|&(y, ..)| y);
+
+        // A corner at a round number keeps the squares cut as HashLife may have seen them before.
+        let furthest = leaves.iter().map(|&(y, x, _)| -y.min(x)).fold(1, i64::max);
+        let shift = (furthest as u64).next_power_of_two() as i64;
+        let mut builder = Builder::default();
+        for (y, x, cells) in leaves {
+            builder.leaf((x + shift) as u64, (y + shift) as u64, cells);
+        }
+        (builder.finish(), self.origin.each_ref().map(|at| at + (offset - 8 * shift)))
+    }
+
+    /// The cells as a grid, and where its corner lies, if the tiles cover half of it.
+    fn to_busy_grid(&self) -> Option<(Grid, [Coord; 2])> {
+        if self.tiles.len() < BUSY_TILES {
+            return None;
+        }
+        let corners = self.tiles.ids().map(|tile| self.tiles.corner(tile));
+        let [left, top, right, bottom] = (corners.chain(self.gliders.cells(self.clock)))
+            .map(|(x, y)| [x, y, x + SIDE, y + SIDE])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
+        let (width, height) =
+            (u32::try_from(right - left).ok()?, u32::try_from(bottom - top).ok()?);
+        if u64::from(width) * u64::from(height) > 2 * (SIDE * SIDE) as u64 * self.tiles.len() as u64
+        {
+            return None;
+        }
+        let (mut grid, x, y) =
+            (Grid::new(width, height).ok()?, &self.origin[0] + left, &self.origin[1] + top);
+        self.read_window(&x, &y, &mut grid);
+        Some((grid, [x, y]))
+    }
+
+    pub fn pattern(&self) -> Pattern {
+        if let Some((grid, origin)) = self.to_busy_grid() {
+            return Pattern::from_grid(grid, origin);
+        }
+        let (tree, origin) = self.to_tree();
+        Pattern::from_tree(tree, origin)
+    }
+}
