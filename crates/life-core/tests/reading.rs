@@ -4,10 +4,11 @@ mod common;
 
 use std::io::Write;
 
-use common::{parse, shape};
+use common::{config, parse, shape};
 use flate2::{Compression, write::GzEncoder};
 use life_core::format::{self, Decoded, Format, KeyFile, ReadOptions};
 use life_core::{Board, ErrorKind, Rule, WarningKind};
+use proptest::prelude::*;
 
 fn read(text: &str, options: ReadOptions) -> Decoded {
     format::parse_with(text.as_bytes(), &options).unwrap_or_else(|error| panic!("{error}\n{text}"))
@@ -293,5 +294,31 @@ fn a_busy_pattern_may_outgrow_its_header() {
     let rows = "2ob3o$".repeat(20);
     for header in ["x = 6, y = 3", "x = 2, y = 20", "x = 6, y = 20"] {
         assert_eq!(parse(&format!("{header}\n{rows}!")), parse(&format!("{rows}!")));
+    }
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    /// The header's size decides whether runs are read a word at a time, and may be wrong.
+    #[test]
+    fn runs_mean_the_same_under_any_header_and_line_length(
+        runs in prop::collection::vec((prop_oneof![8 => 1..4i64, 1 => 1..140i64], 0..41u8, 0..3usize), 1..400),
+        (width, height) in (0..700u32, 0..14u32),
+        line_length in 1..90usize,
+    ) {
+        let (mut data, mut cells, mut x, mut y) = (String::from("o"), vec![(0, 0)], 1, 0);
+        for (length, kind, digits) in runs {
+            if length > 1 || digits > 0 {
+                data += &format!("{length:0digits$}");
+            }
+            let tag = if kind == 40 { '$' } else { ['b', 'o'][usize::from(kind % 2)] };
+            data.push(tag);
+            cells.extend((x..x + length).filter(|_| tag == 'o').map(|x| (x, y)));
+            (x, y) = if tag == '$' { (0, y + length) } else { (x + length, y) };
+        }
+        let lines: Vec<_> = data.as_bytes().chunks(line_length).map(String::from_utf8_lossy).collect();
+        let text = format!("#CXRLE Pos=0,0\nx = {width}, y = {height}\n{}!", lines.join("\n"));
+        prop_assert_eq!(format::parse(text.as_bytes())?.pattern().to_cells()?, cells);
     }
 }

@@ -2,6 +2,7 @@
 //! `b`, `o` and `$` up to a `!`. Only the runs are required. The header's size never limits them.
 
 use core::fmt::Write;
+use core::hint::select_unpredictable;
 
 use alloc::string::String;
 
@@ -18,6 +19,16 @@ use crate::pattern::builder::MAX_SPAN;
 use crate::pattern::canvas::Canvas;
 
 const LINE_LENGTH: usize = 70;
+
+/// By byte, whether it is a digit, `b` or `o`. Comparisons would be compiled to branches.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'b' | b'o');
+        byte += 1;
+    }
+    table
+};
 
 /// What follows `key =`.
 fn value_of<'a>(line: Line<'a>, key: &str) -> Option<Line<'a>> {
@@ -231,7 +242,13 @@ impl<'a> Runs<'a> {
         let mut count = self.count;
         let first_mark = memchr::memchr3(b'.', b'A', b'!', line.text.as_bytes());
         self.lettered |= first_mark.is_some_and(|at| line.text.as_bytes()[at] != b'!');
-        for (at, &byte) in line.text.as_bytes().iter().enumerate() {
+        let (bytes, mut next) = (line.text.as_bytes(), 0);
+        loop {
+            if count_at.is_none() && self.count_start.is_none() {
+                next += self.read_short(&bytes[next..]);
+            }
+            let (at, Some(&byte)) = (next, bytes.get(next)) else { break };
+            next += 1;
             if byte.is_ascii_digit() {
                 let start = *count_at.get_or_insert(at);
                 count = count * 10 + u64::from(byte - b'0');
@@ -272,6 +289,31 @@ impl<'a> Runs<'a> {
         }
         self.hold_count(count, count_at.map(|at| line.from(at)));
         Ok(None)
+    }
+
+    /// Reads the plain runs that fit one word of the canvas's grid, and returns their bytes.
+    /// A busy pattern's runs are unpredictable, so nothing branches on them.
+    #[inline]
+    fn read_short(&mut self, bytes: &[u8]) -> usize {
+        let room = self.canvas.room(self.x, self.y).min(63);
+        if room == 0 {
+            return 0;
+        }
+        let (mut taken, mut cells, mut width, mut count) = (0, 0, 0, 0u64);
+        for (at, &byte) in bytes.iter().enumerate() {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, alive, length) = (digit < 10, u64::from(byte == b'o'), count.max(1));
+            if !IS_PLAIN[usize::from(byte)] || width + length > room {
+                break;
+            }
+            cells |= ((alive << length) - alive) << width;
+            width += select_unpredictable(is_digit, 0, length);
+            count = select_unpredictable(is_digit, count * 10 + digit, 0);
+            taken = select_unpredictable(is_digit, taken, at + 1);
+        }
+        self.canvas.word(self.x, self.y, cells);
+        self.x += width;
+        taken
     }
 
     fn hold_count(&mut self, count: u64, start: Option<Line<'a>>) {

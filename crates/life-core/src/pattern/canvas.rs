@@ -37,6 +37,21 @@ impl Canvas {
         }
     }
 
+    /// How many cells of the grid lie from `(x, y)` to the end of its row. Without a grid, none.
+    #[inline]
+    pub fn room(&self, x: u64, y: u64) -> u64 {
+        let grid = self.grid.as_ref().filter(|grid| y < grid.height().into());
+        grid.map_or(0, |grid| u64::from(grid.width()).saturating_sub(x))
+    }
+
+    /// Adds the cell `x + i` for each bit i. There must be [`room`](Self::room) for them.
+    #[inline]
+    pub fn word(&mut self, x: u64, y: u64, cells: u64) {
+        if let Some(grid) = &mut self.grid {
+            bits::or_at(grid.row_mut(y as u32), x, cells);
+        }
+    }
+
     #[cold]
     fn spill(&mut self) {
         let copy = Joiner::new(|run: super::Run| {
