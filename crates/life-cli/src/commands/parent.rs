@@ -85,8 +85,11 @@ impl Parent {
 
     #[cfg(not(feature = "sat"))]
     fn search(&self, _: &Ancestry, _: Format) -> Outcome {
-        Err(Failure::new(Cause::Failed, "this life-cli was built without the feature `sat`")
-            .help("--dimacs writes the problem for another solver"))
+        Err(Failure::new(
+            crate::failure::Cause::Failed,
+            "this life-cli was built without the feature `sat`",
+        )
+        .help("--dimacs writes the problem for another solver"))
     }
 
     #[cfg(feature = "sat")]
