@@ -125,6 +125,17 @@ fn watch_keeps_its_records_across_a_restart() {
 }
 
 #[test]
+fn a_key_that_comes_with_a_resize_is_answered() {
+    let folder = Folder::new();
+    let mut session = start(&folder, "watch --seed a --speed 1");
+    session.sees("Run 1");
+    for round in 0..200 {
+        session.resize(90 + round % 2, 24).send(" ");
+        session.wait("the key", |text| text.contains("paused") == (round % 2 == 0));
+    }
+}
+
+#[test]
 fn watch_and_soup_leave_each_other_s_records() {
     let folder = Folder::new();
     folder.run("soup --seed a --count 2 --out soup").ok();
