@@ -186,7 +186,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// Answers keys until the deadline. Without one, it returns after the first event.
+    /// Answers keys until the deadline. Without one, or once paused, it returns after an event.
     fn listen(&mut self, deadline: Option<Instant>) -> Result<(), Leave> {
         let interrupted = || Err(Failure::interrupted().into());
         while let Some(event) = self.screen.wait(deadline) {
@@ -203,7 +203,7 @@ impl Viewer {
                 },
                 _ => {}
             }
-            if deadline.is_none() {
+            if deadline.is_none() || self.is_paused {
                 break;
             }
         }
