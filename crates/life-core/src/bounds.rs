@@ -96,6 +96,11 @@ impl Bounds {
         (&self.x + &Coord::from(self.width.clone()), &self.y + &Coord::from(self.height.clone()))
     }
 
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let (end, other_end) = (self.end(), other.end());
+        self.x < other_end.0 && self.y < other_end.1 && other.x < end.0 && other.y < end.1
+    }
+
     /// Whether all of another rectangle lies in this one.
     pub fn contains(&self, inner: &Self) -> bool {
         let (end, inner_end) = (self.end(), inner.end());

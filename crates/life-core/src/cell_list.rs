@@ -2,38 +2,44 @@
 
 use alloc::vec::Vec;
 
+use crate::error::Result;
+use crate::memory::{self, TryVec};
 use crate::rule::Rule;
 
 pub(crate) type Cell = (i64, i64);
 
 /// One generation under a rule without B0, in reading order. Cells that are in that order already
 /// take one pass: each row of the result is merged from the three rows that it sees.
-pub(crate) fn step(cells: &[Cell], rule: &Rule) -> Vec<Cell> {
-    let mut sorted = cells.to_vec();
+pub(crate) fn step(cells: &[Cell], rule: &Rule) -> Result<Vec<Cell>> {
+    let mut sorted = memory::copy(cells)?;
     sort(&mut sorted);
     let (mut rows, mut next) =
-        (sorted.chunk_by(|a, b| a.1 == b.1).peekable(), Vec::with_capacity(cells.len() + 8));
+        (sorted.chunk_by(|a, b| a.1 == b.1).peekable(), memory::with_capacity(cells.len() + 8)?);
     let (mut seen, mut y): ([&[Cell]; 3], _) = ([&[]; 3], 0);
     loop {
         y += 1;
         if seen[1].is_empty() && seen[2].is_empty() {
-            let Some(row) = rows.peek() else { return next };
+            let Some(row) = rows.peek() else { return Ok(next) };
             y = row[0].1 - 1;
         }
         seen = [seen[1], seen[2], rows.next_if(|row| row[0].1 == y + 1).unwrap_or_default()];
-        step_row(seen, rule, |x| next.push((x, y)));
+        step_row(seen, rule, |x| next.try_push((x, y)))?;
     }
 }
 
 /// Slides a neighbourhood along three rows, and jumps over their gaps.
-fn step_row(mut rows: [&[Cell]; 3], rule: &Rule, mut born: impl FnMut(i64)) {
+fn step_row(
+    mut rows: [&[Cell]; 3],
+    rule: &Rule,
+    mut born: impl FnMut(i64) -> Result<()>,
+) -> Result<()> {
     const WITHOUT_WEST: u16 = 0b011_011_011;
     let (mut around, mut east) = (0, 0);
     loop {
         (around, east) = ((around & WITHOUT_WEST) << 1, east + 1);
         if around == 0 {
             let Some(first) = rows.iter().filter_map(|row| Some(row.first()?.0)).min() else {
-                return;
+                return Ok(());
             };
             east = first;
         }
@@ -42,7 +48,7 @@ fn step_row(mut rows: [&[Cell]; 3], rule: &Rule, mut born: impl FnMut(i64)) {
             (around, *row) = (around | u16::from(is_alive) << bit, &row[usize::from(is_alive)..]);
         }
         if rule.next(around) {
-            born(east - 1);
+            born(east - 1)?;
         }
     }
 }

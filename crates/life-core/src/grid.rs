@@ -53,10 +53,8 @@ impl Grid {
         Ok(Self { surface, stride: stride as usize, words })
     }
 
-    /// For a board that an engine holds already, so that its size is known to be reasonable.
-    pub(crate) fn allocate(surface: Surface) -> Self {
-        let stride = surface.width.div_ceil(64) as usize;
-        Self { surface, stride, words: alloc::vec![0; stride * surface.height as usize] }
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        Ok(Self { words: memory::copy(&self.words)?, ..*self })
     }
 
     /// The number of columns.

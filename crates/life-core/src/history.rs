@@ -42,6 +42,8 @@ pub struct History {
     now: Count,
     /// The state at the start of each advance, oldest first.
     saved: VecDeque<Saved>,
+    /// The most bytes for the copies. Beyond it the oldest go, and the history reaches less far.
+    budget: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +57,8 @@ pub(crate) struct Saved {
 impl History {
     /// An empty history. A depth of 0 counts as 1.
     pub fn new(depth: u64) -> Self {
-        Self { depth: depth.max(1), reach: 0, now: Count::default(), saved: VecDeque::new() }
+        let (now, saved) = Default::default();
+        Self { depth: depth.max(1), reach: 0, now, saved, budget: u64::MAX }
     }
 
     /// The number of generations that it holds when full, the present one included.
@@ -96,7 +99,7 @@ impl History {
             return universe.advance_with(generations, watch);
         }
         self.follow(universe);
-        let (start, pattern) = (universe.generation(), universe.pattern());
+        let (start, pattern) = (universe.generation(), universe.try_pattern()?);
         let outcome = universe.advance_with(generations, watch);
         self.record(start, pattern, &universe.generation(), true);
         outcome
@@ -125,14 +128,34 @@ impl History {
     ) {
         self.now = end.clone();
         if let Some(done) = end.checked_sub(&generation).filter(|done| !done.is_zero()) {
-            let affordable = (MAX_BYTES / (pattern.bytes() + 1)).clamp(4, MAX_COPIES);
+            let affordable =
+                (MAX_BYTES.min(self.budget) / (pattern.bytes() + 1)).clamp(4, MAX_COPIES);
             self.saved.push_back(Saved { generation, pattern, follows_edit });
             self.reach = self.reach.saturating_add(done.saturating_u64());
             self.trim();
             if !follows_edit {
                 self.thin(affordable as usize);
             }
+            self.keep_to_budget();
         }
+    }
+
+    pub(crate) fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes;
+    }
+
+    fn keep_to_budget(&mut self) {
+        if self.budget == u64::MAX {
+            return;
+        }
+        let mut bytes: u64 = self.saved.iter().map(|saved| saved.pattern.bytes()).sum();
+        while bytes > self.budget
+            && let Some(oldest) = self.saved.pop_front()
+        {
+            bytes -= oldest.pattern.bytes();
+        }
+        let earliest = self.saved.front().map_or(&self.now, |saved| &saved.generation);
+        self.reach = self.reach.min(Count(&self.now.0 - &earliest.0).saturating_u64());
     }
 
     /// Drops copies that can be replayed, so that the gaps between them grow with their age.

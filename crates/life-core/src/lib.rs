@@ -45,7 +45,7 @@
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `std` | yes | The choice of [`VectorPath`] at run time. Without it, the build's target features decide |
+//! | `std` | yes | The choice of [`VectorPath`] at run time, where otherwise the build's target features decide; and `Heap`, a memory limit for a whole program |
 //! | `parallel` | yes | Threads on large bounded boards and in soup searches |
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by CaDiCaL. It needs a C++ compiler |
 #![no_std]
@@ -87,6 +87,8 @@ pub use error::{Error, ErrorKind, Warning, WarningKind};
 pub use grid::Grid;
 pub use history::History;
 pub use kernel::VectorPath;
+#[cfg(feature = "std")]
+pub use kernel::heap::Heap;
 pub use number::{Coord, Count};
 pub use pattern::{Overview, Pattern};
 pub use rule::Rule;

@@ -10,11 +10,11 @@ use crate::error::{Result, error};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
-/// The cells, or the offset of the first byte that makes no sense.
-pub(crate) fn decode(code: &str) -> Result<Vec<Cell>, usize> {
+/// Adds the cells, at most five for each byte, or returns the offset of a byte that makes no sense.
+pub(crate) fn decode(code: &str, cells: &mut Vec<Cell>) -> Result<(), usize> {
     let mut digits =
         code.char_indices().map(|(at, c)| c.to_digit(36).map(|d| (at, i64::from(d))).ok_or(at));
-    let (mut cells, mut x, mut top) = (Vec::new(), 0, 0);
+    let (mut x, mut top) = (0, 0);
     while let Some(digit) = digits.next() {
         match digit? {
             (_, 32) => x += 2,
@@ -27,7 +27,7 @@ pub(crate) fn decode(code: &str) -> Result<Vec<Cell>, usize> {
             }
         }
     }
-    Ok(cells)
+    Ok(())
 }
 
 /// Moves the cells' bounding box to the origin and sorts them. Returns where its corner was.
@@ -83,7 +83,7 @@ pub(crate) fn apgcode_as_it_lies(pattern: &Pattern, rule: Rule, odd: bool) -> Re
     let phases = rule.phases();
     let (mut cells, mut corner, mut work) = (start.clone(), (0, 0), 0);
     for period in 1.. {
-        cells = step(&cells, &phases[(period + 1 + usize::from(odd)) % 2]);
+        cells = step(&cells, &phases[(period + 1 + usize::from(odd)) % 2])?;
         let moved = normalise(&mut cells);
         corner = (corner.0 + moved.0, corner.1 + moved.1);
         if cells == start && (period % 2 == 0 || !rule.alternates() || start.is_empty()) {

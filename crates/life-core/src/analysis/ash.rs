@@ -11,6 +11,8 @@ use super::lcm;
 use super::orbit::{Effort, Orbit, anchor};
 use super::separate::{Groups, separate};
 use crate::cell_list::{self, Cell};
+use crate::error::Result;
+use crate::memory::{self, TryRoom, TryVec};
 use crate::rule::Rule;
 
 /// Live cells that are further apart than this on either axis share no neighbour.
@@ -70,24 +72,23 @@ impl Sieve {
     }
 
     /// The kind of anchored cells, if they repeat.
-    fn kind(&mut self, shape: &[Cell], effort: &mut Effort<'_>) -> Option<usize> {
+    fn kind(&mut self, shape: &[Cell], effort: &mut Effort<'_>) -> Result<Option<usize>> {
         // What was remembered counts as much as when it was found, so that results do not depend
         // on what this sieve has seen before.
         if let Some(&known) = self.by_shape.get(shape) {
             let orbit = &self.kinds[known].orbit;
             if orbit.period() <= effort.longest_period {
                 let cost = orbit.phases.iter().map(|cells| cells.len() as u64 + 10).sum();
-                if let Some(left) = effort.budget.checked_sub(cost) {
-                    effort.budget = left;
-                    return Some(known);
+                if effort.spend(cost) {
+                    return Ok(Some(known));
                 }
             }
         }
-        let orbit = Orbit::find(shape, &self.rule, effort)?;
+        let Some(orbit) = Orbit::find(shape, &self.rule, effort)? else { return Ok(None) };
         let parts = separate(&orbit, &self.rule, effort.poll)?;
         let mut objects = Vec::new();
         if parts.len() == 1 {
-            objects.push(orbit.apgcode());
+            objects.push(orbit.apgcode()?);
         } else {
             for mut part in parts {
                 anchor(&mut part);
@@ -99,19 +100,22 @@ impl Sieve {
                         poll: effort.poll,
                     },
                 )?;
-                objects.extend_from_slice(&self.kinds[kind].objects);
+                let Some(kind) = kind else { return Ok(None) };
+                objects.try_extend(self.kinds[kind].objects.iter().cloned())?;
             }
         }
-        let mut envelope = orbit.phases.concat();
+        let mut envelope = memory::collect(orbit.phases.iter().flatten().copied())?;
         self.remembered += envelope.len() + 30;
         envelope.sort_unstable();
         envelope.dedup();
         let along = |axis: usize| envelope.iter().map(move |cell| [cell.0, cell.1][axis]);
         let extent =
             [0, 1].map(|axis| [along(axis).min().unwrap_or(0), along(axis).max().unwrap_or(0)]);
-        self.kinds.push(Kind { orbit, objects, envelope, extent });
-        self.by_shape.insert(shape.to_vec(), self.kinds.len() - 1);
-        Some(self.kinds.len() - 1)
+        memory::admit_many_small(self.kinds.len())?;
+        self.kinds.try_push(Kind { orbit, objects, envelope, extent })?;
+        self.by_shape.try_room(1)?;
+        self.by_shape.insert(memory::copy(shape)?, self.kinds.len() - 1);
+        Ok(Some(self.kinds.len() - 1))
     }
 
     /// The pieces of a pattern that is proven to have settled. They stay valid until the next
@@ -121,27 +125,26 @@ impl Sieve {
         cells: &mut [Cell],
         mut effort: Effort<'_>,
         persist: bool,
-    ) -> Option<Vec<Piece>> {
+    ) -> Result<Option<Vec<Piece>>> {
         if self.remembered > MAX_REMEMBERED {
             *self = Self::new(self.rule);
         }
         cell_list::sort(cells);
-        self.groups.reset(cells.len());
+        self.groups.reset(cells.len())?;
         self.unite_near(cells, REACH, |_| true);
         let mut radius = REACH;
         loop {
-            let (pieces, restless) = self.pieces(cells, &mut effort);
+            let (pieces, restless) = self.pieces(cells, &mut effort)?;
             (effort.poll)()?;
             if !restless.is_empty() {
                 // Some objects fall into distant parts in some phases.
                 radius *= 2;
                 if radius > if persist { 4096 } else { 4 * REACH }
-                    || effort.budget < cells.len() as u64
+                    || !effort.spend(cells.len() as u64)
                 {
-                    return None;
+                    return Ok(None);
                 }
-                effort.budget -= cells.len() as u64;
-                let mut is_restless = alloc::vec![false; cells.len()];
+                let mut is_restless: Vec<bool> = memory::zeroed(cells.len() as u64)?;
                 for (member, flag) in is_restless.iter_mut().enumerate() {
                     *flag = restless.binary_search(&self.groups.find(member)).is_ok();
                 }
@@ -151,13 +154,14 @@ impl Sieve {
             let mut is_settled = true;
             // Pieces that stay put are in order from the top, so each meets only the last few.
             let moves = |piece: &Piece| self.kinds[piece.kind].orbit.displacement != (0, 0);
-            let (moving, resting): (Vec<Piece>, Vec<Piece>) =
-                pieces.iter().partition(|piece| moves(piece));
+            let mut all = memory::with_capacity(pieces.len())?;
+            all.extend(pieces.iter().filter(|piece| !moves(piece)));
+            let resting = all.len();
+            all.extend(pieces.iter().filter(|piece| moves(piece)));
             let rows = |piece: &Piece| self.kinds[piece.kind].extent[1];
-            let lowest = resting.iter().map(|piece| rows(piece)[1]).max().unwrap_or(0);
-            let all = [resting.as_slice(), &moving].concat();
+            let lowest = all[..resting].iter().map(|piece| rows(piece)[1]).max().unwrap_or(0);
             for (index, a) in all.iter().enumerate() {
-                let top = if index < resting.len() {
+                let top = if index < resting {
                     a.at.1 + self.kinds[a.kind].extent[1][0]
                 } else {
                     i64::MIN
@@ -165,14 +169,14 @@ impl Sieve {
                 for b in all[..index].iter().rev().take_while(|b| b.at.1 + lowest + REACH >= top) {
                     match self.contact(a, b) {
                         Contact::Never => continue,
-                        Contact::Possible if !persist => return None,
+                        Contact::Possible if !persist => return Ok(None),
                         _ => self.groups.unite(a.member, b.member),
                     }
                     is_settled = false;
                 }
             }
             if is_settled {
-                return Some(pieces);
+                return Ok(Some(pieces));
             }
         }
     }
@@ -198,11 +202,16 @@ impl Sieve {
     }
 
     /// The groups that repeat, and the first members of those that were not seen to.
-    fn pieces(&mut self, cells: &[Cell], effort: &mut Effort<'_>) -> (Vec<Piece>, Vec<usize>) {
+    fn pieces(
+        &mut self,
+        cells: &[Cell],
+        effort: &mut Effort<'_>,
+    ) -> Result<(Vec<Piece>, Vec<usize>)> {
         let (mut next, mut shape) =
             (core::mem::take(&mut self.next), core::mem::take(&mut self.shape));
         // Each group is a list from its first member on, in which 0 is the end.
         next.clear();
+        next.try_room(cells.len())?;
         next.resize(cells.len(), 0);
         for member in (0..cells.len()).rev() {
             let first = self.groups.find(member);
@@ -219,14 +228,15 @@ impl Sieve {
                 Some(next[last]).filter(|&next| next != 0)
             });
             shape.clear();
-            shape.extend(group.map(|member| (cells[member].0 - at.0, cells[member].1 - at.1)));
-            match self.kind(&shape, effort) {
-                Some(kind) => pieces.push(Piece { kind, at, member }),
-                None => restless.push(member),
+            shape
+                .try_extend(group.map(|member| (cells[member].0 - at.0, cells[member].1 - at.1)))?;
+            match self.kind(&shape, effort)? {
+                Some(kind) => pieces.try_push(Piece { kind, at, member })?,
+                None => restless.try_push(member)?,
             }
         }
         (self.next, self.shape) = (next, shape);
-        (pieces, restless)
+        Ok((pieces, restless))
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Runs a bounded board until the whole of it repeats.
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 use super::ash::{REACH, Sieve};
 use super::orbit::Effort;
@@ -10,6 +10,7 @@ use crate::cell_list::Cell;
 use crate::engine::{DenseStepper, Settings, Stepper};
 use crate::error::Result;
 use crate::grid::Grid;
+use crate::memory::{self, TryVec};
 use crate::rule::Rule;
 
 /// Generations between fingerprints.
@@ -39,7 +40,7 @@ impl Replay<'_, '_> {
             generations -= count;
             report(self.watch, self.generation)?;
         }
-        let mut later = grid.clone();
+        let mut later = grid.try_clone()?;
         self.stepper.store(&mut later).map(|()| later)
     }
 }
@@ -55,8 +56,8 @@ pub(super) fn find_cycle(
     let mut replay = Replay { stepper, watch, generation: 0 };
     // Brent's method. A matching fingerprint is confirmed against the marked cells.
     let (mut marked, mut marked_at, mut fingerprint) =
-        (start.clone(), 0, replay.stepper.fingerprint());
-    let mut now = start.clone();
+        (start.try_clone()?, 0, replay.stepper.fingerprint());
+    let mut now = start.try_clone()?;
     loop {
         if replay.generation >= limit {
             return Ok(None);
@@ -74,6 +75,7 @@ pub(super) fn find_cycle(
         }
     }
 
+    drop(now);
     let mut period = replay.generation - marked_at;
     let (mut unfactored, mut prime) = (period, 2);
     while unfactored > 1 {
@@ -87,8 +89,10 @@ pub(super) fn find_cycle(
         }
     }
 
+    drop(marked);
+
     // Two copies a period apart first meet at the lifespan, and stay together after it.
-    let (mut behind, mut ahead) = (start.clone(), replay.after(start, period)?);
+    let (mut behind, mut ahead) = (start.try_clone()?, replay.after(start, period)?);
     if behind == ahead {
         return Ok(Some(Cycle { lifespan: 0, cells: behind, period }));
     }
@@ -103,61 +107,59 @@ pub(super) fn find_cycle(
 }
 
 /// The apgcodes of the objects on a settled board.
-pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve, poll: Poll<'_>) -> Vec<String> {
-    let mut name = |mut cells: Vec<Cell>| {
-        let effort = Effort {
-            longest_period: cycle.period.clamp(SAMPLE, 1000),
-            budget: 1_000_000,
-            poll: &mut *poll,
-        };
-        sieve
-            .settle(&mut cells, effort, false)
-            .map(|pieces| sieve.objects(&pieces).map(String::from).collect::<Vec<_>>())
-    };
+pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve, poll: Poll<'_>) -> Result<Vec<String>> {
     let mut objects = Vec::new();
     // What has no name by itself may be half of an object whose halves lie apart in this phase.
-    let mut unnamed = cycle.cells.clone();
+    let mut unnamed = cycle.cells.try_clone()?;
     for (radius, is_last) in [(REACH, false), (3 * REACH, true)] {
-        for cluster in clusters(unnamed.clone(), radius) {
-            let Some(codes) = name(cluster.iter().map(|&(_, unrolled)| unrolled).collect())
-                .or(is_last.then(|| vec![ON_EDGE.into()]))
-            else {
+        let mut unvisited = unnamed.try_clone()?;
+        for first in memory::collect(unvisited.live_cells())? {
+            let cluster = take_cluster(&mut unvisited, first, radius)?;
+            if cluster.is_empty() {
                 continue;
-            };
-            objects.extend(codes);
+            }
+            let mut cells = memory::collect(cluster.iter().map(|&(_, unrolled)| unrolled))?;
+            let longest_period = cycle.period.clamp(SAMPLE, 1000);
+            let effort = Effort { longest_period, budget: 1_000_000, poll: &mut *poll };
+            match sieve.settle(&mut cells, effort, false)? {
+                Some(pieces) => objects.try_extend(sieve.objects(&pieces).map(String::from))?,
+                None if is_last => objects.try_push(ON_EDGE.into())?,
+                None => continue,
+            }
             cluster.into_iter().for_each(|((x, y), _)| unnamed.set(x, y, false));
         }
     }
-    objects
+    Ok(objects)
 }
 
-/// Groups of cells within `radius` of each other: each on the board, and with a torus unrolled.
-fn clusters(mut grid: Grid, radius: i64) -> Vec<Vec<((u32, u32), Cell)>> {
+/// Removes the cells that are linked to `first` by steps of up to `radius`, and returns each as it
+/// lies on the board and with a torus unrolled.
+fn take_cluster(
+    grid: &mut Grid,
+    first: (u32, u32),
+    radius: i64,
+) -> Result<Vec<((u32, u32), Cell)>> {
     let (width, height) = (i64::from(grid.width()), i64::from(grid.height()));
     let wraps = grid.surface().edges == Edges::Torus;
-    let mut clusters = Vec::new();
-    for first in grid.live_cells().collect::<Vec<_>>() {
-        let mut cluster = Vec::new();
-        let mut take = |(x, y): Cell, cluster: &mut Vec<_>| {
-            let place = if wraps {
-                (x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)
-            } else {
-                (x as u32, y as u32)
-            };
-            if grid.get(place.0, place.1) {
-                grid.set(place.0, place.1, false);
-                cluster.push((place, (x, y)));
-            }
+    let mut take = |(x, y): Cell, cluster: &mut Vec<_>| {
+        let place = if wraps {
+            (x.rem_euclid(width) as u32, y.rem_euclid(height) as u32)
+        } else {
+            (x as u32, y as u32)
         };
-        take((first.0.into(), first.1.into()), &mut cluster);
-        let mut done = 0;
-        while let Some(&(_, (x, y))) = cluster.get(done) {
-            (-radius..=radius).for_each(|dy| {
-                (-radius..=radius).for_each(|dx| take((x + dx, y + dy), &mut cluster))
-            });
-            done += 1;
+        if !grid.get(place.0, place.1) {
+            return Ok(());
         }
-        clusters.extend((done > 0).then_some(cluster));
+        grid.set(place.0, place.1, false);
+        cluster.try_push((place, (x, y)))
+    };
+    let (mut cluster, mut done) = (Vec::new(), 0);
+    take((first.0.into(), first.1.into()), &mut cluster)?;
+    while let Some(&(_, (x, y))) = cluster.get(done) {
+        for dy in -radius..=radius {
+            (-radius..=radius).try_for_each(|dx| take((x + dx, y + dy), &mut cluster))?;
+        }
+        done += 1;
     }
-    clusters
+    Ok(cluster)
 }

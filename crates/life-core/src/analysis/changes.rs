@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::memory::TryVec;
 use crate::rule::{CENTRE, Rule};
 
 /// What happens to a cell, and why.
@@ -62,7 +63,7 @@ pub fn changes(grid: &Grid, rule: Rule) -> Result<Vec<Change>> {
             (true, false) => Cause::Death,
             _ => continue,
         };
-        changes.push(Change { x, y, neighbours, cause });
+        changes.try_push(Change { x, y, neighbours, cause })?;
     }
     Ok(changes)
 }

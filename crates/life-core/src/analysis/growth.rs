@@ -11,6 +11,8 @@ use hashbrown::HashMap;
 use super::Poll;
 use crate::document::Document;
 use crate::engine::{Settings, start_with};
+use crate::error::{ErrorKind, Result};
+use crate::memory::TryRoom;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -47,14 +49,15 @@ pub(super) fn trend(populations: &[u32]) -> Option<(Trend, usize)> {
     )
 }
 
-fn arrangements(pattern: &Pattern) -> Option<[i64; 512]> {
+fn arrangements(pattern: &Pattern) -> Result<[i64; 512]> {
     let mut around: HashMap<_, usize> = HashMap::new();
-    for (x, y) in pattern.to_cells().ok()? {
+    for (x, y) in pattern.to_cells()? {
+        around.try_room(9)?;
         (0..9).for_each(|bit| *around.entry((x + bit % 3, y + bit / 3)).or_default() |= 1 << bit);
     }
     let mut counts = [0; 512];
     around.into_values().for_each(|cells| counts[cells] += 1);
-    Some(counts)
+    Ok(counts)
 }
 
 /// Whether the pattern goes on growing with this period, or a small multiple of it.
@@ -64,35 +67,57 @@ pub(super) fn confirm(
     period: u64,
     settings: &Settings,
     poll: Poll<'_>,
-) -> bool {
+) -> Result<bool> {
     let mut document = Document::new(pattern);
     document.set_rule(rule);
-    let check = |period: u64, poll: Poll<'_>| {
-        poll()?;
-        let mut universe = start_with(&document, settings).ok()?;
-        let (mut counts, mut populations) = ([[0; 512]; 5], [0i128; 5]);
-        for (counts, population) in counts.iter_mut().zip(&mut populations) {
-            (*counts, *population) =
-                (arrangements(&universe.pattern())?, universe.population().to_u64()?.into());
-            let mut watch = |_: &_| poll().map_or(ControlFlow::Break(()), ControlFlow::Continue);
-            universe.advance_with(&period.into(), &mut watch).ok()?;
-            poll()?;
-        }
-        let is_regular = (0..2)
-            .all(|first| (0..512).all(|cells| difference(3, |at| counts[first + at][cells]) == 0));
-        let [p0, p1, p2, ..] = populations;
-        let n = i128::from(FAR_PERIODS + 5);
-        let predicted = p0 + n * (p1 - p0) + n * (n - 1) / 2 * (p2 - 2 * p1 + p0);
-        if !is_regular || predicted <= p0 {
-            return None;
-        }
-        let mut reports = 0..PATIENCE;
-        let mut watch = |_: &_| {
-            reports.next().and(poll()).map_or(ControlFlow::Break(()), ControlFlow::Continue)
-        };
-        let arrived = universe.advance_with(&(period * FAR_PERIODS).into(), &mut watch).is_ok();
-        Some(arrived && universe.population().0 == (predicted as u128).into())
-    };
     // The cells may repeat less often than their number.
-    (1..=6).find_map(|multiple| check(period * multiple, poll)).unwrap_or(false)
+    for multiple in 1..=6 {
+        poll()?;
+        match test(&document, period * multiple, settings, poll) {
+            Ok(None) => {}
+            Ok(Some(grows)) => return Ok(grows),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            // A pattern that is as regular as it seems would not have reached a limit.
+            Err(_) => break,
+        }
+    }
+    Ok(false)
+}
+
+/// Whether the population far ahead is as predicted, unless the pattern lacks this period.
+fn test(
+    document: &Document,
+    period: u64,
+    settings: &Settings,
+    poll: Poll<'_>,
+) -> Result<Option<bool>> {
+    let mut universe = start_with(document, settings)?;
+    let (mut counts, mut populations) = ([[0; 512]; 5], [0i128; 5]);
+    for (counts, population) in counts.iter_mut().zip(&mut populations) {
+        let pattern = universe.try_pattern()?;
+        (*counts, *population) =
+            (arrangements(&pattern)?, pattern.population().saturating_u64().into());
+        let mut watch = |_: &_| poll().map_or(ControlFlow::Break(()), ControlFlow::Continue);
+        universe.advance_with(&period.into(), &mut watch)?;
+        poll()?;
+    }
+    let is_regular = (0..2)
+        .all(|first| (0..512).all(|cells| difference(3, |at| counts[first + at][cells]) == 0));
+    let [p0, p1, p2, ..] = populations;
+    let n = i128::from(FAR_PERIODS + 5);
+    let predicted = p0 + n * (p1 - p0) + n * (n - 1) / 2 * (p2 - 2 * p1 + p0);
+    if !is_regular || predicted <= p0 {
+        return Ok(None);
+    }
+    let (mut reports, mut polled) = (0..PATIENCE, Ok(()));
+    let mut watch = |_: &_| {
+        polled = poll();
+        reports
+            .next()
+            .filter(|_| polled.is_ok())
+            .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+    };
+    let arrived = universe.advance_with(&(period * FAR_PERIODS).into(), &mut watch).is_ok();
+    polled?;
+    Ok(Some(arrived && universe.try_pattern()?.population().0 == (predicted as u128).into()))
 }

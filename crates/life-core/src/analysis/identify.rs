@@ -6,10 +6,11 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::ash::Sieve;
 use super::plane::{Ending, Runner};
-use super::{Watch, board, orbit, polled, steady_rule};
+use super::{Watch, board, orbit, report, steady_rule};
 use crate::document::Document;
 use crate::engine::{Progress, Settings};
 use crate::error::Result;
+use crate::memory::{self, TryVec};
 use crate::number::{Coord, Count};
 
 /// What a pattern is, or becomes.
@@ -204,8 +205,8 @@ fn on_board(
         (_, 0, _) => Fate::Oscillator,
         _ => Fate::Stabilises,
     };
-    let objects =
-        polled(watch, cycle.lifespan, |poll| board::objects(&cycle, &mut Sieve::new(rule), poll))?;
+    let poll = &mut || report(watch, cycle.lifespan);
+    let objects = board::objects(&cycle, &mut Sieve::new(rule), poll)?;
     let mut identity = Identity::settled(
         fate,
         cycle.lifespan,
@@ -238,8 +239,7 @@ fn on_plane(
     }
     let mut start = Vec::new();
     pattern.for_each_run(|run| {
-        start.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)));
-        Ok(())
+        start.try_extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)))
     })?;
     let settled = match runner.run(&start, limits.generations, limits.population, watch)? {
         Ending::Settled(settled) => settled,
@@ -273,11 +273,11 @@ fn on_plane(
         } else {
             0
         };
-        identity.apgcode = Some(polled(watch, settled.generation, |poll| {
-            let phases = (0..spelled)
-                .map_while(|time| poll().map(|()| sieve.cells(pieces, time as i64).collect()));
-            orbit::apgcode(period, displacement, phases)
-        })?);
+        let phases = (0..spelled).map(|time| {
+            report(watch, settled.generation)?;
+            memory::collect(sieve.cells(pieces, time as i64))
+        });
+        identity.apgcode = Some(orbit::apgcode(period, displacement, phases)?);
         identity.period = Some(period);
         identity.displacement = (fate == Fate::Spaceship).then_some(displacement);
     }

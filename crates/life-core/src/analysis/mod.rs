@@ -44,20 +44,8 @@ use crate::rule::Rule;
 /// Is told the generation now and then, and can cancel.
 type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
-/// Is called between pieces of work, and gives `None` once the work is no longer wanted.
-type Poll<'a> = &'a mut dyn FnMut() -> Option<()>;
-
-/// Lets `watch` cancel work that does not advance the generation.
-fn polled<T>(watch: Watch<'_>, generation: u64, work: impl FnOnce(Poll<'_>) -> T) -> Result<T> {
-    let mut outcome = Ok(());
-    let result = work(&mut || {
-        if outcome.is_ok() {
-            outcome = report(watch, generation);
-        }
-        outcome.is_ok().then_some(())
-    });
-    outcome.map(|()| result)
-}
+/// Is called between pieces of work that do not advance the generation, and fails to cancel them.
+type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 fn report(watch: Watch<'_>, generation: u64) -> Result<()> {
     watch(generation).continue_value().ok_or_else(|| error!(Cancelled, "the run was cancelled"))

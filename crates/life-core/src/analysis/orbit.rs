@@ -4,6 +4,8 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::Poll;
 use crate::cell_list::{self, Cell};
+use crate::error::Result;
+use crate::memory::{self, TryVec};
 use crate::rule::Rule;
 use crate::wechsler;
 
@@ -39,31 +41,41 @@ pub(super) struct Effort<'a> {
     pub poll: Poll<'a>,
 }
 
+impl Effort<'_> {
+    /// Takes `cost` from the budget, if that much is left.
+    pub fn spend(&mut self, cost: u64) -> bool {
+        self.budget.checked_sub(cost).map(|left| self.budget = left).is_some()
+    }
+}
+
 impl Orbit {
     /// Runs anchored cells until they come back, or give up.
-    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort<'_>) -> Option<Self> {
-        let mut phases = Vec::from([start.to_vec()]);
+    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort<'_>) -> Result<Option<Self>> {
+        let mut phases = Vec::from([memory::copy(start)?]);
         // Part of a machine falls apart when it is alone, and its gliders would fly for ever.
         let (mut marked, widest) = (Vec::new(), 3 * breadth(start) + 200);
         for generation in 1..=effort.longest_period {
-            let next = cell_list::step(&phases[phases.len() - 1], rule);
-            effort.budget = effort.budget.checked_sub(next.len() as u64 + 10)?;
+            let next = cell_list::step(&phases[phases.len() - 1], rule)?;
+            if !effort.spend(next.len() as u64 + 10) {
+                break;
+            }
             (effort.poll)()?;
-            let mut shape = next.clone();
+            let mut shape = memory::copy(&next)?;
             let displacement = anchor(&mut shape);
             if shape == start {
-                return Some(Self { phases, displacement });
+                return Ok(Some(Self { phases, displacement }));
             }
             // It has died, or fallen into a cycle that its start is not part of.
             if shape == marked || shape.is_empty() || breadth(&shape) > widest {
-                return None;
+                break;
             }
             if generation.is_power_of_two() {
                 marked = shape;
             }
-            phases.push(next);
+            memory::admit_many_small(phases.len())?;
+            phases.try_push(next)?;
         }
-        None
+        Ok(None)
     }
 
     pub fn period(&self) -> u64 {
@@ -79,8 +91,12 @@ impl Orbit {
             .map(move |&(x, y)| (x + laps * dx, y + laps * dy))
     }
 
-    pub fn apgcode(&self) -> String {
-        apgcode(self.period(), self.displacement, self.phases.iter().cloned())
+    pub fn apgcode(&self) -> Result<String> {
+        apgcode(
+            self.period(),
+            self.displacement,
+            self.phases.iter().map(|cells| memory::copy(cells)),
+        )
     }
 }
 
@@ -88,10 +104,11 @@ impl Orbit {
 pub(super) fn apgcode(
     period: u64,
     displacement: Cell,
-    phases: impl Iterator<Item = Vec<Cell>>,
-) -> String {
+    phases: impl Iterator<Item = Result<Vec<Cell>>>,
+) -> Result<String> {
     let (mut best, mut population): (Option<String>, _) = (None, 0);
-    for mut cells in phases {
+    for cells in phases {
+        let mut cells = cells?;
         population = cells.len();
         wechsler::normalise(&mut cells);
         // A character stands for at most 5 live cells, or 20 empty columns.
@@ -115,8 +132,8 @@ pub(super) fn apgcode(
         ((0, 0), _) => format!("p{period}"),
         _ => format!("q{period}"),
     };
-    match best.filter(|code| code.len() <= MAX_CODE) {
+    Ok(match best.filter(|code| code.len() <= MAX_CODE) {
         Some(code) => format!("x{prefix}_{code}"),
         None => format!("ov_{prefix}"),
-    }
+    })
 }

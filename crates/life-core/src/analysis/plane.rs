@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use super::ash::{Piece, Sieve};
 use super::growth::{self, Trend};
 use super::orbit::Effort;
-use super::{Watch, lcm, polled, report, steady_rule};
+use super::{Watch, lcm, report, steady_rule};
 use crate::cell_list::{self, Cell};
 use crate::engine::{Engine, Settings, Tiled};
 use crate::error::Result;
 use crate::kernel::Kernel;
+use crate::memory::TryVec;
 use crate::rule::Rule;
 
 /// Generations between looks at the population. The common periods divide it.
@@ -83,7 +84,7 @@ impl Runner {
             if now > population.min(u32::MAX.into()) {
                 return Ok(Ending::Unknown);
             }
-            self.populations.push(now as u32);
+            self.populations.try_push(now as u32)?;
             cell_generations += now * SAMPLE;
             let generation = sample as u64 * SAMPLE;
             let is_last = generation >= generations;
@@ -132,15 +133,8 @@ impl Runner {
     }
 
     fn keeps_growing(&self, lag: usize, watch: Watch<'_>) -> Result<bool> {
-        polled(watch, self.generation(), |poll| {
-            growth::confirm(
-                self.tiled.pattern(),
-                self.rule,
-                lag as u64 * SAMPLE,
-                &self.settings,
-                poll,
-            )
-        })
+        let (period, poll) = (lag as u64 * SAMPLE, &mut || report(watch, self.generation()));
+        growth::confirm(self.tiled.pattern()?, self.rule, period, &self.settings, poll)
     }
 
     fn settle(
@@ -150,11 +144,10 @@ impl Runner {
         persist: bool,
         watch: Watch<'_>,
     ) -> Result<Option<Settled>> {
-        self.tiled.list_cells(&mut self.cells);
+        self.tiled.list_cells(&mut self.cells)?;
         let generation = self.generation();
-        let pieces = polled(watch, generation, |poll| {
-            self.sieve.settle(&mut self.cells, Effort { longest_period, budget, poll }, persist)
-        })?;
+        let effort = Effort { longest_period, budget, poll: &mut || report(watch, generation) };
+        let pieces = self.sieve.settle(&mut self.cells, effort, persist)?;
         let Some(pieces) = pieces else { return Ok(None) };
         // Where the population was not yet periodic, neither were the cells.
         let lag =
@@ -184,8 +177,8 @@ impl Runner {
             let is_same = self.sieve.population(&settled.pieces, time) == self.tiled.population()
                 && {
                     expected.clear();
-                    expected.extend(self.sieve.cells(&settled.pieces, time));
-                    self.tiled.list_cells(&mut self.cells);
+                    expected.try_extend(self.sieve.cells(&settled.pieces, time))?;
+                    self.tiled.list_cells(&mut self.cells)?;
                     cell_list::sort(&mut expected);
                     cell_list::sort(&mut self.cells);
                     expected == self.cells

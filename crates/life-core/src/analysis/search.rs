@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use super::identify::Fate;
 use super::plane::{Ending, Runner};
 use super::tally::{Record, Tally};
-use super::{Watch, board, polled, report};
+use super::{Watch, board, report};
 use crate::cell_list::Cell;
 use crate::engine::{Progress, Settings};
 use crate::error::Result;
@@ -165,7 +165,7 @@ impl Worker {
                 tally.unsettled.insert(soup, Fate::Unknown);
                 return Ok(());
             };
-            polled(watch, 0, |poll| board::objects(&cycle, &mut self.runner.sieve, poll))?
+            board::objects(&cycle, &mut self.runner.sieve, &mut || report(watch, 0))?
                 .iter()
                 .for_each(|code| tally.add_objects(code, 1, &[soup]));
             tally.add_run(Record { soup, lifespan: cycle.lifespan });

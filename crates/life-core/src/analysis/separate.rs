@@ -10,6 +10,8 @@ use hashbrown::HashMap;
 use super::Poll;
 use super::orbit::Orbit;
 use crate::cell_list::Cell;
+use crate::error::Result;
+use crate::memory::{self, TryRoom, TryVec};
 use crate::rule::Rule;
 
 /// More islands than this that all depend on each other stay one object.
@@ -20,9 +22,9 @@ const MAX_SEARCHED: usize = 12;
 pub(super) struct Groups(Vec<usize>);
 
 impl Groups {
-    pub fn reset(&mut self, members: usize) {
+    pub fn reset(&mut self, members: usize) -> Result<()> {
         self.0.clear();
-        self.0.extend(0..members);
+        self.0.try_extend(0..members)
     }
 
     /// The lowest member of the group.
@@ -44,20 +46,21 @@ impl Groups {
 type Site = Vec<(usize, u16)>;
 
 /// The objects' cells in the orbit's first phase.
-pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Option<Vec<Vec<Cell>>> {
+pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Result<Vec<Vec<Cell>>> {
     let mut numbers: HashMap<(usize, Cell), usize> = HashMap::new();
     for (time, cells) in orbit.phases.iter().enumerate() {
         poll()?;
+        numbers.try_room(cells.len())?;
         for &cell in cells {
             numbers.insert((time, cell), numbers.len());
         }
     }
     let mut groups = Groups::default();
-    groups.reset(numbers.len());
+    groups.reset(numbers.len())?;
     let mut sites = Vec::new();
     for (time, cells) in orbit.phases.iter().enumerate() {
         poll()?;
-        let mut around: Vec<(Cell, usize, u16)> = Vec::with_capacity(9 * cells.len());
+        let mut around: Vec<(Cell, usize, u16)> = memory::with_capacity(9 * cells.len())?;
         for &(x, y) in cells {
             let number = numbers[&(time, (x, y))];
             around.extend((0..9).map(|bit| ((x + bit % 3 - 1, y + bit / 3 - 1), number, 1 << bit)));
@@ -72,7 +75,10 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Option<Vec
                 seen.iter().for_each(|&(_, number, _)| groups.unite(centre, number));
             }
             if lives == [None; 2] && seen.len() > 1 {
-                sites.push(seen.iter().map(|&(_, number, bit)| (number, bit)).collect::<Site>());
+                memory::admit_many_small(sites.len())?;
+                sites.try_push(
+                    seen.iter().map(|&(_, number, bit)| (number, bit)).collect::<Site>(),
+                )?;
             }
         }
     }
@@ -80,9 +86,8 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Option<Vec
     sites.retain(|site| site.iter().any(|part| part.0 != site[0].0));
 
     // The first phase's cells were numbered first, and in order.
-    let island_of: Vec<usize> =
-        (0..orbit.phases[0].len()).map(|number| groups.find(number)).collect();
-    let mut islands = island_of.clone();
+    let island_of = memory::collect((0..orbit.phases[0].len()).map(|number| groups.find(number)))?;
+    let mut islands = memory::copy(&island_of)?;
     islands.sort_unstable();
     islands.dedup();
     // An oscillator has the same sites in many phases.
@@ -99,9 +104,9 @@ pub(super) fn separate(orbit: &Orbit, rule: &Rule, poll: Poll<'_>) -> Option<Vec
     let cells_of = |set: Vec<usize>| {
         let members =
             orbit.phases[0].iter().zip(&island_of).filter(|(_, island)| set.contains(island));
-        members.map(|(&cell, _)| cell).collect()
+        memory::collect(members.map(|(&cell, _)| cell))
     };
-    Some(partition(islands, stands_alone).into_iter().map(cells_of).collect())
+    partition(islands, stands_alone).into_iter().map(cells_of).collect()
 }
 
 /// As many sets as possible that each stand alone.

@@ -9,6 +9,7 @@ use crate::cell_list::Cell;
 use crate::document::Document;
 use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::memory::TryVec;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 
@@ -144,7 +145,7 @@ impl Soups {
         } else {
             let mut grid = Grid::new(self.size.0, self.size.1)?;
             grid.randomize(self.density, u64::from_le_bytes(hash.as_chunks().0[0]));
-            cells.extend(grid.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))));
+            cells.try_extend(grid.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))))?;
         }
         Ok(())
     }

@@ -112,7 +112,8 @@ impl Task {
             _ => {}
         }
         let reached = universe.generation();
-        Ok((reached == self.goal || reached > self.from).then(|| (universe.pattern(), reached)))
+        let is_news = reached == self.goal || reached > self.from;
+        is_news.then(|| Ok((universe.try_pattern()?, reached))).transpose()
     }
 }
 

@@ -125,7 +125,7 @@ impl ScreenSaver {
 
     /// What is in view.
     pub fn scene(&self) -> Result<Scene> {
-        Scene::new(&self.camera, &self.universe.pattern(), self.universe.board())
+        Scene::new(&self.camera, &self.universe.try_pattern()?, self.universe.board())
     }
 
     fn end(&self) -> u64 {
@@ -144,7 +144,7 @@ impl ScreenSaver {
 
     fn cells(&self) -> HashSet<Cell> {
         let is_few = self.population() <= MAX_POPULATION;
-        let cells = is_few.then(|| self.universe.pattern().to_cells().ok()).flatten();
+        let cells = is_few.then(|| self.universe.try_pattern().ok()?.to_cells().ok()).flatten();
         cells.into_iter().flatten().collect()
     }
 

@@ -58,7 +58,7 @@ impl Editor {
                 is_quick_edited: false,
                 era: 0,
             },
-            undo: Undo::default(),
+            undo: Undo::new(),
             playback: Playback::new(),
             keys,
             cursor: Cursor { at: Default::default(), chosen, cells, mode: Mode::Stamp },
@@ -71,10 +71,15 @@ impl Editor {
         editor
     }
 
-    /// Chooses the engine, threads and memory limit.
+    /// Chooses the engine, threads and memory limit. The history and the edits that can be undone
+    /// each take at most a quarter of that limit, and reach less far back if they must.
     #[must_use]
     pub fn with_settings(mut self, settings: &Settings) -> Self {
         self.playback.settings = settings.clone();
+        if settings.memory != u64::MAX {
+            self.playback.history.set_budget(settings.memory / 4);
+            self.undo.set_budget(settings.memory / 4);
+        }
         self
     }
 
@@ -93,9 +98,9 @@ impl Editor {
         let mut earlier = self.document().clone();
         earlier.set_pattern(parent.pattern().clone())?;
         earlier.set_generation(earlier.generation().checked_sub(&1.into()).unwrap_or_default());
-        let mut universe = crate::start(&earlier)?;
+        let mut universe = crate::start_with(&earlier, &self.playback.settings)?;
         universe.advance(1)?;
-        if universe.pattern() != *self.document().pattern() {
+        if universe.try_pattern()? != *self.document().pattern() {
             return Err(error!(Invalid, "that is no parent of the board"));
         }
         self.restart(Document::default());

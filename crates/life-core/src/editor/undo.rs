@@ -26,19 +26,29 @@ impl Work {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Undo {
     earlier: VecDeque<Work>,
     later: Vec<Work>,
+    /// The most bytes for the states before the latest, which is always kept.
+    budget: u64,
 }
 
 impl Undo {
+    pub fn new() -> Self {
+        Self { earlier: VecDeque::new(), later: Vec::new(), budget: MAX_BYTES }
+    }
+
+    pub fn set_budget(&mut self, bytes: u64) {
+        self.budget = bytes.min(MAX_BYTES);
+    }
+
     pub fn remember(&mut self, work: &Work) {
         self.later.clear();
         self.earlier.push_back(work.clone());
         let bytes = |work: &Work| work.board.pattern().bytes() + work.quick.pattern().bytes();
         while self.earlier.len() > MAX_EDITS
-            || (self.earlier.len() > 1 && self.earlier.iter().map(bytes).sum::<u64>() > MAX_BYTES)
+            || (self.earlier.len() > 1 && self.earlier.iter().map(bytes).sum::<u64>() > self.budget)
         {
             self.earlier.pop_front();
         }

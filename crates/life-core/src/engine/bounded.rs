@@ -88,7 +88,7 @@ impl Bounded {
         match pattern.as_grid().filter(|grid| grid.surface() == self.surface) {
             Some(grid) => either!(&mut self.worker, stepper => stepper.load(grid))?,
             None => {
-                let (mut grid, (x, y)) = (Grid::for_board(self.board())?, self.surface.origin());
+                let (mut grid, (x, y)) = (self.grid_for_moving()?, self.surface.origin());
                 pattern.read_window(&x.into(), &y.into(), &mut grid);
                 self.load_owned(grid)?;
             }
@@ -117,6 +117,12 @@ impl Bounded {
             }
         }
         Ok(())
+    }
+
+    /// A grid for cells on their way in. The heap's limit does not count it, since the stepper's
+    /// pages are touched only as the grid's are freed.
+    fn grid_for_moving(&self) -> Result<Grid> {
+        memory::with_credit(self.surface.area() / 8, || Grid::for_board(self.board()))
     }
 
     fn on_board(&self, x: i64, y: i64) -> Option<(u32, u32)> {
@@ -285,16 +291,16 @@ impl Universe for Bounded {
         });
     }
 
-    fn pattern(&self) -> Pattern {
-        let mut grid = Grid::allocate(self.surface);
-        (0..grid.height())
-            .for_each(|y| either!(&self.worker, stepper => stepper.read_row(y, grid.row_mut(y))));
-        grid.into()
+    fn try_pattern(&self) -> Result<Pattern> {
+        let mut grid = Grid::for_board(self.board())?;
+        either!(&self.worker, stepper => stepper.store(&mut grid)).map(|()| grid.into())
     }
 
-    fn into_pattern(self: Box<Self>) -> Pattern {
+    fn into_pattern(mut self: Box<Self>) -> Pattern {
+        // The finder may hold a copy of the board.
+        self.cycle = CycleFinder::new();
         match self.worker {
-            Worker::Dense(dense) => dense.into_grid().into(),
+            Worker::Dense(dense) => memory::or_panic(|| dense.into_grid()).into(),
             Worker::Sparse(_) => self.pattern(),
         }
     }

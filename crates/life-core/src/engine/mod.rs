@@ -26,6 +26,7 @@ pub(crate) use self::tiled::Tiled;
 pub use self::universe::{Progress, Universe};
 use crate::document::Document;
 use crate::error::{Result, error};
+use crate::memory;
 
 /// Makes a universe from a document's cells, rule, board and generation.
 ///
@@ -49,7 +50,9 @@ pub fn start_with(document: &Document, settings: &Settings) -> Result<Box<dyn Un
 ///
 /// With [`Universe::into_pattern`] at the end, a large dense board is never in memory twice.
 pub fn start_taking(document: &mut Document, settings: &Settings) -> Result<Box<dyn Universe>> {
-    let universe = match empty_board(document, settings)? {
+    // The stepper's pages are touched only as the grid's are freed.
+    let handed_over = document.pattern().as_grid().map_or(0, |_| document.pattern().bytes());
+    let universe = match memory::with_credit(handed_over, || empty_board(document, settings))? {
         Some(mut bounded) => bounded.take(document.pattern_mut()).map(|()| bounded)?,
         None => start_with(document, settings)?,
     };

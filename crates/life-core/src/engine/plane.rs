@@ -8,10 +8,10 @@ use super::settings::{Engine, Settings};
 use super::tiled::Tiled;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::board::Board;
-use crate::bounds::Bounds;
 use crate::error::Result;
 use crate::grid::Grid;
 use crate::kernel::Kernel;
+use crate::memory;
 use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
@@ -41,8 +41,8 @@ struct Maker {
     memory: u64,
 }
 
-fn leaf_count(tree: &Tree) -> f64 {
-    Count(tree.sum(|_| 1)).to_f64()
+fn leaf_count(tree: &Tree) -> Result<f64> {
+    Ok(Count(tree.sum(|_| 1)?).to_f64())
 }
 
 impl Maker {
@@ -87,8 +87,8 @@ impl Maker {
                 return Ok((Holder::Tiled(tiled, None), race(leaves as f64)));
             }
         }
-        let (tree, origin) = pattern.to_tree();
-        let leaves = leaf_count(&tree);
+        let (tree, origin) = pattern.to_tree()?;
+        let leaves = leaf_count(&tree)?;
         let tiled = || {
             let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_tree(&tree))?;
             Ok(Holder::Tiled(tiled, None))
@@ -132,7 +132,7 @@ impl Plane {
     pub fn switch(&mut self) -> Result<()> {
         match &mut self.holder {
             Holder::Tiled(tiled, known) => {
-                let (tree, origin) = tiled.to_tree();
+                let (tree, origin) = tiled.to_tree()?;
                 self.holder = Holder::HashLife(self.maker.hashlife(
                     known.take(),
                     &tree,
@@ -141,7 +141,7 @@ impl Plane {
                 )?);
             }
             Holder::HashLife(hashlife) => {
-                let ((tree, origin), bytes) = (hashlife.to_tree(), hashlife.bytes());
+                let ((tree, origin), bytes) = (hashlife.to_tree()?, hashlife.bytes());
                 // What HashLife has learned is kept, unless that would crowd the tiles.
                 let keeps = bytes <= self.maker.memory / 4;
                 let tiled = self.maker.tiled(
@@ -188,9 +188,9 @@ impl Plane {
                 let leap = Count(hashlife.next_leap(remaining).clone()).to_f64().min(1e200);
                 let budget = if is_auto { self.race.hashlife_stint(left, leap) } else { u64::MAX };
                 if budget == 0 {
-                    let (tree, _) = hashlife.to_tree();
-                    let is_worth_it =
-                        leaf_count(&tree) * LEAF_LOAD_COST < 4.0 * hashlife.work() as f64;
+                    let leaves = hashlife.to_tree().and_then(|(tree, _)| leaf_count(&tree));
+                    let is_worth_it = leaves
+                        .is_ok_and(|leaves| leaves * LEAF_LOAD_COST < 4.0 * hashlife.work() as f64);
                     if !is_worth_it || self.switch().is_err() {
                         self.race.extend_turn();
                     }
@@ -246,14 +246,7 @@ impl Universe for Plane {
     fn population(&self) -> Count {
         match &self.holder {
             Holder::Tiled(tiled, _) => tiled.population().into(),
-            Holder::HashLife(hashlife) => hashlife.pattern().population(),
-        }
-    }
-
-    fn bounds(&self) -> Option<Bounds> {
-        match &self.holder {
-            Holder::Tiled(tiled, _) => tiled.pattern().bounds(),
-            Holder::HashLife(hashlife) => hashlife.pattern().bounds(),
+            Holder::HashLife(hashlife) => memory::or_panic(|| hashlife.pattern()).population(),
         }
     }
 
@@ -279,20 +272,32 @@ impl Universe for Plane {
     fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
         match &self.holder {
             Holder::Tiled(tiled, _) => tiled.read_window(x, y, window),
-            Holder::HashLife(hashlife) => hashlife.pattern().read_window(x, y, window),
+            Holder::HashLife(hashlife) => {
+                memory::or_panic(|| hashlife.pattern()).read_window(x, y, window)
+            }
         }
     }
 
-    fn pattern(&self) -> Pattern {
+    fn try_pattern(&self) -> Result<Pattern> {
         match &self.holder {
             Holder::Tiled(tiled, _) => tiled.pattern(),
-            Holder::HashLife(hashlife) => hashlife.pattern().clone(),
+            Holder::HashLife(hashlife) => hashlife.pattern().cloned(),
         }
+    }
+
+    fn into_pattern(self: Box<Self>) -> Pattern {
+        memory::or_panic(|| match self.holder {
+            Holder::Tiled(tiled, known) => {
+                drop(known);
+                tiled.into_pattern()
+            }
+            Holder::HashLife(hashlife) => hashlife.into_pattern(),
+        })
     }
 
     fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
         if let Holder::HashLife(hashlife) = &mut self.holder {
-            let (tree, origin) = pattern.to_tree();
+            let (tree, origin) = pattern.to_tree()?;
             hashlife.load(&tree, origin, generation.is_odd())?;
         } else {
             (self.holder, self.race) = self.maker.start(pattern, generation)?;

@@ -10,6 +10,7 @@ use crate::bounds::Bounds;
 use crate::document::Document;
 use crate::error::{Error, Result, error};
 use crate::grid::Grid;
+use crate::memory;
 use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -74,12 +75,20 @@ pub trait Universe: Sealed + Send {
     fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid);
 
     /// A copy of the live cells.
-    fn pattern(&self) -> Pattern;
-
-    /// Ends the run and gives the live cells. See [`start_taking`](crate::start_taking).
-    fn into_pattern(self: Box<Self>) -> Pattern {
-        self.pattern()
+    ///
+    /// # Panics
+    ///
+    /// If the system has no memory for it. So may [`store`](Self::store) and the questions about cells.
+    fn pattern(&self) -> Pattern {
+        memory::or_panic(|| self.try_pattern())
     }
+
+    /// As [`pattern`](Self::pattern), and fails if there is no memory for it.
+    fn try_pattern(&self) -> Result<Pattern>;
+
+    /// Ends the run and gives the live cells. The engine frees its own memory on the way, so this
+    /// suits a run that has used up its limit. See also [`start_taking`](crate::start_taking).
+    fn into_pattern(self: Box<Self>) -> Pattern;
 
     /// Replaces the cells and the generation. If that fails, nothing changes.
     fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()>;

@@ -10,7 +10,7 @@ use super::input::Lines;
 use crate::document::Document;
 use crate::error::{Quoted, Result, error};
 use crate::pattern::Pattern;
-use crate::wechsler;
+use crate::{memory, wechsler};
 
 /// What follows `xs4_`, `xp2_` or `xq4_`.
 fn cells_of(text: &str) -> Option<&str> {
@@ -45,8 +45,9 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     if let Some(extra) = lines.next() {
         return Err(extra.unexpected("after the apgcode"));
     }
-    let cells =
-        wechsler::decode(code).map_err(|at| line.part(&code[at..]).unexpected("in an apgcode"))?;
+    let mut cells = memory::with_capacity(code.len().saturating_mul(5))?;
+    wechsler::decode(code, &mut cells)
+        .map_err(|at| line.part(&code[at..]).unexpected("in an apgcode"))?;
     let claimed =
         line.after("xs").and_then(|rest| rest.text.split('_').next()?.parse::<usize>().ok());
     if claimed.is_some_and(|claimed| claimed != cells.len()) {

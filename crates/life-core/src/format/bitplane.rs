@@ -7,7 +7,6 @@ use bitvec::{order::Msb0, view::BitView};
 
 use super::draft::Draft;
 use crate::error::{Result, error};
-use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
 
 const ROW_BYTES: usize = 40;
@@ -27,7 +26,7 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
     for (y, row) in (0..).zip(rows) {
         row.view_bits::<Msb0>().iter_ones().for_each(|x| builder.run(x as u64, y, 1));
     }
-    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    draft.pattern = builder.into_pattern()?;
     let is_amiga_board =
         rows.len() == 188 && rows.iter().all(|row| row.view_bits::<Msb0>()[318..].not_any());
     draft.use_frame_as_board([if is_amiga_board { 318 } else { 320 }, rows.len() as u64])

@@ -15,7 +15,6 @@ use super::picture::{self, Style};
 use crate::document::Document;
 use crate::error::{Quoted, Result, WarningKind, error};
 use crate::number::Count;
-use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,7 +93,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         (_, Expecting::Nothing) => {}
         _ => return Err(error!(Malformed, "`END` is missing; the file may be cut short")),
     }
-    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    draft.pattern = builder.into_pattern()?;
     draft.frame = Some([width, height]);
     Ok(())
 }

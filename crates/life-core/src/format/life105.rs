@@ -10,6 +10,7 @@ use super::input::{Line, Lines};
 use super::{labels, picture, rle};
 use crate::document::Document;
 use crate::error::{Result, error};
+use crate::memory::TryVec;
 use crate::number::Coord;
 use crate::pattern::{Pattern, Run};
 use crate::rule::{Counts, Digits, Rule};
@@ -78,7 +79,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         } else {
             let [left, y] =
                 next_row.map_or_else(|| cells.relative(Default::default(), line), Ok)?;
-            picture::read_row(line, true, |x| cells.runs.push((left + x as i64, y, 1)))?;
+            picture::read_row(line, true, |x| cells.runs.try_push((left + x as i64, y, 1)))?;
             next_row = Some([left, y + 1]);
         }
     }
@@ -108,7 +109,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let Some(bounds) = document.pattern().bounds() else { return Ok(()) };
     let mut band: Vec<Run> = Vec::new();
     let mut flush = |band: &mut Vec<Run>| -> Result<()> {
-        band.sort_by_key(|run| run.x / BLOCK_WIDTH);
+        band.sort_unstable_by_key(|run| (run.x / BLOCK_WIDTH, run.y, run.x));
         for block in
             band.chunk_by(|a, b| a.x / BLOCK_WIDTH == b.x / BLOCK_WIDTH && b.y - a.y <= MAX_GAP)
         {
@@ -137,7 +138,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         let end = x + length;
         while x < end {
             let length = (BLOCK_WIDTH - x % BLOCK_WIDTH).min(end - x);
-            band.push(Run { x, y, length });
+            band.try_push(Run { x, y, length })?;
             x += length;
         }
         Ok(())

@@ -7,6 +7,7 @@ use super::input::Lines;
 use super::life105::{self, Scattered};
 use crate::document::Document;
 use crate::error::{Quoted, Result, error};
+use crate::memory::TryVec;
 use crate::pattern::Run;
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
@@ -28,7 +29,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             }
         };
         let [x, y] = cells.relative(position, line)?;
-        cells.runs.push((x, y, 1));
+        cells.runs.try_push((x, y, 1))?;
     }
     cells.finish(draft)
 }

@@ -4,7 +4,7 @@
 
 use core::fmt::Write;
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::vec;
 use num_bigint::BigInt;
 
 use super::draft::Draft;
@@ -12,9 +12,16 @@ use super::input::{Line, Lines};
 use super::labels;
 use crate::document::Document;
 use crate::error::{Quoted, Result, error};
+use crate::memory::{Memo, TryVec};
 use crate::number::{Coord, Count};
-use crate::pattern::tree::{EMPTY, Forest, Id, LEAF_LEVEL, Tree, check_level};
-use crate::pattern::{Pattern, reframe};
+use crate::pattern::Pattern;
+use crate::pattern::forest::Forest;
+use crate::pattern::reframe::Sink;
+use crate::pattern::tree::{EMPTY, Id, LEAF_LEVEL, Quad, check_level};
+
+/// The most nodes of a grid that the writer remembers. A grid with more has few that repeat, and
+/// a larger table would only miss the cache.
+const GRID_MEMO: usize = 1 << 18;
 
 #[derive(Clone, Copy, Default)]
 struct Node {
@@ -23,9 +30,9 @@ struct Node {
     content: u64,
 }
 
-fn corner(level: u32) -> [BigInt; 2] {
+fn corner(level: u32) -> [Coord; 2] {
     let half = BigInt::from(1) << (level - 1);
-    [-&half, 1 - half]
+    [Coord(-&half), Coord(1 - half)]
 }
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
@@ -42,16 +49,17 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         } else if let Some(comment) = line.text.strip_prefix('#') {
             labels::read_lettered(comment, &mut draft.document);
         } else if line.text.starts_with(|c: char| c.is_ascii_digit()) {
-            nodes.push(read_branch(line, &nodes, &mut forest, draft)?);
+            nodes.try_push(read_branch(line, &nodes, &mut forest, draft)?)?;
         } else {
-            nodes.push(Node { level: LEAF_LEVEL, content: read_leaf(line)? });
+            nodes.try_push(Node { level: LEAF_LEVEL, content: read_leaf(line)? })?;
         }
     }
     let Node { level, content } = nodes[nodes.len() - 1];
     let root = if level <= LEAF_LEVEL { forest.leaf(content) } else { content as Id };
-    draft.pattern =
-        Pattern::from_tree(forest.finish(root, level.max(LEAF_LEVEL)), Default::default());
-    draft.position = Some(corner(level.max(1)).map(Coord));
+    drop(nodes);
+    let tree = forest.finish(root, level.max(LEAF_LEVEL))?;
+    draft.pattern = Pattern::from_tree(tree, Default::default())?;
+    draft.position = Some(corner(level.max(1)));
     Ok(())
 }
 
@@ -140,78 +148,88 @@ fn read_branch(
     Ok(Node { level, content })
 }
 
+/// The nodes are written as they are cut from the pattern, so this takes little memory.
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    let tree = centred_tree(document.pattern())?;
+    let (pattern, level) = (document.pattern(), root_level(document.pattern())?);
     writeln!(out, "[M2] (life-core)\n#R {}{}", document.rule(), document.board().suffix())?;
     if !document.generation().is_zero() {
         writeln!(out, "#G {}", document.generation())?;
     }
     labels::write_lettered(document, out)?;
-    let numbers = [vec![0; tree.leaves.len()], vec![0; tree.branches.len()]];
-    Writer { tree: &tree, numbers, written: 0, out }.node(tree.root, tree.level).map(drop)
+    let most = if pattern.grid().is_some() { GRID_MEMO } else { usize::MAX };
+    let mut writer = Writer { leaves: Memo::new(most), branches: Memo::new(most), written: 0, out };
+    pattern.cut(&mut writer, corner(level), level).map(drop)
 }
 
-/// The smallest tree around the pattern that lies where the format's root does.
-fn centred_tree(pattern: &Pattern) -> Result<Tree> {
-    let Some(bounds) = pattern.bounds() else { return Ok(Tree::default()) };
+/// The level of the smallest root that holds the pattern.
+fn root_level(pattern: &Pattern) -> Result<u32> {
+    // Golly 3 reads no file whose root is a leaf.
+    const LEAST: u32 = LEAF_LEVEL + 1;
+    let Some(bounds) = pattern.bounds() else { return Ok(LEAST) };
     let (end_x, end_y) = bounds.end();
     let reach = [bounds.x.0, bounds.y.0 - 1, end_x.0 - 1, end_y.0 - 2];
-    // Golly 3 reads no file whose root is a leaf.
     let level = reach
         .map(|at| if at < BigInt::ZERO { !at } else { at }.bits() + 1)
         .into_iter()
-        .fold(4, u64::max);
-    check_level(level)?;
-    let (level, (tree, origin)) = (level as u32, pattern.to_tree());
-    let [x, y] = corner(level);
-    let mut forest = Forest::default();
-    let root = reframe::cut(&mut forest, &tree, [x - &origin[0].0, y - &origin[1].0], level)?;
-    Ok(forest.finish(root, level))
+        .fold(LEAST.into(), u64::max);
+    check_level(level).map(|()| level as u32)
 }
 
+/// Writes each node unless it remembers having done so. A node's name is its number.
 struct Writer<'a> {
-    tree: &'a Tree,
-    /// The line numbers of the leaves and of the branches, or 0 where they are not yet written.
-    numbers: [Vec<u32>; 2],
-    written: u32,
+    leaves: Memo<u64>,
+    branches: Memo<Quad>,
+    written: Id,
     out: &'a mut dyn Write,
 }
 
 impl Writer<'_> {
-    fn node(&mut self, id: Id, level: u32) -> Result<u32> {
-        let kind = usize::from(level > LEAF_LEVEL);
-        if id == EMPTY || self.numbers[kind][id as usize] != 0 {
-            return Ok(self.numbers[kind][id as usize]);
-        }
-        if level == LEAF_LEVEL {
-            self.leaf(self.tree.leaf(id))?;
-        } else {
-            let mut children = self.tree.children(id);
-            for child in &mut children {
-                *child = self.node(*child, level - 1)?;
-            }
-            self.branch(level, children)?;
-        }
-        self.written += 1;
-        self.numbers[kind][id as usize] = self.written;
+    fn next_number(&mut self) -> Result<Id> {
+        let too_many = || error!(TooLarge, "a macrocell file holds fewer than 2^32 nodes");
+        self.written = self.written.checked_add(1).ok_or_else(too_many)?;
         Ok(self.written)
     }
+}
 
-    // Out of line, to keep the recursion's frames small.
+/// Each row of eight cells as `.` and `*`.
+const ROWS: [[u8; 8]; 256] = {
+    let (mut rows, mut at) = ([[b'.'; 8]; 256], 0);
+    while at < 8 * 256 {
+        if (at / 8) >> (at % 8) & 1 == 1 {
+            rows[at / 8][at % 8] = b'*';
+        }
+        at += 1;
+    }
+    rows
+};
+
+// Out of line, to keep the frames of the recursion that calls these small.
+impl Sink for Writer<'_> {
     #[inline(never)]
-    fn branch(&mut self, level: u32, [nw, ne, sw, se]: [u32; 4]) -> core::fmt::Result {
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")
+    fn leaf(&mut self, cells: u64) -> Result<Id> {
+        if let Some(number) = if cells == 0 { Some(EMPTY) } else { self.leaves.get(&cells) } {
+            return Ok(number);
+        }
+        let (mut line, mut length) = ([0; 8 * 9 + 1], 0);
+        for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
+            line[length..length + 8].copy_from_slice(&ROWS[usize::from(row)]);
+            length += 8 - row.leading_zeros() as usize;
+            line[length] = b'$';
+            length += 1;
+        }
+        line[length] = b'\n';
+        self.out.write_str(str::from_utf8(&line[..=length]).unwrap_or_default())?;
+        self.next_number().inspect(|&number| self.leaves.insert(cells, number))
     }
 
     #[inline(never)]
-    fn leaf(&mut self, cells: u64) -> core::fmt::Result {
-        let mut line = String::new();
-        for row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-            line.extend(
-                (0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' }),
-            );
-            line.push('$');
+    fn branch(&mut self, level: u32, children: Quad) -> Result<Id> {
+        let known = if children == [EMPTY; 4] { Some(EMPTY) } else { self.branches.get(&children) };
+        if let Some(number) = known {
+            return Ok(number);
         }
-        writeln!(self.out, "{line}")
+        let [nw, ne, sw, se] = children;
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        self.next_number().inspect(|&number| self.branches.insert(children, number))
     }
 }

@@ -4,7 +4,6 @@
 use super::draft::Draft;
 use super::input::{Line, Lines};
 use crate::error::{Quoted, Result, error};
-use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
 
 fn is_separator(character: char) -> bool {
@@ -60,7 +59,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
         height += 1;
     }
-    draft.pattern = Pattern::from_tree(builder.finish(), Default::default());
+    draft.pattern = builder.into_pattern()?;
     draft.use_frame_as_board([width.unwrap_or(0), height])
 }
 

@@ -40,6 +40,7 @@ pub use self::keys::{KeyFile, KeyShape};
 use crate::board::Board;
 use crate::document::Document;
 use crate::error::{Error, Quoted, Result, Warning, error};
+use crate::memory::TryRoom;
 use crate::rule::Rule;
 
 /// Turns bytes into a document.
@@ -185,8 +186,22 @@ impl Format {
     /// The whole file as a string. Some formats cannot hold the rule, board or position.
     /// [`Encode::encode`] warns of that, and writes to any [`fmt::Write`].
     pub fn to_text(self, document: &Document) -> Result<String> {
-        let mut text = String::new();
-        self.encode(document, &mut text).map(|_| text)
+        let mut out = Growing { text: String::new(), failure: None };
+        let encoded = self.encode(document, &mut out);
+        out.failure.map_or(encoded.map(|_| out.text), Err)
+    }
+}
+
+/// A string that keeps the error where it could not grow.
+struct Growing {
+    text: String,
+    failure: Option<Error>,
+}
+
+impl fmt::Write for Growing {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.failure = self.text.try_room(text.len()).err();
+        self.failure.is_none().then(|| self.text.push_str(text)).ok_or(fmt::Error)
     }
 }
 
@@ -264,5 +279,7 @@ impl FromStr for Format {
 /// The text of a file, as every reader sees it: unzipped, and decoded from UTF-16 or Latin-1.
 /// An error's line and column refer to this text.
 pub fn source_text(bytes: &[u8]) -> Result<String> {
-    Ok(input::decode(&input::gunzip(bytes)?)?.into_owned())
+    let mut out = Growing { text: String::new(), failure: None };
+    let copied = fmt::Write::write_str(&mut out, &input::decode(&input::gunzip(bytes)?)?);
+    out.failure.map_or(copied.map(|()| out.text).map_err(Error::from), Err)
 }

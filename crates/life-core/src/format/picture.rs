@@ -2,6 +2,8 @@
 
 use core::fmt::Write;
 
+use alloc::string::String;
+
 use super::Format;
 use super::input::{Line, Lines, is_invisible};
 use crate::error::{Result, error};
@@ -74,15 +76,22 @@ pub(super) fn read<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<P
         if height > 0 && gap > 0 {
             (height, narrowest) = (height + gap, 0);
         }
-        let width = read_row(row, dotted, |x| builder.run(x, height, 1))?;
+        let width = read_row(row, dotted, |x| {
+            builder.run(x, height, 1);
+            Ok(())
+        })?;
         (widest, narrowest, height, gap) = (widest.max(width), narrowest.min(width), height + 1, 0);
     }
-    let pattern = Pattern::from_tree(builder.finish(), Default::default());
+    let pattern = builder.into_pattern()?;
     Ok(Picture { pattern, size: [widest, height], is_even: narrowest == widest })
 }
 
 /// Calls `alive` with the column of each live cell, and returns the number of cells.
-pub(super) fn read_row(row: Line<'_>, dotted: bool, mut alive: impl FnMut(u64)) -> Result<u64> {
+pub(super) fn read_row(
+    row: Line<'_>,
+    dotted: bool,
+    mut alive: impl FnMut(u64) -> Result<()>,
+) -> Result<u64> {
     let row = if dotted { row.trim() } else { row };
     let is_spaced = dotted && row.text.split_whitespace().all(|cell| cell.chars().count() == 1);
     let mut x = 0;
@@ -91,7 +100,7 @@ pub(super) fn read_row(row: Line<'_>, dotted: bool, mut alive: impl FnMut(u64)) 
             // Word processors turn three dots into this.
             '…' => x += 3,
             _ if is_alive(character) => {
-                alive(x);
+                alive(x)?;
                 x += 1;
             }
             _ if is_dot(character) || (is_space(character) && !dotted) => x += 1,
@@ -145,19 +154,36 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     check_size(pattern, size)?;
-    let mut row = alloc::string::String::from(style.row_start);
-    let (mut x, mut y) = (0, 0);
+    /// The text is passed on in pieces of about this many cells, however long a row is.
+    const PIECE: u64 = 1 << 12;
+    let (mut text, mut x, mut y) = (String::new(), 0, 0);
+    let mut cells = |x: &mut u64, end: u64, cell: &str, ends_row: bool| {
+        while *x < end {
+            let count = (end - *x).min(PIECE);
+            if *x == 0 {
+                text.push_str(style.row_start);
+            }
+            text.extend((0..count).map(|_| cell));
+            *x += count;
+            if *x < size[0] && text.len() as u64 >= PIECE {
+                out.write_str(&text)?;
+                text.clear();
+            }
+        }
+        if ends_row {
+            text.push('\n');
+            out.write_str(&text)?;
+            text.clear();
+        }
+        Ok::<_, crate::Error>(())
+    };
     let mut draw = |run: Run| -> Result<()> {
         while y < run.y {
-            row.extend((x..size[0]).map(|_| style.dead));
-            row.push('\n');
-            out.write_str(&row)?;
-            row.truncate(style.row_start.len());
+            cells(&mut x, size[0], style.dead, true)?;
             (x, y) = (0, y + 1);
         }
-        row.extend((x..run.x).map(|_| style.dead).chain((0..run.length).map(|_| style.alive)));
-        x = run.x + run.length;
-        Ok(())
+        cells(&mut x, run.x, style.dead, false)?;
+        cells(&mut x, run.x + run.length, style.alive, false)
     };
     pattern.for_each_run(|run| draw(Run { x: run.x + margin[0], y: run.y + margin[1], ..run }))?;
     draw(Run { x: 0, y: size[1], length: 0 })

@@ -200,7 +200,7 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             }
         }
     }
-    draft.pattern = runs.canvas.finish();
+    draft.pattern = runs.canvas.finish()?;
     Ok(())
 }
 

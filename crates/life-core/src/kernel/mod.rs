@@ -10,6 +10,8 @@
 mod ceiling;
 mod circuit;
 mod diagram;
+#[cfg(feature = "std")]
+pub(crate) mod heap;
 pub(crate) mod hints;
 mod isotropic;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]

@@ -5,7 +5,11 @@
 
 use alloc::vec::Vec;
 
-use super::tree::{EMPTY, Forest, Id, LEAF_LEVEL, Tree};
+use super::Pattern;
+use super::forest::Forest;
+use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
+use crate::error::Result;
+use crate::memory::TryVec;
 
 /// Coordinates given to a builder, and the sides of a pattern that is read as runs, stay below this.
 pub(crate) const MAX_SPAN: u64 = 1 << 60;
@@ -22,23 +26,27 @@ pub(super) struct Repeat {
 }
 
 /// Appends to a band, which omits empty squares and merges equal neighbours.
-pub(super) fn extend_band(band: &mut Vec<Repeat>, next: Repeat) {
+#[inline]
+pub(super) fn extend_band(band: &mut Vec<Repeat>, next: Repeat) -> Result<()> {
     match band.last_mut() {
         _ if next.id == EMPTY || next.count == 0 => {}
         Some(last) if last.id == next.id && last.x + last.count == next.x => {
             last.count += next.count
         }
-        _ => band.push(next),
+        _ => return band.try_push(next),
     }
+    Ok(())
 }
 
+/// If memory runs out, further cells are dropped, and [`finish`](Self::finish) has the error.
 #[derive(Default)]
 pub(crate) struct Builder {
     forest: Forest,
     /// Which band of eight rows is being filled.
     band: u64,
     near: Vec<u64>,
-    touched: Vec<u64>,
+    /// Which of the near leaves have cells. It has room for all of them.
+    touched: Vec<u32>,
     /// From this leaf of the band on, these cells are inverted.
     toggles: Vec<(u64, u64)>,
     /// By level: the row of squares, and its band.
@@ -57,7 +65,7 @@ impl Builder {
         }
         self.add(x / 8, from(x));
         if x / 8 + 1 < end / 8 {
-            self.toggles.extend([(x / 8 + 1, from(0)), (end / 8, from(0))]);
+            self.invert(x / 8 + 1, end / 8, from(0));
         }
         self.add(end / 8, from(0) ^ from(end));
     }
@@ -72,74 +80,97 @@ impl Builder {
     fn enter_band(&mut self, band: u64) {
         if band != self.band {
             debug_assert!(band > self.band);
-            self.close_band();
+            if let Err(error) = self.close_band() {
+                self.forest.fail(error);
+            }
             self.band = band;
+        }
+    }
+
+    /// Inverts these cells in the band's leaves from `first` to before `end`.
+    #[inline]
+    fn invert(&mut self, first: u64, end: u64, cells: u64) {
+        if !self.forest.has_failed()
+            && let Err(error) = self.toggles.try_extend([(first, cells), (end, cells)])
+        {
+            self.forest.fail(error);
         }
     }
 
     #[inline]
     fn add(&mut self, x: u64, cells: u64) {
-        if x >= NEAR_LEAVES {
-            return self.toggles.extend([(x, cells), (x + 1, cells)]);
-        }
-        if x as usize >= self.near.len() {
-            self.near.resize(x as usize + 1, 0);
+        if x >= self.near.len() as u64 && !self.widen(x) {
+            return self.invert(x, x + 1, cells);
         }
         let leaf = &mut self.near[x as usize];
-        if *leaf == 0 {
-            self.touched.push(x);
+        if *leaf == 0 && cells != 0 {
+            self.touched.push(x as u32);
         }
         *leaf |= cells;
     }
 
-    fn close_band(&mut self) {
+    /// Makes the array of near leaves reach `x`, if that is near and there is memory for it.
+    #[inline]
+    fn widen(&mut self, x: u64) -> bool {
+        if x >= NEAR_LEAVES {
+            return false;
+        }
+        let length = (x as usize + 1).next_power_of_two();
+        let has_room = self.near.try_room_exact(length - self.near.len()).is_ok()
+            && self.touched.try_room_exact(length - self.touched.len()).is_ok();
+        if has_room {
+            self.near.resize(length, 0);
+        }
+        has_room
+    }
+
+    fn close_band(&mut self) -> Result<()> {
+        if self.forest.has_failed() {
+            return Ok(());
+        }
         self.touched.sort_unstable();
         for x in self.touched.drain(..) {
             let cells = core::mem::take(&mut self.near[x as usize]);
-            self.toggles.extend([(x, cells), (x + 1, cells)]);
+            self.toggles.try_extend([(x.into(), cells), (u64::from(x) + 1, cells)])?;
         }
-        // A stable sort, because it merges the stretches that are in order already.
-        self.toggles.sort_by_key(|&(x, _)| x);
+        self.toggles.sort_unstable_by_key(|&(x, _)| x);
         let mut band = Vec::new();
         let (mut x, mut cells) = (0, 0);
         for (next, inverted) in self.toggles.drain(..) {
             if next > x {
-                extend_band(&mut band, Repeat { x, count: next - x, id: self.forest.leaf(cells) });
+                let id = self.forest.leaf(cells);
+                extend_band(&mut band, Repeat { x, count: next - x, id })?;
             }
             (x, cells) = (next, cells ^ inverted);
         }
-        if !band.is_empty() {
-            self.file(0, self.band, band);
-        }
+        if band.is_empty() { Ok(()) } else { self.file(0, self.band, band) }
     }
 
     /// Files a band that is `height` levels above the leaves.
-    fn file(&mut self, height: usize, row: u64, band: Vec<Repeat>) {
+    fn file(&mut self, height: usize, row: u64, band: Vec<Repeat>) -> Result<()> {
         if self.waiting.len() <= height {
             self.waiting.push(None);
         }
         match self.waiting[height].take() {
             Some((upper_row, upper)) if upper_row / 2 == row / 2 => {
-                let joined = self.join(height, [&upper, &band]);
-                self.file(height + 1, row / 2, joined);
+                let joined = self.join(height, [&upper, &band])?;
+                self.file(height + 1, row / 2, joined)
             }
             earlier => {
-                if let Some((row, band)) = earlier {
-                    self.raise(height, row, &band);
-                }
                 self.waiting[height] = Some((row, band));
+                earlier.map_or(Ok(()), |(row, band)| self.raise(height, row, &band))
             }
         }
     }
 
     /// Passes up a band whose partner is empty.
-    fn raise(&mut self, height: usize, row: u64, band: &[Repeat]) {
+    fn raise(&mut self, height: usize, row: u64, band: &[Repeat]) -> Result<()> {
         let joined =
-            self.join(height, if row.is_multiple_of(2) { [band, &[]] } else { [&[], band] });
-        self.file(height + 1, row / 2, joined);
+            self.join(height, if row.is_multiple_of(2) { [band, &[]] } else { [&[], band] })?;
+        self.file(height + 1, row / 2, joined)
     }
 
-    fn join(&mut self, height: usize, mut bands: [&[Repeat]; 2]) -> Vec<Repeat> {
+    fn join(&mut self, height: usize, mut bands: [&[Repeat]; 2]) -> Result<Vec<Repeat>> {
         // The square at x, and where the band next changes.
         fn seek(band: &mut &[Repeat], x: u64) -> (Id, u64) {
             while band.first().is_some_and(|first| first.x + first.count <= x) {
@@ -157,31 +188,36 @@ impl Builder {
             let [north_west, south_west] = bands.each_mut().map(|band| seek(band, 2 * x));
             let change = north_west.1.min(south_west.1);
             if change == u64::MAX {
-                return joined;
+                return Ok(joined);
             }
             let [north_east, south_east] = bands.each_mut().map(|band| seek(band, 2 * x + 1).0);
             let children = [north_west.0, north_east, south_west.0, south_east];
             let id = self.forest.branch(LEAF_LEVEL + height as u32 + 1, children);
             let count = (change / 2 - x).max(1);
-            extend_band(&mut joined, Repeat { x, count, id });
+            extend_band(&mut joined, Repeat { x, count, id })?;
             x += count;
         }
     }
 
     /// The tree, whose corner is the builder's `(0, 0)`.
-    pub fn finish(mut self) -> Tree {
-        self.close_band();
+    pub fn finish(mut self) -> Result<Tree> {
+        self.close_band()?;
         let mut height = 0;
-        while height < self.waiting.len() {
+        while height < self.waiting.len() && !self.forest.has_failed() {
             let is_top = height + 1 == self.waiting.len();
             if let Some((row, band)) = self.waiting[height].take() {
                 if let (true, 0, &[Repeat { x: 0, count: 1, id }]) = (is_top, row, &band[..]) {
                     return self.forest.finish(id, LEAF_LEVEL + height as u32);
                 }
-                self.raise(height, row, &band);
+                self.raise(height, row, &band)?;
             }
             height += 1;
         }
-        Tree::default()
+        self.forest.finish(EMPTY, LEAF_LEVEL)
+    }
+
+    /// The pattern, whose cells lie where the builder's do.
+    pub fn into_pattern(self) -> Result<Pattern> {
+        Pattern::from_tree(self.finish()?, Default::default())
     }
 }

@@ -4,6 +4,7 @@ use super::Pattern;
 use super::builder::Builder;
 use super::runs::Joiner;
 use crate::bits;
+use crate::error::Result;
 use crate::grid::Grid;
 
 /// For busy patterns a grid is several times smaller than a tree, and faster to fill.
@@ -64,10 +65,10 @@ impl Canvas {
     }
 
     /// The pattern, with the first cell at (0, 0).
-    pub fn finish(self) -> Pattern {
+    pub fn finish(self) -> Result<Pattern> {
         match self.grid {
-            Some(grid) => Pattern::from_grid(grid, Default::default()),
-            None => Pattern::from_tree(self.builder.finish(), Default::default()),
+            Some(grid) => Ok(Pattern::from_grid(grid, Default::default())),
+            None => self.builder.into_pattern(),
         }
     }
 }

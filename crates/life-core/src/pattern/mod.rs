@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod canvas;
+pub(crate) mod forest;
 pub(crate) mod overview;
 pub(crate) mod reframe;
 mod runs;
@@ -14,17 +15,26 @@ use alloc::{borrow::Cow, vec::Vec};
 use num_bigint::BigInt;
 
 use self::builder::{Builder, MAX_SPAN};
+use self::forest::Forest;
 pub use self::overview::Overview;
 pub(crate) use self::runs::Run;
-use self::tree::{Forest, Tree};
+use self::tree::Tree;
 use crate::bounds::Bounds;
 use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::memory;
 use crate::number::{Coord, Count};
+
+/// Copies of a pattern share their cells, on any CPU that can count references atomically.
+#[cfg(target_has_atomic = "ptr")]
+type Shared<T> = alloc::sync::Arc<T>;
+#[cfg(not(target_has_atomic = "ptr"))]
+type Shared<T> = alloc::boxed::Box<T>;
 
 /// The live cells of one generation.
 ///
 /// Equal regions are stored once, so memory follows the pattern's variety and not its area.
+/// A clone shares the cells with its original.
 ///
 /// ```
 /// use life_core::Pattern;
@@ -38,7 +48,7 @@ use crate::number::{Coord, Count};
 pub struct Pattern {
     /// Where the top-left corner of `cells` lies.
     origin: [Coord; 2],
-    cells: Cells,
+    cells: Shared<Cells>,
     population: Count,
     bounds: Option<Bounds>,
 }
@@ -53,12 +63,12 @@ enum Cells {
 impl Pattern {
     /// The pattern with no live cell.
     pub fn new() -> Self {
-        Self::from_tree(Tree::default(), Default::default())
+        Self::assemble(Default::default(), Cells::Tree(Tree::default()), Count::default(), None)
     }
 
     /// The pattern with these live cells, in any order. They span less than 2^60 cells each way.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        Self::from_runs(cells.into_iter().map(|(x, y)| (x, y, 1)).collect())
+        Self::from_runs(memory::collect(cells.into_iter().map(|(x, y)| (x, y, 1)))?)
     }
 
     /// From `(x, y, length)` in any order, which may overlap.
@@ -80,15 +90,15 @@ impl Pattern {
                 filled = (end, y);
             }
         }
-        Ok(Self::from_tree(builder.finish(), [left.into(), top.into()]))
+        Self::from_tree(builder.finish()?, [left.into(), top.into()])
     }
 
-    pub(crate) fn from_tree(mut tree: Tree, origin: [Coord; 2]) -> Self {
-        let moved = reframe::shrink(&mut tree);
+    pub(crate) fn from_tree(mut tree: Tree, origin: [Coord; 2]) -> Result<Self> {
+        let moved = reframe::shrink(&mut tree)?;
         let origin = [0, 1].map(|axis| Coord(&origin[axis].0 + BigInt::from(moved[axis].clone())));
-        let population = Count(tree.sum(u64::count_ones));
-        let extent = tree.extent().map(|extent| extent.map(BigInt::from));
-        Self::assemble(origin, Cells::Tree(tree), population, extent)
+        let population = Count(tree.sum(u64::count_ones)?);
+        let extent = tree.extent()?.map(|extent| extent.map(BigInt::from));
+        Ok(Self::assemble(origin, Cells::Tree(tree), population, extent))
     }
 
     pub(crate) fn from_grid(grid: Grid, origin: [Coord; 2]) -> Self {
@@ -105,7 +115,8 @@ impl Pattern {
     ) -> Self {
         let sides =
             |extent: [BigInt; 4]| [0, 1, 2, 3].map(|i| Coord(&extent[i] + &origin[i % 2].0));
-        Self { bounds: extent.map(sides).map(Bounds::spanning), origin, cells, population }
+        let bounds = extent.map(sides).map(Bounds::spanning);
+        Self { bounds, origin, cells: cells.into(), population }
     }
 
     /// The number of live cells.
@@ -142,7 +153,7 @@ impl Pattern {
     /// Fills `window` with the cells whose top-left one is `(x, y)`.
     pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
         let corner = [x - &self.origin[0], y - &self.origin[1]];
-        match &self.cells {
+        match &*self.cells {
             Cells::Tree(tree) => {
                 window.clear();
                 let size = [window.width(), window.height()].map(i64::from);
@@ -171,10 +182,8 @@ impl Pattern {
         let [Some(left), Some(top), Some(_), Some(_)] = corners else {
             return Err(error!(TooLarge, "the pattern's coordinates do not fit 64 bits"));
         };
-        let mut cells = Vec::new();
         let count = self.population.saturating_u64();
-        (cells.try_reserve_exact(count.try_into().unwrap_or(usize::MAX)))
-            .map_err(|_| crate::memory::refused(u128::from(count) * 16))?;
+        let mut cells = memory::with_capacity(count.try_into().unwrap_or(usize::MAX))?;
         self.for_each_run(|Run { x, y, length }| {
             cells.extend((x..x + length).map(|x| (left + x as i64, top + y as i64)));
             Ok(())
@@ -184,7 +193,7 @@ impl Pattern {
 
     /// About how much memory it takes.
     pub(crate) fn bytes(&self) -> u64 {
-        match &self.cells {
+        match &*self.cells {
             Cells::Tree(tree) => {
                 (size_of_val(&tree.leaves[..]) + size_of_val(&tree.branches[..])) as u64
             }
@@ -195,7 +204,7 @@ impl Pattern {
     /// Fails if the pattern is too large to be spelled out cell by cell.
     pub(crate) fn check_expandable(&self) -> Result<()> {
         const MAX_CELLS: u64 = 1_000_000_000;
-        let (Cells::Tree(_), Some(bounds)) = (&self.cells, &self.bounds) else { return Ok(()) };
+        let (Cells::Tree(_), Some(bounds)) = (&*self.cells, &self.bounds) else { return Ok(()) };
         if self.population.saturating_u64() > MAX_CELLS {
             let cells = &self.population;
             return Err(error!(
@@ -221,7 +230,7 @@ impl Pattern {
         let (left, top) = (margin(&bounds.x, 0), margin(&bounds.y, 1));
         let joiner =
             runs::Joiner::new(|run: Run| visit(Run { x: run.x - left, y: run.y - top, ..run }));
-        match &self.cells {
+        match &*self.cells {
             Cells::Tree(tree) => joiner.tree(tree),
             Cells::Grid(grid) => joiner.grid(grid),
         }
@@ -229,7 +238,7 @@ impl Pattern {
 
     /// The grid that holds the cells, if there is one, and where its corner lies.
     pub(crate) fn grid(&self) -> Option<(&Grid, &[Coord; 2])> {
-        let Cells::Grid(grid) = &self.cells else { return None };
+        let Cells::Grid(grid) = &*self.cells else { return None };
         Some((grid, &self.origin))
     }
 
@@ -240,26 +249,59 @@ impl Pattern {
         (self.origin[0] == x && self.origin[1] == y).then_some(grid)
     }
 
-    /// The grid that holds the cells, which leaves the pattern empty.
+    /// As [`as_grid`](Self::as_grid), unless a clone shares the grid. It leaves the pattern empty.
     pub(crate) fn take_grid(&mut self) -> Option<Grid> {
         self.as_grid()?;
-        let Cells::Grid(grid) = core::mem::take(self).cells else { return None };
-        Some(grid)
+        #[cfg(target_has_atomic = "ptr")]
+        let cells = Shared::get_mut(&mut self.cells)?;
+        #[cfg(not(target_has_atomic = "ptr"))]
+        let cells = &mut *self.cells;
+        let cells = core::mem::replace(cells, Cells::Tree(Tree::default()));
+        *self = Self::new();
+        if let Cells::Grid(grid) = cells { Some(grid) } else { None }
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub(crate) fn to_tree(&self) -> (Cow<'_, Tree>, &[Coord; 2]) {
-        let tree = match &self.cells {
+    pub(crate) fn to_tree(&self) -> Result<(Cow<'_, Tree>, &[Coord; 2])> {
+        let tree = match &*self.cells {
             Cells::Tree(tree) => Cow::Borrowed(tree),
             Cells::Grid(grid) => {
                 let mut builder = Builder::default();
                 for (x, y, cells) in grid.leaves() {
                     builder.leaf((x / 8).into(), (y / 8).into(), cells);
                 }
-                Cow::Owned(builder.finish())
+                Cow::Owned(builder.finish()?)
             }
         };
-        (tree, &self.origin)
+        Ok((tree, &self.origin))
+    }
+
+    /// For patterns with the same bounds and population, so that it is enough for all of one's
+    /// cells to be the other's.
+    fn has_same_cells(&self, other: &Self) -> Result<bool> {
+        let Some(bounds) = &self.bounds else { return Ok(true) };
+        match (&*self.cells, &*other.cells) {
+            (Cells::Tree(ours), Cells::Tree(theirs)) => {
+                let corner = [0, 1].map(|axis| (&self.origin[axis] - &other.origin[axis]).0);
+                let mut forest = Forest::exact();
+                let root = forest.adopt(ours)?;
+                let same_square =
+                    reframe::cut_tree(&mut forest, theirs, corner, ours.level, usize::MAX)?;
+                forest.finish(root, ours.level).map(|_| same_square == root)
+            }
+            // A grid is as large as the bounds, so these can be compared in strips.
+            _ => {
+                let [width, height] = [&bounds.width, &bounds.height].map(Count::saturating_u64);
+                let strip = || Grid::new(width as u32, 8);
+                let (mut ours, mut theirs) = (strip()?, strip()?);
+                Ok((0..height).step_by(8).all(|row| {
+                    let y = &bounds.y + row as i64;
+                    self.read_window(&bounds.x, &y, &mut ours);
+                    other.read_window(&bounds.x, &y, &mut theirs);
+                    ours == theirs
+                }))
+            }
+        }
     }
 }
 
@@ -287,16 +329,10 @@ impl From<&Grid> for Pattern {
 /// Patterns are equal when the same cells are alive. Nothing is expanded to compare them.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        if self.population != other.population || self.bounds != other.bounds {
-            return false;
-        }
-        let ((ours, our_origin), (theirs, their_origin)) = (self.to_tree(), other.to_tree());
-        let corner = [0, 1].map(|axis| (&our_origin[axis] - &their_origin[axis]).0);
-        let mut forest = Forest::default();
-        let root = forest.adopt(&ours);
-        // With equal populations, no cell of theirs can lie outside our square if it matches.
-        self.is_empty()
-            || reframe::cut_within(&mut forest, &theirs, corner, ours.level, usize::MAX) == Ok(root)
+        self.population == other.population
+            && self.bounds == other.bounds
+            && (core::ptr::eq(&*self.cells, &*other.cells)
+                || memory::or_panic(|| self.has_same_cells(other)))
     }
 }
 

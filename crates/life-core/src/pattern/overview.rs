@@ -108,8 +108,8 @@ impl Pattern {
         let densities = memory::zeroed(u64::from(size[0]) * u64::from(size[1]))?;
         let mut picture = Overview { size, scale: Count(scale.cells()), densities };
         let corner = [0, 1].map(|axis| &corner[axis].0 - &self.origin[axis].0);
-        match &self.cells {
-            Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture),
+        match &*self.cells {
+            Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture)?,
             Cells::Grid(grid) => sample_grid(grid, corner, &mut picture),
         }
         Ok(picture)
@@ -142,12 +142,17 @@ fn share_of_one(scale: &Count) -> f32 {
     (1.0 / (scale.to_f64() * scale.to_f64())) as f32
 }
 
-fn sample_tree(tree: &Tree, corner: [BigInt; 2], scale: Scale, picture: &mut Overview) {
+fn sample_tree(
+    tree: &Tree,
+    corner: [BigInt; 2],
+    scale: Scale,
+    picture: &mut Overview,
+) -> Result<()> {
     let (factor, power) = scale.factors();
     if power < LEAF_LEVEL {
         let (side, share) = (factor << power, share_of_one(&picture.scale));
         let size = picture.size.map(|dots| i64::from(dots) * i64::from(side));
-        return tree.visit_window(corner.map(|at| -at), size, 0, |left, top, id| {
+        tree.visit_window(corner.map(|at| -at), size, 0, |left, top, id| {
             for bit in bits::ones(tree.leaf(id)) {
                 let (x, y) = (left + i64::from(bit % 8), top + i64::from(bit / 8));
                 if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
@@ -156,10 +161,11 @@ fn sample_tree(tree: &Tree, corner: [BigInt; 2], scale: Scale, picture: &mut Ove
                 }
             }
         });
+        return Ok(());
     }
 
     // Whole squares of side 2^power are counted. Those that straddle the far edges are kept in.
-    let mut densities: Vec<f32> = Vec::with_capacity(tree.branches.len());
+    let mut densities: Vec<f32> = memory::with_capacity(tree.branches.len())?;
     let density = |id: Id, level: u32, densities: &[f32]| match (id, level) {
         (EMPTY, _) => 0.0,
         (_, LEAF_LEVEL) => tree.leaf(id).count_ones() as f32 / 64.0,
@@ -179,4 +185,5 @@ fn sample_tree(tree: &Tree, corner: [BigInt; 2], scale: Scale, picture: &mut Ove
         let [x, y] = [x, y].map(|at| (at / i64::from(factor)) as u32);
         picture.add(x, y, share * density(id, level, &densities));
     });
+    Ok(())
 }

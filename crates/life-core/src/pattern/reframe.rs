@@ -1,22 +1,49 @@
 //! Moves a tree's frame: the square that it covers, and so where its squares are cut.
 
-use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::tree::{Branch, EMPTY, Forest, Id, LEAF_LEVEL, Quad, Tree, inner_quad};
+use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Quad, Tree, inner_quad};
+use super::{Cells, Pattern};
+use crate::bounds::Bounds;
 use crate::error::{Result, error};
+use crate::grid::Grid;
+use crate::memory::{Memo, TryVec};
+use crate::number::{Coord, Count};
 
 /// Cutting a tree anew can multiply its distinct squares, by any factor in a crafted file.
 const MAX_GROWTH: usize = 64;
 const ALWAYS_ALLOWED: usize = 1 << 20;
+/// A grid is cut in blocks of this level, whose rows are one word each.
+const BLOCK_LEVEL: u32 = 6;
+
+/// Takes squares, children first, and names them. [`EMPTY`] is the name of every empty one.
+pub(crate) trait Sink {
+    fn leaf(&mut self, cells: u64) -> Result<Id>;
+    fn branch(&mut self, level: u32, children: Quad) -> Result<Id>;
+
+    /// The branch whose quarters `child` names, from north-west to south-east.
+    #[inline]
+    fn branch_of(
+        &mut self,
+        level: u32,
+        mut child: impl FnMut(&mut Self, usize) -> Result<Id>,
+    ) -> Result<Id> {
+        let mut children = [EMPTY; 4];
+        for (quarter, id) in children.iter_mut().enumerate() {
+            *id = child(self, quarter)?;
+        }
+        self.branch(level, children)
+    }
+}
 
 /// Drops empty margins until the side is at most four times the pattern's, without cutting
 /// anything anew. Returns how far the top-left corner moved.
-pub(super) fn shrink(tree: &mut Tree) -> [BigUint; 2] {
+pub(super) fn shrink(tree: &mut Tree) -> Result<[BigUint; 2]> {
     let mut moved = [BigUint::ZERO; 2];
     if tree.root == EMPTY {
         *tree = Tree::default();
     }
+    tree.branches.try_room_exact(tree.level as usize)?;
     while tree.level > LEAF_LEVEL + 1 {
         let children = tree.children(tree.root).map(|id| tree.children(id));
         let occupied = |ids: &[Id]| ids.iter().filter(|&&id| id != EMPTY).count();
@@ -31,45 +58,91 @@ pub(super) fn shrink(tree: &mut Tree) -> [BigUint; 2] {
         tree.root = tree.branches.len() as Id;
         tree.branches.push(Branch { level: tree.level, children: inner_quad(&children, x, y) });
     }
-    moved
+    Ok(moved)
 }
 
-/// Adds to `forest` the square of `level` whose corner lies at `corner` from the tree's.
-pub(crate) fn cut(forest: &mut Forest, tree: &Tree, corner: [BigInt; 2], level: u32) -> Result<Id> {
-    let budget = ALWAYS_ALLOWED + MAX_GROWTH * (tree.branches.len() + tree.leaves.len());
-    cut_within(forest, tree, corner, level, budget)
+impl Pattern {
+    /// Gives `sink` the square of `level` whose top-left cell is `corner`. No tree is built.
+    pub(crate) fn cut(&self, sink: &mut impl Sink, corner: [Coord; 2], level: u32) -> Result<Id> {
+        match &*self.cells {
+            Cells::Tree(tree) => {
+                let budget = ALWAYS_ALLOWED + MAX_GROWTH * tree.len();
+                let corner = [0, 1].map(|axis| &corner[axis].0 - &self.origin[axis].0);
+                cut_tree(sink, tree, corner, level, budget)
+            }
+            Cells::Grid(_) => self.cut_blocks(sink, corner, level, &mut Grid::new(64, 64)?),
+        }
+    }
+
+    fn cut_blocks(
+        &self,
+        sink: &mut impl Sink,
+        [x, y]: [Coord; 2],
+        level: u32,
+        block: &mut Grid,
+    ) -> Result<Id> {
+        let side = Count(BigUint::from(1u8) << level);
+        let square = Bounds { x, y, width: side.clone(), height: side };
+        if !self.bounds.as_ref().is_some_and(|bounds| bounds.overlaps(&square)) {
+            return Ok(EMPTY);
+        }
+        if level <= BLOCK_LEVEL {
+            self.read_window(&square.x, &square.y, block);
+            let is_empty = (0..block.height()).all(|y| block.row(y) == [0]);
+            return if is_empty { Ok(EMPTY) } else { cut_block(sink, block, [0, 0], level) };
+        }
+        sink.branch_of(level, |sink, quarter| {
+            let at =
+                |first: &Coord, half: usize| Coord(&first.0 + (BigInt::from(half) << (level - 1)));
+            let corner = [at(&square.x, quarter % 2), at(&square.y, quarter / 2)];
+            self.cut_blocks(sink, corner, level - 1, block)
+        })
+    }
 }
 
-/// As [`cut`], with a limit on the number of new squares.
-pub(super) fn cut_within(
-    forest: &mut Forest,
+fn cut_block(sink: &mut impl Sink, block: &Grid, [x, y]: [u32; 2], level: u32) -> Result<Id> {
+    if level == LEAF_LEVEL {
+        let rows = core::array::from_fn(|row| (block.row(y + row as u32)[0] >> x) as u8);
+        return sink.leaf(u64::from_le_bytes(rows));
+    }
+    sink.branch_of(level, |sink, quarter| {
+        let at = |first: u32, half: usize| first + ((half as u32) << (level - 1));
+        cut_block(sink, block, [at(x, quarter % 2), at(y, quarter / 2)], level - 1)
+    })
+}
+
+/// Gives `sink` the square of `level` whose corner lies at `corner` from the tree's. Fails if that
+/// takes more than `budget` squares.
+pub(super) fn cut_tree(
+    sink: &mut impl Sink,
     tree: &Tree,
     corner: [BigInt; 2],
     level: u32,
     budget: usize,
 ) -> Result<Id> {
-    // Make the tree the south-east of four squares so large that they hold all of the wanted one.
+    // The tree starts one of four squares so large that they hold all of the wanted one.
     let reach = corner.iter().map(|at| at.bits() as u32).max().unwrap_or(0);
     let top = reach.max(level).max(tree.level) + 1;
-    let mut root = forest.adopt(tree);
-    for level in tree.level..top {
-        root = forest.branch(level + 1, [root, EMPTY, EMPTY, EMPTY]);
-    }
     let mut quad = [EMPTY; 4];
-    quad[usize::from(corner[0] < BigInt::ZERO) + 2 * usize::from(corner[1] < BigInt::ZERO)] = root;
+    quad[usize::from(corner[0] < BigInt::ZERO) + 2 * usize::from(corner[1] < BigInt::ZERO)] =
+        tree.root;
 
-    let mut cutter = Cutter { forest, corner, done: HashMap::new(), budget };
+    let aligned_to = corner.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX));
+    let mut cutter = Cutter { tree, corner, aligned_to, done: Memo::new(usize::MAX), budget };
     for above in (level + 1..=top).rev() {
         quad = cutter.quarter(quad, above, 0);
     }
-    cutter.square(quad, level)
+    cutter.square(sink, quad, level)
 }
 
+/// Each wanted square lies across four of the tree's squares of the same level: a quad.
 struct Cutter<'a> {
-    forest: &'a mut Forest,
+    tree: &'a Tree,
     /// In two's complement, its low bits are the offset within a square of any level.
     corner: [BigInt; 2],
-    done: HashMap<(Quad, u32), Id>,
+    /// By axis, the highest level at which that offset is 0.
+    aligned_to: [u64; 2],
+    done: Memo<(Quad, u32)>,
     budget: usize,
 }
 
@@ -77,41 +150,47 @@ impl Cutter<'_> {
     /// The four squares, one level down, that hold one quarter of the square that `quad` holds.
     fn quarter(&self, quad: Quad, level: u32, quarter: usize) -> Quad {
         let [x, y] = [0, 1].map(|axis| usize::from(self.corner[axis].bit((level - 1).into())));
-        let children = quad.map(|id| self.forest.tree.children(id));
+        // Above its root, the tree is the north-west quarter of an otherwise empty square.
+        let children = quad.map(|id| match level > self.tree.level {
+            true => [id, EMPTY, EMPTY, EMPTY],
+            false => self.tree.children(id),
+        });
         inner_quad(&children, x + quarter % 2, y + quarter / 2)
     }
 
-    fn square(&mut self, quad: Quad, level: u32) -> Result<Id> {
-        let aligned = |at: &BigInt| at.trailing_zeros().is_none_or(|zeros| zeros >= level.into());
-        if quad == [EMPTY; 4] || self.corner.iter().all(aligned) {
-            return Ok(quad[0]);
+    fn square(&mut self, sink: &mut impl Sink, mut quad: Quad, level: u32) -> Result<Id> {
+        // Along an axis with no offset, the further two squares have no part in it.
+        for (axis, further) in [[1, 3], [2, 3]].into_iter().enumerate() {
+            if self.aligned_to[axis] >= level.into() {
+                further.into_iter().for_each(|at| quad[at] = EMPTY);
+            }
+        }
+        if quad == [EMPTY; 4] {
+            return Ok(EMPTY);
         }
         if level == LEAF_LEVEL {
-            return Ok(self.leaf(quad));
+            return sink.leaf(self.leaf(quad));
         }
-        if let Some(&id) = self.done.get(&(quad, level)) {
+        if let Some(id) = self.done.get(&(quad, level)) {
             return Ok(id);
         }
-        if self.done.len() >= self.budget {
-            return Err(error!(TooLarge, "the pattern has too many distinct parts to be moved"));
-        }
-        let mut children = [EMPTY; 4];
-        for (quarter, child) in children.iter_mut().enumerate() {
-            *child = self.square(self.quarter(quad, level, quarter), level - 1)?;
-        }
-        let id = self.forest.branch(level, children);
+        self.budget = (self.budget.checked_sub(1)).ok_or_else(|| {
+            error!(TooLarge, "the pattern has too many distinct parts to be moved")
+        })?;
+        let id = sink.branch_of(level, |sink, quarter| {
+            self.square(sink, self.quarter(quad, level, quarter), level - 1)
+        })?;
         self.done.insert((quad, level), id);
         Ok(id)
     }
 
-    fn leaf(&mut self, quad: Quad) -> Id {
+    fn leaf(&self, quad: Quad) -> u64 {
         let offset = |at: &BigInt| (0..3).map(|bit| usize::from(at.bit(bit)) << bit).sum::<usize>();
         let (x, y) = (offset(&self.corner[0]), offset(&self.corner[1]));
-        let rows = quad.map(|id| self.forest.tree.leaf(id).to_le_bytes());
-        let cells = core::array::from_fn(|row| {
+        let rows = quad.map(|id| self.tree.leaf(id).to_le_bytes());
+        u64::from_le_bytes(core::array::from_fn(|row| {
             let (west, row) = ((y + row) / 8 * 2, (y + row) % 8);
             (u16::from_le_bytes([rows[west][row], rows[west + 1][row]]) >> x) as u8
-        });
-        self.forest.leaf(u64::from_le_bytes(cells))
+        }))
     }
 }

@@ -78,15 +78,15 @@ impl<F: FnMut(Run) -> Result<()>> Joiner<F> {
             for &Repeat { x, count, id } in band {
                 let [west, east] = [0, 1].map(|side| tree.children(id)[2 * half + side]);
                 if west == east {
-                    extend_band(&mut lower, Repeat { x: 2 * x, count: 2 * count, id: west });
+                    extend_band(&mut lower, Repeat { x: 2 * x, count: 2 * count, id: west })?;
                     continue;
                 }
                 if lower.len() as u64 + count > MAX_BAND as u64 {
                     return Err(error!(TooLarge, "a row of the pattern is too long to spell out"));
                 }
                 for x in x..x + count {
-                    extend_band(&mut lower, Repeat { x: 2 * x, count: 1, id: west });
-                    extend_band(&mut lower, Repeat { x: 2 * x + 1, count: 1, id: east });
+                    extend_band(&mut lower, Repeat { x: 2 * x, count: 1, id: west })?;
+                    extend_band(&mut lower, Repeat { x: 2 * x + 1, count: 1, id: east })?;
                 }
             }
             self.band(tree, level - 1, y + ((half as u64) << (level - 1)), &lower)?;

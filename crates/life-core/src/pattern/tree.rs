@@ -9,6 +9,7 @@ use hashbrown::HashMap;
 use num_bigint::BigUint;
 
 use crate::error::{Result, error};
+use crate::memory::{self, TryRoom};
 
 pub(crate) type Id = u32;
 /// North-west, north-east, south-west, south-east.
@@ -40,6 +41,11 @@ impl Default for Tree {
 }
 
 impl Tree {
+    /// The number of squares that it stores.
+    pub fn len(&self) -> usize {
+        self.leaves.len() + self.branches.len()
+    }
+
     #[inline]
     pub fn leaf(&self, id: Id) -> u64 {
         self.leaves[id as usize]
@@ -51,13 +57,13 @@ impl Tree {
     }
 
     /// Adds up a number for each leaf, counted as often as the leaf occurs.
-    pub fn sum(&self, of_leaf: impl Fn(u64) -> u32) -> BigUint {
+    pub fn sum(&self, of_leaf: impl Fn(u64) -> u32) -> Result<BigUint> {
         let of_leaf = |id| if id == EMPTY { 0 } else { of_leaf(self.leaf(id)) };
         if self.level == LEAF_LEVEL {
-            return of_leaf(self.root).into();
+            return Ok(of_leaf(self.root).into());
         }
         // Nearly every sum fits a word. The others are marked with the largest word and kept aside.
-        let mut small: Vec<u64> = Vec::with_capacity(self.branches.len());
+        let mut small: Vec<u64> = memory::with_capacity(self.branches.len())?;
         let mut large: HashMap<Id, BigUint> = HashMap::new();
         let exact = |id: Id, small: &[u64], large: &HashMap<Id, BigUint>| {
             large.get(&id).cloned().unwrap_or_else(|| small[id as usize].into())
@@ -67,39 +73,43 @@ impl Tree {
                 |id| if level <= LEAF_LEVEL + 1 { of_leaf(id).into() } else { small[id as usize] };
             let sum = children.into_iter().map(part).fold(0, u64::saturating_add);
             if sum == u64::MAX {
+                large.try_room(1)?;
                 large.insert(id, children.into_iter().map(|id| exact(id, &small, &large)).sum());
             }
             small.push(sum);
         }
-        exact(self.root, &small, &large)
+        Ok(exact(self.root, &small, &large))
     }
 
     /// The leftmost, top, rightmost and bottom live positions.
-    pub fn extent(&self) -> Option<[BigUint; 4]> {
-        let sides = [(0, false), (1, false), (0, true), (1, true)];
-        (self.root != EMPTY).then(|| sides.map(|(axis, far)| self.extreme(axis, far)))
+    pub fn extent(&self) -> Result<Option<[BigUint; 4]>> {
+        if self.root == EMPTY {
+            return Ok(None);
+        }
+        let [left, top] = [self.extreme(0, false)?, self.extreme(1, false)?];
+        Ok(Some([left, top, self.extreme(0, true)?, self.extreme(1, true)?]))
     }
 
     /// Follows the distinct squares along one side of the pattern down to their leaves.
-    fn extreme(&self, axis: usize, far: bool) -> BigUint {
+    fn extreme(&self, axis: usize, far: bool) -> Result<BigUint> {
         let mut position = BigUint::ZERO;
         let mut edge = vec![self.root];
         for level in (LEAF_LEVEL..self.level).rev() {
-            let half = |far: bool| -> Vec<Id> {
+            let half = |far: bool| {
                 let children =
                     edge.iter().flat_map(|&id| self.children(id).into_iter().enumerate());
                 let wanted = |&(at, id): &(usize, Id)| (at >> axis & 1 == 1) == far && id != EMPTY;
-                children.filter(wanted).map(|(_, id)| id).collect()
+                memory::collect(children.filter(wanted).map(|(_, id)| id))
             };
-            let outer = half(far);
+            let outer = half(far)?;
             position.set_bit(level.into(), far != outer.is_empty());
-            edge = if outer.is_empty() { half(!far) } else { outer };
+            edge = if outer.is_empty() { half(!far)? } else { outer };
             edge.sort_unstable();
             edge.dedup();
         }
         let cells = edge.iter().fold(0, |cells, &id| cells | self.leaf(id));
         let offsets = crate::bits::ones(cells).map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
-        position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0)
+        Ok(position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0))
     }
 
     /// Calls `visit(x, y, id)` for the squares of level `unit` that overlap a window, or for the
@@ -168,52 +178,6 @@ impl Tree {
             }
         }
         Ok(())
-    }
-}
-
-/// A tree under construction, which finds the squares that it has already.
-#[derive(Default)]
-pub(crate) struct Forest {
-    pub tree: Tree,
-    leaves: HashMap<u64, Id>,
-    branches: HashMap<(Quad, u32), Id>,
-}
-
-impl Forest {
-    pub fn leaf(&mut self, cells: u64) -> Id {
-        if cells == 0 {
-            return EMPTY;
-        }
-        *self.leaves.entry(cells).or_insert_with(|| {
-            self.tree.leaves.push(cells);
-            (self.tree.leaves.len() - 1) as Id
-        })
-    }
-
-    /// The square of `level` that has these children.
-    pub fn branch(&mut self, level: u32, children: Quad) -> Id {
-        if children == [EMPTY; 4] {
-            return EMPTY;
-        }
-        *self.branches.entry((children, level)).or_insert_with(|| {
-            self.tree.branches.push(Branch { level, children });
-            (self.tree.branches.len() - 1) as Id
-        })
-    }
-
-    /// Copies in all of another tree, and returns its root.
-    pub fn adopt(&mut self, other: &Tree) -> Id {
-        let leaves: Vec<Id> = other.leaves.iter().map(|&cells| self.leaf(cells)).collect();
-        let mut branches = Vec::with_capacity(other.branches.len());
-        for &Branch { level, children } in &other.branches {
-            let below = if level <= LEAF_LEVEL + 1 { &leaves } else { &branches };
-            branches.push(self.branch(level, children.map(|id| below[id as usize])));
-        }
-        (if other.level == LEAF_LEVEL { leaves } else { branches })[other.root as usize]
-    }
-
-    pub fn finish(self, root: Id, level: u32) -> Tree {
-        Tree { root, level, ..self.tree }
     }
 }
 

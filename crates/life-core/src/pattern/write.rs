@@ -3,7 +3,8 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::tree::{EMPTY, Forest, Id, LEAF_LEVEL, check_level};
+use super::forest::Forest;
+use super::tree::{EMPTY, Id, LEAF_LEVEL, check_level};
 use super::{Cells, Pattern};
 use crate::error::Result;
 use crate::grid::Grid;
@@ -11,10 +12,11 @@ use crate::number::Coord;
 
 impl Pattern {
     /// Replaces the cells whose top-left one is `(x, y)` with `window`'s, dead and alive.
-    /// Fails, and changes nothing, if the pattern would be more than 2^1024 cells across.
+    /// Fails, and changes nothing, if the pattern would be more than 2^1024 cells across, or
+    /// without the memory.
     pub fn write_window(&mut self, x: &Coord, y: &Coord, window: &Grid) -> Result<()> {
         let corner = [x - &self.origin[0], y - &self.origin[1]];
-        *self = match self.with_window_in_grid(&corner, window) {
+        *self = match self.with_window_in_grid(&corner, window)? {
             Some(written) => written,
             None => self.with_window_in_tree(corner.map(|at| at.0), window)?,
         };
@@ -22,29 +24,28 @@ impl Pattern {
     }
 
     /// If the cells are in a grid that has room for the window's live ones.
-    fn with_window_in_grid(&self, corner: &[Coord; 2], window: &Grid) -> Option<Self> {
-        let Cells::Grid(grid) = &self.cells else { return None };
-        let [left, top] = corner.each_ref().map(|at| at.0.to_i32().map(i64::from));
-        let (left, top, mut grid) = (left?, top?, grid.clone());
+    fn with_window_in_grid(&self, corner: &[Coord; 2], window: &Grid) -> Result<Option<Self>> {
+        let near = corner.each_ref().map(|at| at.0.to_i32().map(i64::from));
+        let (Cells::Grid(grid), [Some(left), Some(top)]) = (&*self.cells, near) else {
+            return Ok(None);
+        };
+        let mut grid = grid.try_clone()?;
         for (x, y) in (0..window.height()).flat_map(|y| (0..window.width()).map(move |x| (x, y))) {
             let within = |at: i64, length: u32| u32::try_from(at).ok().filter(|&at| at < length);
             let column = within(left + i64::from(x), grid.width());
             match column.zip(within(top + i64::from(y), grid.height())) {
                 Some((column, row)) => grid.set(column, row, window.get(x, y)),
-                None if window.get(x, y) => return None,
+                None if window.get(x, y) => return Ok(None),
                 None => {}
             }
         }
-        let (x, y) = grid.surface().origin();
-        let mut written = Self::from(grid);
-        written.translate(&(&self.origin[0] + -x), &(&self.origin[1] + -y));
-        Some(written)
+        Ok(Some(Self::from_grid(grid, self.origin.clone())))
     }
 
     fn with_window_in_tree(&self, mut corner: [BigInt; 2], window: &Grid) -> Result<Self> {
-        let (tree, origin) = self.to_tree();
+        let (tree, origin) = self.to_tree()?;
         let (mut forest, mut origin) = (Forest::default(), origin.clone());
-        let (mut root, mut level) = (forest.adopt(&tree), tree.level);
+        let (mut root, mut level) = (forest.adopt(&tree)?, tree.level);
         let size = [window.width(), window.height()];
         loop {
             let side = BigInt::from(1) << level;
@@ -63,7 +64,7 @@ impl Pattern {
             }
         }
         let root = write(&mut forest, root, level, corner.map(|at| -at), window);
-        Ok(Self::from_tree(forest.finish(root, level), origin))
+        Self::from_tree(forest.finish(root, level)?, origin)
     }
 }
 

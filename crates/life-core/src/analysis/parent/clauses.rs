@@ -10,10 +10,13 @@ use crate::bounds::Bounds;
 use crate::cell_list::Cell;
 use crate::document::Document;
 use crate::error::{Result, error};
+use crate::memory::TryRoom;
 use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 
 const MAX_CLAUSES: u64 = 5_000_000;
+/// Nine cells, the next state, and the closing 0.
+const LONGEST_CLAUSE: usize = 11;
 /// The literal that always holds. Its negation never does.
 const TRUE: i32 = i32::MAX;
 
@@ -74,7 +77,7 @@ impl Clauses {
         }
         let mut universe = crate::start(&parent)?;
         universe.advance(depth)?;
-        if universe.pattern() != *self.child.pattern() {
+        if universe.try_pattern()? != *self.child.pattern() {
             return Err(error!(Invalid, "the solution does not step to the pattern"));
         }
         Ok(parent)
@@ -189,6 +192,7 @@ impl Clauses {
                 let inputs = self
                     .neighbourhood(cell)
                     .map(|cell| *cell.and_then(|cell| earlier.get(&cell)).unwrap_or(&-TRUE));
+                self.literals.try_room(implicates.len() * LONGEST_CLAUSE)?;
                 implicates.iter().for_each(|implicate| self.add(implicate, &inputs, next));
             }
             earlier = layer;

@@ -217,8 +217,8 @@ impl DenseStepper {
     }
 
     /// The reverse of [`absorb`](Self::absorb).
-    pub(crate) fn into_grid(mut self) -> Grid {
-        let mut grid = Grid::allocate(self.surface);
+    pub(crate) fn into_grid(mut self) -> Result<Grid> {
+        let mut grid = Grid::for_board(self.surface.into())?;
         for slab in 0..self.slabs.len() {
             for (in_ring, lanes) in self.slabs[slab].stages() {
                 let rows =
@@ -227,7 +227,7 @@ impl DenseStepper {
                 self.slabs[slab].discard(in_ring);
             }
         }
-        grid
+        Ok(grid)
     }
 
     /// Visits every word of cells, in an order that depends only on the board and the settings.

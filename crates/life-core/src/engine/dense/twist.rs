@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::slab::{Plan, Slab};
 use crate::board::Surface;
 use crate::error::Result;
-use crate::memory;
+use crate::memory::TryRoom;
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -52,7 +52,7 @@ impl Twist {
             let (vector, bit) = if x < 0 { (0, 0) } else { shape.place(x as u32) };
             let east = (vector == 1 && bit > 0).then(|| (span + 1, bit - 1));
             let west = (vector == span && bit < 63).then_some((0, bit + 1));
-            links.try_reserve(3).map_err(|_| memory::refused(Self::bytes(surface)))?;
+            links.try_room(3)?;
             let places = [Some((vector, bit)), east, west].into_iter().flatten();
             links.extend(places.map(|(vector, bit)| Link { from, to: (row, vector * step, bit) }));
         }

@@ -1,9 +1,10 @@
 //! Garbage collection: marks what is needed, and slides it to the front of the tables.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use super::store::{LEAF, Store, UNKNOWN};
 use crate::error::Result;
+use crate::memory::{self, TryRoom};
 use crate::pattern::tree::{EMPTY, Id};
 
 /// Which items stay, and from that their new numbers. It takes a bit and a half an item.
@@ -14,10 +15,10 @@ struct Marks {
 }
 
 impl Marks {
-    fn new(items: usize) -> Self {
-        let mut words = vec![0; items.div_ceil(64)];
+    fn new(items: usize) -> Result<Self> {
+        let mut words = memory::zeroed(items.div_ceil(64) as u64)?;
         words[0] = 1;
-        Self { words, before: Vec::new() }
+        Ok(Self { before: memory::with_capacity(words.len())?, words })
     }
 
     fn has(&self, number: u32) -> bool {
@@ -29,7 +30,7 @@ impl Marks {
             .words
             .iter()
             .scan(0, |total, word| Some(core::mem::replace(total, *total + word.count_ones())));
-        self.before = totals.collect();
+        self.before.extend(totals);
     }
 
     fn new_number(&self, number: u32) -> u32 {
@@ -55,8 +56,9 @@ impl Renaming {
 
 impl Store {
     /// Keeps `roots` and their parts. With `keep_results`, it also keeps what each became.
+    /// The indexes are stale until [`reindex`](Self::reindex). If it fails, nothing has changed.
     pub fn collect(&mut self, mut roots: Vec<Id>, keep_results: bool) -> Result<Renaming> {
-        let mut marks = [Marks::new(self.nodes.items.len()), Marks::new(self.leaves.items.len())];
+        let mut marks = [Marks::new(self.nodes.items.len())?, Marks::new(self.leaves.items.len())?];
         while let Some(id) = roots.pop() {
             let (marks, number) = (&mut marks[usize::from(id & LEAF != 0)], id & !LEAF);
             if id == UNKNOWN || marks.has(number) {
@@ -64,6 +66,7 @@ impl Store {
             }
             marks.words[number as usize / 64] |= 1 << (number % 64);
             if id & LEAF == 0 {
+                roots.try_room(5)?;
                 roots.extend(self.children(id));
                 roots.extend(keep_results.then(|| self.node(id).result));
             }
@@ -77,8 +80,11 @@ impl Store {
             node.children = node.children.map(|child| renaming.get(child).unwrap_or(EMPTY));
             node.result = renaming.get(node.result).unwrap_or(UNKNOWN);
         }
-        self.nodes.reindex(self.nodes.index.len())?;
-        self.leaves.reindex(self.leaves.index.len())?;
         Ok(renaming)
+    }
+
+    pub fn reindex(&mut self) {
+        self.nodes.reindex();
+        self.leaves.reindex();
     }
 }

@@ -15,7 +15,9 @@ use num_bigint::BigUint;
 
 use super::base::{BASE_GENERATIONS, BASE_LEVEL, BaseCases};
 use super::store::{Leaf, Store, UNKNOWN};
+use crate::error::Error;
 use crate::kernel::Kernel;
+use crate::memory::TryRoom;
 use crate::pattern::tree::{EMPTY, Id, Quad, inner_quad};
 
 /// The most nodes or leaves that one stage adds for each square of a batch.
@@ -65,6 +67,8 @@ pub(super) struct Evolution<'a> {
     pub fuel: u64,
     pub squares: u64,
     pub base_cases: u64,
+    /// Why it stopped, if a list or `partials` could not grow.
+    pub failure: Option<Error>,
 }
 
 impl Evolution<'_> {
@@ -89,6 +93,9 @@ impl Evolution<'_> {
             self.store.nodes.items[id as usize].result = result;
         } else if result == UNKNOWN {
             self.partials.remove(&id);
+        } else if let Some(known) = self.partials.get_mut(&id) {
+            // Inserting would grow a full map even for a key that it has.
+            *known = result;
         } else {
             self.partials.insert(id, result);
         }
@@ -101,6 +108,11 @@ impl Evolution<'_> {
         unknown.clear();
         unknown.extend_from_slice(squares);
         retain(&mut unknown, |id| self.result::<IS_FULL>(id) == UNKNOWN);
+        if !IS_FULL && let Err(error) = self.partials.try_room(unknown.len()) {
+            self.failure = Some(error);
+            self.in_progress.extend(squares);
+            return None;
+        }
         retain(&mut unknown, |id| {
             let is_first = self.result::<IS_FULL>(id) == UNKNOWN;
             self.set_result::<IS_FULL>(id, PENDING);
@@ -233,6 +245,7 @@ impl Evolution<'_> {
     fn base(&mut self, generations: u32) -> Option<()> {
         let Lists { quads, cells, found } = self.lists;
         cells.clear();
+        cells.try_room(quads.len()).map_err(|error| self.failure = Some(error)).ok()?;
         self.kernel.run(BaseCases {
             store: self.store,
             squares: quads,

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::error::Result;
 use crate::kernel::hints;
-use crate::memory;
+use crate::memory::{self, TryVec};
 
 /// Open addressing with linear probing. A slot is 0, or an item's number in its low bits and more
 /// of the item's hash in the rest, so that a probe rarely reads an item in vain.
@@ -15,22 +15,39 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// Indexes items from 1 on. There must be fewer of them than `slots`, a power of two.
-    pub fn new<T>(slots: usize, items: &[T], hash: impl Fn(&T) -> u64) -> Result<Self> {
+    /// An empty index. `slots` is a power of two.
+    pub fn new(slots: usize) -> Result<Self> {
+        Ok(Self { slots: memory::zeroed(slots as u64)?, mask: (slots - 1) as u32 })
+    }
+
+    /// Forgets all items, and grows to `slots` in place, so that two tables never take memory at
+    /// once. If that fails, nothing changes.
+    pub fn reset(&mut self, slots: usize) -> Result<()> {
+        self.slots.try_room_exact(slots - self.slots.len())?;
+        hints::prefer_huge_pages(&mut self.slots);
+        hints::populate(&mut self.slots);
+        self.slots.clear();
+        self.slots.resize(slots, 0);
+        self.mask = (slots - 1) as u32;
+        Ok(())
+    }
+
+    pub fn clear(&mut self) {
+        self.slots.fill(0);
+    }
+
+    /// Indexes items from 1 on. The index is empty, and has more slots than there are items.
+    pub fn fill_all<T>(&mut self, items: &[T], hash: impl Fn(&T) -> u64) {
         const AHEAD: usize = 16;
-        let mut index = Self { slots: memory::zeroed(slots as u64)?, mask: (slots - 1) as u32 };
-        hints::prefer_huge_pages(&mut index.slots);
-        hints::populate(&mut index.slots);
         for (number, item) in items.iter().enumerate().skip(1) {
             if let Some(later) = items.get(number + AHEAD) {
-                index.prefetch(hash(later));
+                self.prefetch(hash(later));
             }
             let hash = hash(item);
-            if let Err(slot) = index.find(hash, |_| false) {
-                index.fill(slot, hash, number as u32);
+            if let Err(slot) = self.find(hash, |_| false) {
+                self.fill(slot, hash, number as u32);
             }
         }
-        Ok(index)
     }
 
     pub fn len(&self) -> usize {

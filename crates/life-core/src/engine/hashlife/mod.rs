@@ -23,8 +23,9 @@ use num_bigint::{BigInt, BigUint};
 
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::store::{LEAF_LEVEL, Store};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::kernel::Kernel;
+use crate::memory::{self, Bytes};
 use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::pattern::tree::{EMPTY, Id, Tree, check_level, inner_quad};
@@ -94,7 +95,7 @@ impl HashLife {
     pub fn load(&mut self, tree: &Tree, origin: &[Coord; 2], odd: bool) -> Result<()> {
         let (nodes, leaves) = transfer::size(tree);
         self.make_room(nodes, leaves)?;
-        (self.root, self.level) = transfer::import(&mut self.store, tree);
+        (self.root, self.level) = transfer::import(&mut self.store, tree)?;
         self.centre = origin.each_ref().map(|at| &at.0 + (BigInt::from(1) << (self.level - 1)));
         (self.odd, self.stride, self.leap_work) =
             (odd && self.alternates, FIRST_LEAP.into(), [0; 2]);
@@ -214,41 +215,68 @@ impl HashLife {
             fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1).min(1 << 20),
             squares: 0,
             base_cases: 0,
+            failure: None,
         };
         let result = evolution.run(self.root, &mut self.frames);
         let work = 200 + evolution.squares * SQUARE_COST + evolution.base_cases * self.base_cost;
         self.work += work;
         self.leap_work[1] += work;
+        if let Some(error) = evolution.failure {
+            // Forgetting helps only if it leaves room for a while.
+            let before = self.partials.len();
+            self.forget_spare_partials();
+            if self.partials.len() >= before / 2 {
+                return Err(error);
+            }
+        }
         Ok(result)
+    }
+
+    /// Keeps only the partial results that the present leap cannot do without.
+    fn forget_spare_partials(&mut self) {
+        let kept = self.needed().filter_map(|id| Some((id, *self.partials.get(&id)?)));
+        self.partials = kept.collect();
     }
 
     /// Grows the tables or collects garbage until there is room for more items.
     fn make_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
         // A sixteenth of the memory is for the partial results, which double when they grow.
-        let for_store = |limit: u64| limit - limit / 8;
         if self.partials.allocation_size() as u64 > self.soft_limit / 16 {
-            let kept = self.needed().filter_map(|id| Some((id, *self.partials.get(&id)?)));
-            self.partials = kept.collect();
+            self.forget_spare_partials();
         }
-        if self.store.make_room(nodes, leaves, for_store(self.soft_limit))? {
-            return Ok(());
-        }
+        // Where the allocator refuses, collecting may help as it does at the limit.
+        let mut grown = self.grow(nodes, leaves);
         for keep_results in [true, false] {
+            if grown == Ok(true) {
+                break;
+            }
             let before = [self.store.nodes.items.len(), self.store.leaves.items.len()];
             self.collect(keep_results)?;
             // A collection that frees little would be followed by another at once.
             let [nodes, leaves] = [(nodes, before[0]), (leaves, before[1])]
                 .map(|(wanted, held)| wanted + held / if keep_results { 4 } else { 32 });
-            while !self.store.make_room(nodes, leaves, for_store(self.soft_limit))?
-                && self.soft_limit < self.limit
-            {
+            grown = self.grow(nodes, leaves);
+            while grown == Ok(false) && self.soft_limit < self.limit {
                 self.soft_limit = self.soft_limit.saturating_mul(2).min(self.limit);
-            }
-            if self.store.make_room(nodes, leaves, for_store(self.soft_limit))? {
-                return Ok(());
+                grown = self.grow(nodes, leaves);
             }
         }
-        Err(Store::full(self.limit))
+        match grown? {
+            true => Ok(()),
+            false if self.limit == u64::MAX => {
+                Err(error!(TooLarge, "HashLife holds at most 2^30 squares, and more are needed"))
+            }
+            false => Err(error!(
+                OutOfMemory,
+                "the pattern does not fit in the memory limit of {}",
+                Bytes(self.limit.into())
+            )),
+        }
+    }
+
+    /// Grows the tables for more items, and returns whether the soft limit has room for them.
+    fn grow(&mut self, nodes: usize, leaves: usize) -> Result<bool> {
+        self.store.make_room(nodes, leaves, self.soft_limit - self.soft_limit / 8)
     }
 
     /// The squares whose results the present leap cannot do without.
@@ -259,31 +287,51 @@ impl HashLife {
     fn collect(&mut self, keep_results: bool) -> Result<()> {
         let with_results =
             |id| [id, self.store.node(id).result, self.partials.get(&id).copied().unwrap_or(EMPTY)];
-        let roots = self.needed().flat_map(with_results).collect();
+        // Collecting is how memory is won back, so the heap's limit must not prevent it.
+        let roots = self.needed().flat_map(with_results);
+        let roots = memory::with_credit(u64::MAX, || memory::collect(roots))?;
         self.work += 10 * self.store.nodes.items.len() as u64;
-        let renaming = self.store.collect(roots, keep_results)?;
+        let renaming = memory::with_credit(u64::MAX, || self.store.collect(roots, keep_results))?;
+        // Nothing may fail until all that names a square has its new name.
+        self.store.reindex();
         for id in self.in_progress.iter_mut().chain([&mut self.root]) {
             *id = renaming.get(*id).unwrap_or(EMPTY);
         }
         let renamed = |(&id, &result)| renaming.get(id).zip(renaming.get(result));
-        self.partials = self.partials.iter().filter_map(renamed).collect();
-        Ok(())
+        let kept = memory::with_credit(u64::MAX, || {
+            memory::collect(self.partials.iter().filter_map(renamed))
+        });
+        self.partials.clear();
+        kept.map(|kept| self.partials.extend(kept))
+    }
+
+    /// Where the root's top-left cell lies.
+    fn corner(&self) -> [Coord; 2] {
+        let half = BigInt::from(1) << (self.level - 1);
+        self.centre.each_ref().map(|at| Coord(at - &half))
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
-        let half = BigInt::from(1) << (self.level - 1);
-        (
-            transfer::export(&self.store, self.root, self.level),
-            self.centre.each_ref().map(|at| Coord(at - &half)),
-        )
+    pub fn to_tree(&self) -> Result<(Tree, [Coord; 2])> {
+        Ok((transfer::export(&self.store, self.root, self.level)?, self.corner()))
     }
 
-    pub fn pattern(&self) -> &Pattern {
-        self.snapshot.get_or_init(|| {
-            let (tree, origin) = self.to_tree();
-            Pattern::from_tree(tree, origin)
-        })
+    pub fn pattern(&self) -> Result<&Pattern> {
+        if let Some(pattern) = self.snapshot.get() {
+            return Ok(pattern);
+        }
+        let (tree, origin) = self.to_tree()?;
+        let pattern = Pattern::from_tree(tree, origin)?;
+        Ok(self.snapshot.get_or_init(|| pattern))
+    }
+
+    pub fn into_pattern(mut self) -> Result<Pattern> {
+        self.partials = HashMap::new();
+        if let Some(pattern) = memory::if_spare(|| self.pattern().cloned()) {
+            return Ok(pattern);
+        }
+        let corner = self.corner();
+        Pattern::from_tree(transfer::export_taking(self.store, self.root, self.level)?, corner)
     }
 
     /// The way to a cell from the root's centre, and the least level at which the root holds it.

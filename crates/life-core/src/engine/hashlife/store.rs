@@ -3,9 +3,9 @@
 use alloc::{vec, vec::Vec};
 
 use super::index::Index;
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::kernel::hints;
-use crate::memory::{self, Bytes};
+use crate::memory::TryVec;
 use crate::pattern::tree::{EMPTY, Id, Quad};
 
 /// The level of a leaf: 16×16 cells.
@@ -96,7 +96,7 @@ impl<T: Item> Table<T> {
     const FIRST_SLOTS: usize = 256;
 
     fn new(empty: T) -> Result<Self> {
-        Ok(Self { index: Index::new(Self::FIRST_SLOTS, &[], T::hash)?, items: vec![empty] })
+        Ok(Self { index: Index::new(Self::FIRST_SLOTS)?, items: vec![empty] })
     }
 
     /// Items that can be added before the table must grow. The index is kept half empty.
@@ -113,6 +113,7 @@ impl<T: Item> Table<T> {
     }
 
     /// Grows to have room for `more` items, and for as many as it holds if `limit` bytes allow.
+    /// Returns whether they allow enough. An error is the allocator's, and leaves the table valid.
     fn grow(&mut self, more: usize, limit: u64) -> Result<bool> {
         let needed = self.items.len() + more;
         // Small tables take big strides, since each growth rebuilds the index.
@@ -124,21 +125,22 @@ impl<T: Item> Table<T> {
         });
         let (capacity, slots) =
             candidates.into_iter().max_by_key(|&(capacity, _)| capacity).unwrap_or_default();
-        if capacity < needed || self.items.try_reserve_exact(capacity - self.items.len()).is_err() {
+        if capacity < needed {
             return Ok(false);
         }
+        self.items.try_room_exact(capacity - self.items.len())?;
         hints::prefer_huge_pages(&mut self.items);
         if slots > self.index.len() {
-            self.reindex(slots)?;
+            self.index.reset(slots)?;
+            self.index.fill_all(&self.items, T::hash);
         }
         Ok(true)
     }
 
-    pub fn reindex(&mut self, slots: usize) -> Result<()> {
-        // The old index goes first, so that both never take memory at once.
-        self.index = Index::new(1, &[], T::hash)?;
-        self.index = Index::new(slots, &self.items, T::hash)?;
-        Ok(())
+    /// For when the items have moved.
+    pub fn reindex(&mut self) {
+        self.index.clear();
+        self.index.fill_all(&self.items, T::hash);
     }
 
     /// The caller has made sure that there is room.
@@ -203,6 +205,11 @@ impl Store {
         self.nodes.bytes() + self.leaves.bytes()
     }
 
+    /// The nodes and the leaves, without their indexes.
+    pub fn into_items(self) -> (Vec<Node>, Vec<Leaf>) {
+        (self.nodes.items, self.leaves.items)
+    }
+
     /// Tries to make room for this many more nodes and leaves within `limit` bytes.
     pub fn make_room(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
         // Neither table may take all, or the other could never grow again.
@@ -210,17 +217,6 @@ impl Store {
         Ok((self.nodes.room() >= nodes || self.nodes.grow(nodes, share(self.leaves.bytes()))?)
             && (self.leaves.room() >= leaves
                 || self.leaves.grow(leaves, share(self.nodes.bytes()))?))
-    }
-
-    pub fn full(limit: u64) -> crate::Error {
-        match limit {
-            u64::MAX => memory::refused(1 << 30),
-            _ => error!(
-                OutOfMemory,
-                "the pattern does not fit in the memory limit of {}",
-                Bytes(limit.into())
-            ),
-        }
     }
 
     #[inline(always)]

@@ -4,7 +4,10 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use super::store::{LEAF, LEAF_LEVEL, Leaf, Store};
-use crate::pattern::tree::{Branch, EMPTY, Forest, Id, Tree};
+use crate::error::Result;
+use crate::memory::{self, TryRoom, TryVec};
+use crate::pattern::forest::Forest;
+use crate::pattern::tree::{Branch, EMPTY, Id, Tree};
 
 fn merge(quarters: [u64; 4]) -> Leaf {
     let rows = quarters.map(u64::to_le_bytes);
@@ -25,8 +28,8 @@ pub(super) fn size(tree: &Tree) -> (usize, usize) {
 }
 
 /// Returns the root and its level, which is above a leaf's. Its corner is the tree's.
-pub(super) fn import(store: &mut Store, tree: &Tree) -> (Id, u32) {
-    let mut ids: Vec<Id> = Vec::with_capacity(tree.branches.len());
+pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
+    let mut ids: Vec<Id> = memory::with_capacity(tree.branches.len())?;
     for &Branch { level, children } in &tree.branches {
         ids.push(match level {
             ..=LEAF_LEVEL => store.leaf(merge(children.map(|id| tree.leaf(id)))),
@@ -36,15 +39,39 @@ pub(super) fn import(store: &mut Store, tree: &Tree) -> (Id, u32) {
     let leaf = match tree.level {
         LEAF_LEVEL => ids[tree.root as usize],
         ..LEAF_LEVEL => store.leaf(merge([tree.leaf(tree.root), 0, 0, 0])),
-        level => return (ids[tree.root as usize], level),
+        level => return Ok((ids[tree.root as usize], level)),
     };
-    (store.join([leaf, EMPTY, EMPTY, EMPTY]), LEAF_LEVEL + 1)
+    Ok((store.join([leaf, EMPTY, EMPTY, EMPTY]), LEAF_LEVEL + 1))
 }
 
-pub(super) fn export(store: &Store, root: Id, level: u32) -> Tree {
+pub(super) fn export(store: &Store, root: Id, level: u32) -> Result<Tree> {
     let mut export = Export { store, forest: Forest::default(), done: HashMap::new() };
     let root = export.square(root, level);
     export.forest.finish(root, level)
+}
+
+/// As [`export`], for when memory is short: it frees the store on the way, and needs no map.
+pub(super) fn export_taking(mut store: Store, root: Id, level: u32) -> Result<Tree> {
+    let root = store.collect(Vec::from([root]), false)?.get(root).unwrap_or(EMPTY);
+    let (mut nodes, mut leaves) = store.into_items();
+    nodes.shrink_to_fit();
+    leaves.shrink_to_fit();
+
+    // The store's leaves become the first branches, and its nodes the rest, in their order.
+    let last_leaf = leaves.len() as Id - 1;
+    let branch = |id: Id| if id & LEAF != 0 || id == EMPTY { id & !LEAF } else { last_leaf + id };
+    let mut forest = Forest::default();
+    forest.tree.branches.try_room_exact(leaves.len() + nodes.len() + level as usize)?;
+    for leaf in leaves.into_iter().skip(1) {
+        let children = split(&leaf).map(|cells| forest.leaf(cells));
+        forest.new_branch(LEAF_LEVEL, children);
+    }
+    for node in nodes.into_iter().skip(1) {
+        let children = node.children.map(branch);
+        let below = children.map(|child| forest.tree.branches[child as usize].level);
+        forest.new_branch(below.into_iter().fold(0, u32::max) + 1, children);
+    }
+    forest.finish(branch(root), level)
 }
 
 struct Export<'a> {
@@ -55,7 +82,7 @@ struct Export<'a> {
 
 impl Export<'_> {
     fn square(&mut self, id: Id, level: u32) -> Id {
-        if id == EMPTY {
+        if id == EMPTY || self.forest.has_failed() {
             return EMPTY;
         }
         if let Some(&done) = self.done.get(&id) {
@@ -66,9 +93,10 @@ impl Export<'_> {
             _ => split(self.store.cells(id)).map(|cells| self.forest.leaf(cells)),
         };
         // The store has each square once, so the tree need not look for it.
-        let branches = &mut self.forest.tree.branches;
-        branches.push(Branch { level, children });
-        let exported = (branches.len() - 1) as Id;
+        let exported = self.forest.new_branch(level, children);
+        if let Err(error) = self.done.try_room(1) {
+            return self.forest.fail(error);
+        }
         self.done.insert(id, exported);
         exported
     }

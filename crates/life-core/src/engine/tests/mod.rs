@@ -92,7 +92,7 @@ proptest! {
     ) {
         let places = (-10..10).flat_map(|y| (-10..10).map(move |x| (x, y)));
         let lives = |&(x, y): &(i64, i64)| naive_next(&rule, 0, |dx, dy| cells.contains(&(x + dx, y + dy)));
-        let stepped = crate::cell_list::step(&Vec::from_iter(cells.clone()), &rule);
+        let stepped = crate::cell_list::step(&Vec::from_iter(cells.clone()), &rule)?;
         prop_assert_eq!(stepped, places.filter(lives).collect::<Vec<_>>());
     }
 }

@@ -8,9 +8,11 @@
 
 use alloc::vec::Vec;
 
-use super::tiles::{SIDE, Tiles};
+use super::tiles::{SIDE, TILES_PER_EDIT, Tiles};
 use crate::bits;
 use crate::cell_list::{self, Cell};
+use crate::error::Result;
+use crate::memory::{TryRoom, TryVec};
 use crate::rule::Rule;
 
 const HEADINGS: [Cell; 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
@@ -49,7 +51,7 @@ fn shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
     let start = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)].map(|(x, y)| (x * dx, y * dy));
     let mut phases = [sorted(start.into())?; 5];
     for phase in 1..5 {
-        phases[phase] = sorted(cell_list::step(&phases[phase - 1], rule))?;
+        phases[phase] = sorted(cell_list::step(&phases[phase - 1], rule).ok()?)?;
     }
     let is_compact = phases.as_flattened().iter().all(|&(x, y)| x.abs().max(y.abs()) <= 2);
     let [shapes @ .., last] = phases;
@@ -85,15 +87,22 @@ impl Gliders {
         along(heading, self.cells_of(glider, now)[0])
     }
 
-    /// Puts a glider's cells into the tiles, or takes them out.
-    fn invert(&self, glider: &Glider, tiles: &mut Tiles, now: i64) {
-        self.cells_of(glider, now).into_iter().for_each(|cell| tiles.invert(cell, &[1]));
+    /// Puts a glider's cells into the tiles, or takes them out. If that fails, nothing changes.
+    fn invert(&self, glider: &Glider, tiles: &mut Tiles, now: i64) -> Result<()> {
+        let cells = self.cells_of(glider, now);
+        tiles.reserve(cells.len() * TILES_PER_EDIT)?;
+        cells.into_iter().for_each(|cell| tiles.invert(cell, &[1]));
+        Ok(())
     }
 
-    pub fn land_all(&mut self, tiles: &mut Tiles, now: i64) {
-        for glider in core::mem::take(&mut self.flying).iter().flatten() {
-            self.invert(glider, tiles, now);
+    pub fn land_all(&mut self, tiles: &mut Tiles, now: i64) -> Result<()> {
+        for heading in 0..HEADINGS.len() {
+            while let Some(last) = self.flying[heading].last() {
+                self.invert(last, tiles, now)?;
+                self.flying[heading].pop();
+            }
         }
+        Ok(())
     }
 
     /// The glider that all of a tile's cells belong to, if it has empty space around it.
@@ -127,9 +136,10 @@ impl Gliders {
 
     /// Lands the gliders that are in danger, and lifts those that have got away by `extra_gap`
     /// more than is needed. Returns the generations within which this must be called again.
-    pub fn review(&mut self, tiles: &mut Tiles, now: i64, extra_gap: i64) -> i64 {
+    /// If it fails, each glider is still either in the tiles or in the list.
+    pub fn review(&mut self, tiles: &mut Tiles, now: i64, extra_gap: i64) -> Result<i64> {
         if self.shapes.iter().all(Option::is_none) {
-            return i64::MAX;
+            return Ok(i64::MAX);
         }
         // How far along each heading anything has come, but for the gliders that have that heading.
         let mut reach = [i64::MIN / 2; 4];
@@ -144,7 +154,7 @@ impl Gliders {
             let population = tiles.population(tile);
             let may_fly = population <= 5 && tiles.links[tile as usize].queued;
             match may_fly.then(|| self.recognise(tiles, tile, population, now)).flatten() {
-                Some(glider) => candidates.push(glider),
+                Some(glider) => candidates.try_push(glider)?,
                 None if population == 0 => {}
                 None => (0..4).for_each(|h| reach[h] = reach[h].max(furthest[h])),
             }
@@ -168,7 +178,8 @@ impl Gliders {
                 reach = reach.max(self.progress(glider, heading, now));
             }
             for glider in ahead.rev() {
-                self.invert(glider, tiles, now);
+                self.flying[heading].try_room(1)?;
+                self.invert(glider, tiles, now)?;
                 self.flying[heading].push(*glider);
             }
             while let Some(&last) = self.flying[heading].last() {
@@ -177,11 +188,11 @@ impl Gliders {
                     safe = safe.min((progress - reach - CLEARANCE) / 2);
                     break;
                 }
-                self.invert(&last, tiles, now);
+                self.invert(&last, tiles, now)?;
                 self.flying[heading].pop();
                 reach = reach.max(progress);
             }
         }
-        safe
+        Ok(safe)
     }
 }

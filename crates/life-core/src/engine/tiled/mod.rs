@@ -18,10 +18,11 @@ use alloc::vec::Vec;
 
 use self::gliders::Gliders;
 use self::step::{Population, Step};
-use self::tiles::{SIDE, STRIDE, Tiles};
+use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
 use crate::cell_list::Cell;
 use crate::error::{Error, Result, error};
 use crate::kernel::Kernel;
+use crate::memory::TryRoom;
 use crate::number::Coord;
 use crate::rule::Rule;
 
@@ -42,7 +43,6 @@ pub(crate) struct Tiled {
     origin: [Coord; 2],
     tiles: Tiles,
     gliders: Gliders,
-    limit: u64,
     /// Generations since the pattern was loaded, and whether that was at an odd one.
     clock: i64,
     loaded_odd: bool,
@@ -53,6 +53,7 @@ pub(crate) struct Tiled {
     tidy_by: i64,
     work: u64,
     awake: Vec<u32>,
+    /// The tiles whose missing neighbours the next step needs, with their directions.
     frontier: Vec<(u32, u8)>,
 }
 
@@ -71,9 +72,8 @@ impl Tiled {
             kernel,
             alternates: rule.alternates(),
             origin: origin.clone(),
-            tiles: Tiles::new(),
+            tiles: Tiles::new(limit),
             gliders: Gliders::new(rule),
-            limit,
             clock: 0,
             loaded_odd: odd,
             last_step: [None; 2],
@@ -89,13 +89,15 @@ impl Tiled {
     pub fn restart(&mut self, cells: &[Cell]) -> Result<()> {
         self.tiles.clear();
         self.gliders.clear();
+        self.frontier.clear();
+        self.awake.clear();
         (self.origin, self.clock, self.loaded_odd, self.last_step) =
             (Default::default(), 0, false, [None; 2]);
         (self.tidy_at_work, self.tidy_by) = (self.work + FIRST_TIDY, i64::MAX);
         // Cells that follow each other in a row of one tile go in together.
         let byte_of = |&(x, y): &Cell| (x & !7, y);
         for run in cells.chunk_by(|a, b| byte_of(a) == byte_of(b)) {
-            self.tiles.reserve(4, self.limit)?;
+            self.tiles.reserve(TILES_PER_EDIT)?;
             self.tiles.invert(
                 byte_of(&run[0]),
                 &[run.iter().fold(0, |byte, (x, _)| byte | 1 << (x & 7))],
@@ -105,8 +107,9 @@ impl Tiled {
     }
 
     /// Replaces `cells` with the live cells, in no order, counted from the origin.
-    pub fn list_cells(&self, cells: &mut Vec<Cell>) {
+    pub fn list_cells(&self, cells: &mut Vec<Cell>) -> Result<()> {
         cells.clear();
+        cells.try_room(self.population() as usize)?;
         cells.extend(self.gliders.cells(self.clock));
         for tile in self.tiles.ids() {
             let (left, top) = self.tiles.corner(tile);
@@ -117,6 +120,7 @@ impl Tiled {
                 cells.extend(crate::bits::ones(row.into()).map(|x| (left + i64::from(x), y)));
             }
         }
+        Ok(())
     }
 
     pub fn visit_cost(kernel: &Kernel) -> u64 {
@@ -153,7 +157,22 @@ impl Tiled {
         Ok((self.clock - start) as u64)
     }
 
+    /// Adds the tiles that the last step has reached. It can be repeated after a failure.
+    fn extend_frontier(&mut self) -> Result<()> {
+        let mut done = 0;
+        let outcome = self.frontier.iter().try_for_each(|&(tile, directions)| {
+            self.tiles.reserve(directions.count_ones() as usize)?;
+            self.tiles.wake_beside(tile, directions);
+            done += 1;
+            Ok(())
+        });
+        self.frontier.drain(..done);
+        outcome
+    }
+
+    /// If it fails, the generation is as it was.
     fn step(&mut self, most: i64) -> Result<()> {
+        self.extend_frontier()?;
         let starts_odd = self.alternates && self.loaded_odd != (self.clock % 2 == 1);
         let full = Some((STRIDE, starts_odd));
         let cycle = 2 * i64::from(STRIDE);
@@ -163,16 +182,17 @@ impl Tiled {
             return Ok(());
         }
         if self.work >= self.tidy_at_work || self.clock + i64::from(STRIDE) > self.tidy_by {
-            self.tidy();
+            self.tidy()?;
         }
 
         let generations = most.min(STRIDE.into()) as u32;
         let (tiles, kind) = (&mut self.tiles, Some((generations, starts_odd)));
         if self.last_step[tiles.phase].is_some_and(|last| Some(last) != kind) {
-            tiles.wake_all();
+            tiles.wake_all()?;
         }
-        // A step that has begun is always finished, so the tiles that it adds are counted here.
-        tiles.reserve(self.frontier.capacity().max(8), self.limit)?;
+        // All that the kernel fills has its room before any cell changes.
+        self.awake.try_room(tiles.links.len() + 1 - self.awake.len())?;
+        self.frontier.try_room(tiles.queue.len())?;
         self.last_step[tiles.phase] = kind;
 
         core::mem::swap(&mut self.awake, &mut tiles.queue);
@@ -182,7 +202,6 @@ impl Tiled {
         let misses = if awake.len() > CACHED_TILES { 45 } else { 0 };
         self.work +=
             20 + (self.visit_cost + misses) * awake.len() as u64 + 160 * frontier.len() as u64;
-        frontier.drain(..).for_each(|(tile, directions)| tiles.wake_beside(tile, directions));
         while let Some(tile) = tiles.edited.pop() {
             tiles.wake(tile);
         }
@@ -190,15 +209,16 @@ impl Tiled {
         Ok(())
     }
 
-    fn tidy(&mut self) {
+    fn tidy(&mut self) -> Result<()> {
         self.tiles.free_empty();
         let size = self.tile_count();
         // Where few tiles are awake, a wider gap makes the reviews that it forces rare enough.
         let extra_gap = 8 * size / (self.tiles.queue.len() as u64 + 1);
-        let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64);
+        let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64)?;
         self.tidy_by = self.clock.saturating_add(safe);
         self.work += 20 * size;
         self.tidy_at_work = self.work + 1000 * size + FIRST_TIDY;
+        Ok(())
     }
 
     pub fn population(&self) -> u64 {
@@ -213,8 +233,9 @@ impl Tiled {
 
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         let cell = self.local(&x.into(), &y.into(), RANGE).ok_or_else(out_of_range)?;
-        self.tiles.reserve(4 + 9 * self.gliders.len(), self.limit)?;
-        self.gliders.land_all(&mut self.tiles, self.clock);
+        self.extend_frontier()?;
+        self.gliders.land_all(&mut self.tiles, self.clock)?;
+        self.tiles.reserve(TILES_PER_EDIT)?;
         if (self.tiles.read::<1>(cell)[0] & 1 == 1) != alive {
             self.tiles.invert(cell, &[1]);
         }

@@ -7,7 +7,7 @@ use crate::cell_list::Cell;
 use crate::error::Result;
 use crate::kernel::hints;
 use crate::kernel::window::Window;
-use crate::memory;
+use crate::memory::{self, TryRoom, TryVec};
 
 pub(super) const SIDE: i64 = 24;
 /// Generations in a full step, and how far phase 1 lies from phase 0 on both axes.
@@ -28,6 +28,9 @@ pub(super) struct Links {
     pub queued: bool,
 }
 
+/// Writing to a tile adds at most itself and three neighbours.
+pub(super) const TILES_PER_EDIT: usize = 4;
+
 const DIRECTIONS: [Cell; 3] = [(1, 0), (0, 1), (1, 1)];
 
 pub(super) struct Tiles {
@@ -42,13 +45,15 @@ pub(super) struct Tiles {
     pub queue: Vec<u32>,
     /// Tiles that were written to. The step after the next one must compute them too.
     pub edited: Vec<u32>,
+    /// The most bytes that the tiles may take.
+    limit: u64,
 }
 
 impl Tiles {
     /// With the lists and the map, and twice the cells, which are copied when they grow.
     pub const BYTES_EACH: u64 = 2 * size_of::<Cells>() as u64 + 128;
 
-    pub fn new() -> Self {
+    pub fn new(limit: u64) -> Self {
         Self {
             cells: vec![Cells::default()],
             // Marked as queued, so that it never is.
@@ -59,6 +64,7 @@ impl Tiles {
             phase: 0,
             queue: Vec::new(),
             edited: Vec::new(),
+            limit,
         }
     }
 
@@ -81,19 +87,36 @@ impl Tiles {
         self.by_position.values().copied()
     }
 
-    /// Makes sure that `more` tiles can be added within the limit.
-    pub fn reserve(&mut self, more: usize, limit: u64) -> Result<()> {
+    /// Makes sure that `more` tiles can be added, woken and written to without allocating.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
         let needed = self.cells.len() + more.saturating_sub(self.free.len());
         if needed > self.cells.capacity() {
-            let bytes = needed as u128 * u128::from(Self::BYTES_EACH);
-            memory::check("the pattern", bytes, limit)?;
-            let capacity =
-                (2 * needed as u64).min(limit / Self::BYTES_EACH).min(u32::MAX.into()) as usize;
-            let more = capacity.saturating_sub(self.cells.len());
-            self.cells.try_reserve_exact(more).map_err(|_| memory::refused(bytes))?;
-            hints::prefer_huge_pages(&mut self.cells);
+            self.grow(needed)?;
         }
+        self.by_position.try_room(more)?;
+        self.edited.try_room(more)?;
+        // A step may wake every tile, and writes one entry beyond the last.
+        self.queue.try_room(needed + 1 - self.queue.len())
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) -> Result<()> {
+        memory::check("the pattern", needed as u128 * u128::from(Self::BYTES_EACH), self.limit)?;
+        let doubled = (2 * needed as u64).min(self.limit / Self::BYTES_EACH).min(u32::MAX.into());
+        let more = doubled as usize - self.cells.len();
+        // The cells come last, since their capacity stands for all the others'.
+        self.links.try_room_exact(more)?;
+        self.positions.try_room_exact(more)?;
+        self.free.try_room_exact(doubled as usize - self.free.len())?;
+        self.cells.try_room_exact(more)?;
+        hints::prefer_huge_pages(&mut self.cells);
         Ok(())
+    }
+
+    /// Frees all but what is needed to list the cells.
+    pub fn free_links(&mut self) {
+        (self.links, self.free, self.queue, self.edited) = Default::default();
     }
 
     /// The present cell at the tile's corner.
@@ -195,16 +218,19 @@ impl Tiles {
     }
 
     /// Wakes everything that has or sees a live cell.
-    pub fn wake_all(&mut self) {
-        for tile in self.ids().collect::<Vec<_>>() {
+    pub fn wake_all(&mut self) -> Result<()> {
+        for tile in memory::collect(self.ids())? {
             let directions =
                 (0..SIDE as usize).fold(0, |all, y| all | self.overlaps(y, self.row(tile, y)));
+            self.reserve(DIRECTIONS.len())?;
             self.wake(tile);
             self.wake_beside(tile, directions);
         }
+        Ok(())
     }
 
-    /// Inverts rows of cells from `corner` down, all of which lie in one tile. Adds up to 4 tiles.
+    /// Inverts rows of cells from `corner` down, all of which lie in one tile. Room for
+    /// [`TILES_PER_EDIT`] must have been reserved.
     pub fn invert(&mut self, corner: Cell, rows: &[u8]) {
         let (position, (x, top)) = self.locate(corner);
         let tile = self.obtain(position);

@@ -1,11 +1,11 @@
 //! Moves cells between the tiles and trees or grids.
 
-use alloc::vec::Vec;
-
-use super::tiles::{SIDE, STRIDE};
+use super::tiles::{SIDE, STRIDE, TILES_PER_EDIT};
 use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
+use crate::cell_list::Cell;
 use crate::error::Result;
 use crate::grid::Grid;
+use crate::memory;
 use crate::number::Coord;
 use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
@@ -20,7 +20,7 @@ impl Tiled {
         if tree.level > RANGE_LEVEL {
             return Err(out_of_range());
         }
-        self.expect_leaves(u64::try_from(tree.sum(|_| 1)).unwrap_or(u64::MAX))?;
+        self.expect_leaves(u64::try_from(tree.sum(|_| 1)?).unwrap_or(u64::MAX))?;
         tree.visit_leaves(|x, y, cells| self.add_leaf(x, y, cells))
     }
 
@@ -32,11 +32,11 @@ impl Tiled {
 
     /// Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
     fn expect_leaves(&mut self, leaves: u64) -> Result<()> {
-        self.tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize, self.limit)
+        self.tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize)
     }
 
     fn add_leaf(&mut self, x: i64, y: i64, cells: u64) -> Result<()> {
-        self.tiles.reserve(4, self.limit)?;
+        self.tiles.reserve(TILES_PER_EDIT)?;
         self.tiles.invert((x, y), &cells.to_le_bytes());
         Ok(())
     }
@@ -65,37 +65,48 @@ impl Tiled {
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> (Tree, [Coord; 2]) {
-        // Leaves as row, column and cells, on the grid of the present phase.
+    pub fn to_tree(&self) -> Result<(Tree, [Coord; 2])> {
+        // Positions count leaves of 8×8 cells, on the grid of the present phase.
         let offset = self.tiles.phase as i64 * i64::from(STRIDE);
-        let mut leaves: Vec<(i64, i64, u64)> = Vec::new();
-        for tile in self.tiles.ids() {
-            let (x, y) = self.tiles.corner(tile);
-            for (across, down) in (0..3).flat_map(|down| (0..3).map(move |across| (across, down))) {
-                let rows = core::array::from_fn(|row| {
-                    (self.tiles.row(tile, 8 * down + row) >> (8 * across)) as u8
-                });
-                if rows != [0; 8] {
-                    leaves.push((
-                        (y - offset) / 8 + down as i64,
-                        (x - offset) / 8 + across,
-                        u64::from_le_bytes(rows),
-                    ));
+        let leaf_of = |(x, y): Cell| ((x - offset) >> 3, (y - offset) >> 3);
+        let corner = |&tile: &u32| leaf_of(self.tiles.corner(tile));
+        let mut tiles = memory::collect(self.tiles.ids())?;
+        tiles.sort_unstable_by_key(|tile| corner(tile).1);
+        let mut glider_cells = memory::collect(self.gliders.cells(self.clock))?;
+        glider_cells.sort_unstable_by_key(|&(_, y)| y);
+
+        // A corner at a round number keeps the squares cut as HashLife may have seen them before.
+        let filled = tiles.iter().filter(|&&tile| self.tiles.population(tile) > 0);
+        let places = filled.map(corner).chain(glider_cells.iter().copied().map(leaf_of));
+        let furthest = places.map(|(x, y)| -x.min(y)).fold(1, i64::max);
+        let shift = (furthest as u64).next_power_of_two() as i64;
+
+        let (mut builder, mut glider_cells) = (Builder::default(), glider_cells.iter().peekable());
+        let mut add = |(x, y): Cell, cells: u64| {
+            builder.leaf((x + shift) as u64, (y + shift) as u64, cells);
+        };
+        let mut add_gliders_above = |row: i64, add: &mut dyn FnMut(Cell, u64)| {
+            while let Some(&(x, y)) = glider_cells.next_if(|&&cell| leaf_of(cell).1 < row) {
+                add(leaf_of((x, y)), 1 << (((y - offset) & 7) * 8 + ((x - offset) & 7)));
+            }
+        };
+        for band in tiles.chunk_by(|a, b| corner(a).1 == corner(b).1) {
+            for down in 0..3 {
+                let y = corner(&band[0]).1 + down as i64;
+                add_gliders_above(y, &mut add);
+                for (tile, across) in band.iter().flat_map(|tile| (0..3).map(move |at| (tile, at)))
+                {
+                    let rows = core::array::from_fn(|row| {
+                        (self.tiles.row(*tile, 8 * down + row) >> (8 * across)) as u8
+                    });
+                    if rows != [0; 8] {
+                        add((corner(tile).0 + across, y), u64::from_le_bytes(rows));
+                    }
                 }
             }
         }
-        let glider_cells = self.gliders.cells(self.clock).map(|(x, y)| (x - offset, y - offset));
-        leaves.extend(glider_cells.map(|(x, y)| (y >> 3, x >> 3, 1 << ((y & 7) * 8 + (x & 7)))));
-        leaves.sort_unstable_by_key(|&(y, ..)| y);
-
-        // A corner at a round number keeps the squares cut as HashLife may have seen them before.
-        let furthest = leaves.iter().map(|&(y, x, _)| -y.min(x)).fold(1, i64::max);
-        let shift = (furthest as u64).next_power_of_two() as i64;
-        let mut builder = Builder::default();
-        for (y, x, cells) in leaves {
-            builder.leaf((x + shift) as u64, (y + shift) as u64, cells);
-        }
-        (builder.finish(), self.origin.each_ref().map(|at| at + (offset - 8 * shift)))
+        add_gliders_above(i64::MAX, &mut add);
+        Ok((builder.finish()?, self.origin.each_ref().map(|at| at + (offset - 8 * shift))))
     }
 
     /// The cells as a grid, and where its corner lies, if the tiles cover half of it.
@@ -119,11 +130,17 @@ impl Tiled {
         Some((grid, [x, y]))
     }
 
-    pub fn pattern(&self) -> Pattern {
+    pub fn pattern(&self) -> Result<Pattern> {
         if let Some((grid, origin)) = self.to_busy_grid() {
-            return Pattern::from_grid(grid, origin);
+            return Ok(Pattern::from_grid(grid, origin));
         }
-        let (tree, origin) = self.to_tree();
+        let (tree, origin) = self.to_tree()?;
         Pattern::from_tree(tree, origin)
+    }
+
+    pub fn into_pattern(mut self) -> Result<Pattern> {
+        (self.awake, self.frontier) = Default::default();
+        self.tiles.free_links();
+        self.pattern()
     }
 }

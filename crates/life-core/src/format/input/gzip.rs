@@ -5,7 +5,7 @@ use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
 
 use crate::error::{Error, Result, error};
-use crate::memory::{self, Bytes};
+use crate::memory::{Bytes, TryRoom, TryVec};
 
 const MAGIC: [u8; 2] = [0x1F, 0x8B];
 const MAX_BYTES: usize = 1 << 30;
@@ -21,6 +21,7 @@ pub fn gunzip(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     unpack(bytes, &mut |chunk| {
         length += chunk.len();
         if length <= TRUSTED_BYTES {
+            content.try_room(chunk.len())?;
             content.extend_from_slice(chunk);
         }
         if length <= MAX_BYTES {
@@ -34,7 +35,7 @@ pub fn gunzip(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
     })?;
     if length > TRUSTED_BYTES {
         content = Vec::new();
-        content.try_reserve_exact(length).map_err(|_| memory::refused(length as u128))?;
+        content.try_room_exact(length)?;
         unpack(bytes, &mut |chunk| {
             content.extend_from_slice(chunk);
             Ok(())
