@@ -10,6 +10,7 @@
 
 mod base;
 mod collect;
+mod cycle;
 mod evolve;
 mod index;
 mod store;
@@ -21,6 +22,7 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::{BigInt, BigUint};
 
+use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::store::{LEAF_LEVEL, Store};
 use crate::error::{Result, error};
@@ -28,7 +30,7 @@ use crate::kernel::Kernel;
 use crate::memory::{self, Bytes};
 use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
-use crate::pattern::tree::{EMPTY, Id, Tree, check_level, inner_quad};
+use crate::pattern::tree::{EMPTY, Id, MAX_LEVEL, Tree, inner_quad};
 use crate::rule::Rule;
 
 /// What a square costs, in the unit of `REPORT_EVERY`.
@@ -36,6 +38,10 @@ const SQUARE_COST: u64 = 130;
 /// Without a tighter limit, garbage is first collected at this size.
 const FIRST_COLLECTION: u64 = 4 << 30;
 const FIRST_LEAP: u32 = 32;
+/// One level is spare, so that the result can be written as macrocell.
+const MAX_ROOT_LEVEL: u32 = MAX_LEVEL - 1;
+/// The longest leap is this power of two. Its root is four levels higher.
+const LONGEST_LEAP: u32 = MAX_ROOT_LEVEL - 4;
 /// The most squares in a batch. All that a batch touches should stay in the cache.
 const WIDEST: u64 = 256;
 
@@ -62,6 +68,7 @@ pub(super) struct HashLife {
     stride: BigUint,
     leap_work: [u64; 2],
     work: u64,
+    cycle: LeapCycle,
     /// The root as a pattern, which answers every question about the cells.
     snapshot: OnceCell<Pattern>,
 }
@@ -87,6 +94,7 @@ impl HashLife {
             stride: FIRST_LEAP.into(),
             leap_work: [0; 2],
             work: 0,
+            cycle: LeapCycle::default(),
             snapshot: OnceCell::new(),
         })
     }
@@ -100,6 +108,7 @@ impl HashLife {
         (self.odd, self.stride, self.leap_work) =
             (odd && self.alternates, FIRST_LEAP.into(), [0; 2]);
         self.in_progress.clear();
+        self.cycle = LeapCycle::default();
         self.snapshot.take();
         Ok(())
     }
@@ -118,8 +127,8 @@ impl HashLife {
         (&self.stride).min(&most.0)
     }
 
-    /// Works on one leap of up to `most` generations until `budget` is spent. Returns the leap's
-    /// length if it was completed, and otherwise 0.
+    /// Works on one leap of up to `most` generations until `budget` is spent. Returns the
+    /// generations that it has advanced by, which is 0 unless the leap was completed.
     pub fn advance(&mut self, most: &Count, budget: u64) -> Result<Count> {
         if self.root == EMPTY {
             self.odd ^= self.alternates && most.is_odd();
@@ -139,12 +148,23 @@ impl HashLife {
                 self.odd ^= self.alternates && self.leap.0.bit(0);
                 self.snapshot.take();
                 self.plan_next_leap();
-                return Ok(Count(self.leap.0.clone()));
+                return Ok(Count(self.skip_cycles(&most.0 - &self.leap.0) + &self.leap.0));
             }
             if self.work >= enough {
                 return Ok(Count::default());
             }
         }
+    }
+
+    /// Returns as many of the `remaining` generations as are known to change nothing.
+    fn skip_cycles(&mut self, remaining: BigUint) -> BigUint {
+        let is_longest = self.leap.0 == BigUint::from(1u8) << LONGEST_LEAP;
+        let Some(Ok(pattern)) = is_longest.then(|| self.pattern().cloned()) else {
+            self.cycle = LeapCycle::default();
+            return BigUint::ZERO;
+        };
+        let period = self.cycle.after_leap(pattern).map(|leaps| &self.leap.0 * leaps);
+        period.map_or(BigUint::ZERO, |period| &remaining - &remaining % period)
     }
 
     fn plan_next_leap(&mut self) {
@@ -153,6 +173,9 @@ impl HashLife {
         let [earlier, latest] = self.leap_work;
         if self.leap.0 == self.stride && (latest < LONG || 10 * latest < 17 * earlier) {
             self.stride <<= if latest < 2 * earlier || earlier == 0 { 2 } else { 1 };
+            if self.stride.bits() > LONGEST_LEAP.into() {
+                self.stride = BigUint::from(1u8) << LONGEST_LEAP;
+            }
         }
         self.leap_work = [latest, 0];
     }
@@ -184,8 +207,13 @@ impl HashLife {
 
     /// Doubles the root's side around its centre.
     fn expand(&mut self) -> Result<()> {
-        // One level is spare, so that the result can be written as macrocell.
-        check_level(u64::from(self.level) + 2)?;
+        if self.level >= MAX_ROOT_LEVEL {
+            let reach = MAX_ROOT_LEVEL - 3;
+            return Err(error!(
+                TooLarge,
+                "the pattern has spread too far: the limit is 2^{reach} cells from its middle at the start"
+            ));
+        }
         self.make_room(5, 0)?;
         let children = self.store.children(self.root);
         let wrapped = core::array::from_fn(|quarter| {
@@ -363,6 +391,7 @@ impl HashLife {
             children[quarter] = id;
             self.store.join(children)
         });
+        self.cycle = LeapCycle::default();
         self.snapshot.take();
         Ok(())
     }

@@ -211,6 +211,21 @@ fn counts_and_coordinates_outgrow_64_bits() {
 }
 
 #[test]
+fn what_stays_in_its_place_outlasts_the_longest_leap() {
+    for name in ["block", "pulsar", "pentadecathlon"] {
+        let document = builtin::find(name).unwrap().document();
+        for count in ["2^1021", "2^4095", "7^1000"] {
+            let (mut far, mut near) = (start(&document).unwrap(), start(&document).unwrap());
+            advance(&mut *far, count).unwrap();
+            let count: Count = count.parse().unwrap();
+            // All three periods divide 15.
+            near.advance_by(&Count(&count.0 % 15u8)).unwrap();
+            assert_eq!((far.pattern(), far.generation()), (near.pattern(), count), "{name}");
+        }
+    }
+}
+
+#[test]
 fn coordinates_never_wrap() {
     for (engine, count) in [(Engine::Tiled, "2^64"), (Engine::Auto, "2^2000")] {
         let mut universe = run(&GLIDER.into(), Settings::new().with_engine(engine));
