@@ -5,6 +5,7 @@ use alloc::{string::String, vec::Vec};
 use crate::board::Board;
 use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::memory::{self, TryRoom};
 use crate::number::Count;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -128,6 +129,17 @@ impl Document {
     pub fn add_comment(&mut self, text: &str) {
         let text = printable(text).replace("\r\n", "\n");
         self.comments.extend(text.split(['\n', '\r']).map(|line| line.trim_end().into()));
+    }
+
+    /// Fails unless there is memory for one more name, author or comment of this length.
+    pub(crate) fn try_room_for_text(&mut self, bytes: usize) -> Result<()> {
+        /// A longer line is no longer small, and is copied a few times on its way in.
+        const LONG: usize = 1 << 12;
+        if bytes > LONG {
+            memory::ensure(4 * bytes as u64)?;
+        }
+        memory::admit_many_small(self.comments.len())?;
+        self.comments.try_room(1)
     }
 
     /// Removes every comment.

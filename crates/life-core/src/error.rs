@@ -122,8 +122,11 @@ pub enum WarningKind {
     Skipped,
     /// The pattern may not be, or evolve as, what its author meant.
     Inexact,
-    /// The output format cannot hold something that the document has.
+    /// The output format cannot hold something that the document has, or the document something
+    /// that the input has.
     Lost,
+    /// The output is right, but another program is known to misread it.
+    Unportable,
 }
 
 /// Something that the user should know about a read or a write that succeeded.

@@ -11,6 +11,8 @@ use crate::error::{Error, Quoted, Result, error};
 
 /// Parsing takes quadratic time, so numbers in text are capped. This is about 1,200 digits.
 const MAX_BITS: u64 = 4096;
+/// A file's generation is a sum of many runs, so its numbers may be far larger than any one run's.
+pub(crate) const MAX_BITS_IN_FILE: u64 = 2 * MAX_BITS;
 
 /// A generation, population or length: a natural number of any size.
 ///
@@ -175,19 +177,29 @@ impl FromStr for Count {
 
     /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6` or `2^20`.
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS)
+    }
+}
+
+impl Count {
+    pub(crate) fn from_file(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS_IN_FILE)
+    }
+
+    fn parse_within(text: &str, bits: u64) -> Result<Self> {
         let malformed = || {
             error!(Malformed, "{} is not a whole number such as 1000, 1e6 or 2^20", Quoted(text))
         };
-        let too_large = || error!(TooLarge, "{} is too large: the limit is 2^4096", Quoted(text));
+        let too_large = || error!(TooLarge, "{} is too large: the limit is 2^{bits}", Quoted(text));
         let integer = |digits: &str| {
             let digits = ungrouped(digits).ok_or_else(malformed)?;
-            if digits.len() as u64 > MAX_BITS / 3 {
+            if digits.len() as u64 > bits / 3 {
                 return Err(too_large());
             }
             digits.parse::<BigUint>().map_err(|_| malformed())
         };
         let power = |base: BigUint, exponent: BigUint| {
-            let fits = |&e: &u32| base.bits().saturating_sub(1) * u64::from(e) <= MAX_BITS;
+            let fits = |&e: &u32| base.bits().saturating_sub(1) * u64::from(e) <= bits;
             exponent.to_u32().filter(fits).map(|e| base.pow(e)).ok_or_else(too_large)
         };
 
@@ -205,7 +217,7 @@ impl FromStr for Count {
         } else {
             integer(unsigned)?
         };
-        if value.bits() > MAX_BITS { Err(too_large()) } else { Ok(Self(value)) }
+        if value.bits() > bits { Err(too_large()) } else { Ok(Self(value)) }
     }
 }
 
@@ -225,9 +237,19 @@ impl FromStr for Coord {
 
     /// Reads a [`Count`] with an optional sign.
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS)
+    }
+}
+
+impl Coord {
+    pub(crate) fn from_file(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS_IN_FILE)
+    }
+
+    fn parse_within(text: &str, bits: u64) -> Result<Self> {
         match text.trim().strip_prefix(['-', '\u{2212}']) {
-            Some(magnitude) => Ok(Self(-BigInt::from(magnitude.parse::<Count>()?.0))),
-            None => text.parse::<Count>().map(Self::from),
+            Some(magnitude) => Ok(-Self::from(Count::parse_within(magnitude, bits)?)),
+            None => Count::parse_within(text, bits).map(Self::from),
         }
     }
 }

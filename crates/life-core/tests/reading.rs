@@ -38,12 +38,13 @@ fn disguises(text: &str, may_indent: bool) -> Vec<Vec<u8>> {
         text.trim_end_matches('\n').into(),
         format!("My pattern, from Tuesday\n\n{text}"),
         format!("Look:\n[CODE]{}[/CODE]\nNice, no?", text.trim_end_matches('\n')),
+        format!("Ada wrote:\n> {}\nThanks", text.trim_end_matches('\n').replace('\n', "\n> ")),
         format!("# Heading\n\n```text\n{text}```\nMore prose.\n"),
     ];
     texts.extend(may_indent.then(|| text.lines().map(|line| format!("    {line} \n")).collect()));
     let encoded = [
         utf16(&format!("\u{FEFF}{text}"), u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
+        utf16(&format!("\u{FEFF}{text}"), u16::to_le_bytes),
         zipped.finish().unwrap(),
     ];
     texts.into_iter().map(String::into_bytes).chain(encoded).collect()
@@ -69,7 +70,8 @@ fn every_format_comes_through_every_disguise() {
     let keys = "Two words# # 2 1\n1 1\n*Farm# \x1A 1 2 10\nHat# ^ 1 1 1 Bang# ^b 1 1 0\n";
     let expected = KeyFile::parse(keys.as_bytes()).unwrap();
     assert!(expected.shapes().iter().map(|shape| shape.key()).eq(['#', '\x1A', '^', '\x02']));
-    for bytes in disguises(keys, true) {
+    // A reply is searched for a pattern, which a key file is not.
+    for bytes in disguises(keys, true).into_iter().filter(|bytes| !bytes.starts_with(b"Ada")) {
         assert_eq!(
             KeyFile::parse(&bytes).as_ref(),
             Ok(&expected),
@@ -153,7 +155,7 @@ fn life_history_is_flattened() {
     let boundary = read("x = 3, y = 1, rule = LifeHistory\nEFA!", ReadOptions::new());
     assert_eq!(
         (shape(boundary.document.pattern()), warnings(&boundary)),
-        (vec![(0, 0), (2, 0)], vec![WarningKind::Inexact])
+        (vec![(0, 0), (2, 0)], vec![WarningKind::Lost, WarningKind::Inexact])
     );
     assert_eq!(
         shape(parse("[M2]\n#R LifeHistory\n1 3 2 0 1\n2 0 0 0 1\n").pattern()),

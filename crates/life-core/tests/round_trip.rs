@@ -4,7 +4,7 @@ mod common;
 
 use common::{after, config, shape};
 use life_core::format::{self, Encode, Format};
-use life_core::{Board, Coord, Count, Document, Grid, Pattern, Rule, builtin};
+use life_core::{Board, Coord, Count, Document, Grid, Pattern, Rule, WarningKind, builtin};
 use proptest::prelude::*;
 
 fn comments() -> impl Strategy<Value = String> {
@@ -87,7 +87,7 @@ fn held_by(format: Format, mut document: Document) -> Document {
     match format {
         Format::Cells => move_to(0),
         Format::Gibson => move_to(1),
-        Format::Text => {
+        Format::Text | Format::Matrix => {
             let (width, height) = document.board().size().unwrap();
             document = Document::new(document.take_pattern());
             document.set_board(Board::bounded(width, height).unwrap()).unwrap();
@@ -103,7 +103,7 @@ fn held_by(format: Format, mut document: Document) -> Document {
 fn through(format: Format, document: &Document) -> (Document, bool) {
     let mut text = String::new();
     let warnings = format.encode(document, &mut text).unwrap();
-    (common::parse(&text), !warnings.is_empty())
+    (common::parse(&text), warnings.iter().any(|warning| warning.kind() == WarningKind::Lost))
 }
 
 proptest! {
@@ -112,7 +112,7 @@ proptest! {
     #[test]
     fn each_format_keeps_what_it_can_and_warns_of_the_rest(document in documents()) {
         let is_bounded = document.board() != Board::INFINITE;
-        for format in Format::all().filter(|&f| f.is_writable() && f != Format::Apgcode && (f != Format::Text || is_bounded)) {
+        for format in Format::all().filter(|&f| f.is_writable() && f != Format::Apgcode && (!matches!(f, Format::Text | Format::Matrix) || is_bounded)) {
             let (again, warned) = through(format, &document);
             prop_assert_eq!(&again, &held_by(format, document.clone()), "{}", format);
             prop_assert_eq!(warned, again != document, "{}", format);

@@ -1,11 +1,11 @@
 //! Plaintext: `!` comments, and rows of `.` and `O`. Rows may be short, and an empty line is a
-//! dead row. `*`, `o` and `X` are alive too.
+//! dead row. `*`, `o` and `X` are alive too. [`bell`] reads rows that have counts.
 
 use core::fmt::Write;
 
 use super::draft::Draft;
 use super::input::{Line, Lines};
-use super::{labels, picture};
+use super::{bell, labels, picture};
 use crate::document::Document;
 use crate::error::Result;
 
@@ -13,12 +13,15 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     fn comment(line: Line<'_>) -> Option<&str> {
         line.text.trim_start().strip_prefix('!')
     }
-    lines
-        .clone()
-        .filter_map(comment)
-        .for_each(|text| labels::read_worded(text, &mut draft.document));
+    let mut comments = lines.clone().filter_map(comment).peekable();
+    let has_comments = comments.peek().is_some();
+    comments.try_for_each(|text| labels::read_worded(text, draft))?;
     let rows = lines.filter(|&line| comment(line).is_none());
-    let picture = picture::read(rows)?;
+    let is_bell_s = |row: Line<'_>| {
+        bell::is_placement(row.text) || (has_comments && bell::is_counted_row(row.text))
+    };
+    let has_counts = rows.clone().map(Line::trim).any(is_bell_s);
+    let picture = if has_counts { bell::read(rows) } else { picture::read(rows) }?;
     (draft.pattern, draft.frame) = (picture.pattern, Some(picture.size));
     Ok(())
 }

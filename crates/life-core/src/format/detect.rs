@@ -7,28 +7,55 @@ use alloc::format;
 
 use super::draft::Draft;
 use super::input::{Line, Lines};
-use super::{Format, apgcode, matrix, picture, rle};
+use super::sized::{self, StatedSize};
+use super::{Format, apgcode, bell, excerpt, foreign, life106, matrix, picture, rle};
 use crate::error::{Quoted, Result, WarningKind, error};
 
-/// The format, and the lines from its start on. Comments above that are given to `draft`.
+/// Where a file's pattern is, and how to read it.
+pub(super) struct Found<'a> {
+    pub format: Format,
+    /// From the pattern's start, or from the comments directly above it, to its end.
+    pub lines: Lines<'a>,
+    /// The size that stands above a course's board.
+    pub size: Option<StatedSize<'a>>,
+}
+
+/// Comments and titles above the pattern are given to `draft`.
 pub(super) fn detect<'a>(
     lines: Lines<'a>,
     forced: Option<Format>,
     draft: &mut Draft<'_>,
-) -> Result<(Format, Lines<'a>)> {
-    let lines = unwrap(lines)?;
+) -> Result<Found<'a>> {
+    foreign::refuse_by_first_line(&lines)?;
+    let excerpt::Excerpt { inside: lines, other } = excerpt::find(lines);
+    other.inspect(|&line| draft.warn_of_other_pattern(line));
     let Some(first) = lines.clone().filled().next() else {
         // Spaces alone are an empty classroom board.
         let is_board = lines.clone().any(|line| line.text.starts_with(' '));
-        return if is_board {
-            Ok((Format::Text, lines))
-        } else {
-            Err(error!(Malformed, "the file is empty"))
-        };
+        let board = Found { format: Format::Text, lines, size: None };
+        return if is_board { Ok(board) } else { Err(error!(Malformed, "the file is empty")) };
     };
     let signed = find_signature(&lines).filter(|&(format, _)| forced.is_none_or(|f| f == format));
-    let found = signed.or_else(|| find_data(&lines, forced));
-    let (format, start) = match (found, forced) {
+    if signed.is_none_or(|(format, _)| matches!(format, Format::Life105 | Format::Life106)) {
+        foreign::refuse_xlife(&lines)?;
+    }
+    let signed =
+        signed.or_else(|| life106::find_xlife_list(&lines).map(|at| (Format::Life106, at)));
+    if signed.is_none() && forced != Some(Format::Life106) {
+        foreign::refuse_bare_pairs(&lines)?;
+    }
+    if signed.is_none()
+        && matches!(forced, None | Some(Format::Text | Format::Matrix))
+        && let Some(size) = sized::find(&lines)
+    {
+        let lines = skip_titles(lines, size.format, size.first_line, draft)?;
+        return Ok(Found {
+            format: size.format,
+            lines: lines.below(size.last_line),
+            size: Some(size),
+        });
+    }
+    let (format, start) = match (signed.or_else(|| find_data(&lines, forced)), forced) {
         (Some((format, start)), _) => (forced.unwrap_or(format), start),
         (None, Some(format)) => (format, first),
         (None, None) if lines.clone().filled().all(is_comment) => {
@@ -39,133 +66,94 @@ pub(super) fn detect<'a>(
             return Err(line.locate(error!(Malformed, "no pattern format was recognised")));
         }
     };
+    let mut lines = skip_titles(lines, format, start, draft)?;
+    if let Some(second) = find_second_pattern(lines.below(start), format) {
+        draft.warn_of_other_pattern(second.trim());
+        lines = lines.ending_at(second);
+    }
+    Ok(Found { format, lines, size: None })
+}
 
-    // Readers take the comments that stand directly above their data.
+/// Takes what stands above `start`, but for the comments that the format's reader takes itself.
+fn skip_titles<'a>(
+    lines: Lines<'a>,
+    format: Format,
+    start: Line<'a>,
+    draft: &mut Draft<'_>,
+) -> Result<Lines<'a>> {
     let reads = |line: Line<'_>| match format {
         Format::Rle | Format::Life105 | Format::Life106 => line.text.starts_with('#'),
         Format::Cells => line.text.starts_with('!'),
         _ => false,
     };
     let above = || lines.clone().filled().take_while(|line| line.number < start.number);
-    let Some(last_foreign) = above().filter(|&line| !reads(line)).last() else {
-        return Ok((format, lines));
-    };
+    let Some(last_foreign) = above().filter(|&line| !reads(line)).last() else { return Ok(lines) };
+    let is_picture = matches!(format, Format::Text | Format::Cells | Format::Matrix);
     for line in above().take_while(|line| line.number <= last_foreign.number) {
         if format == Format::Rle && reads(line) {
             rle::read_comment(line, draft)?;
         } else if is_comment(line) {
-            draft.document.add_comment(line.from(1).trim().text);
+            draft.add_comment(line.from(1).trim().text)?;
+        } else if let Some(generation) = sized::generation(line).filter(|_| is_picture) {
+            draft.document.set_generation(generation);
         } else {
-            let message = format!(
-                "line {} is taken for a title, and skipped: {}",
-                line.number,
-                Quoted(line.text)
-            );
+            let (number, title) = (line.number, Quoted(line.text));
+            let message = format!("line {number} is taken for a title, and skipped: {title}");
             draft.warn(WarningKind::Skipped, message);
         }
     }
-    let mut rest = lines.starting_at(last_foreign);
-    rest.next();
+    let mut rest = lines.below(last_foreign);
     // Empty lines set a title off, and are no rows.
     while rest.clone().next().is_some_and(|line| line.text.is_empty()) {
         rest.next();
     }
-    Ok((format, rest))
+    Ok(rest)
 }
 
-fn is_comment(line: Line<'_>) -> bool {
+/// Where another file starts, among the lines after the first of a pattern whose format has no
+/// mark for its end.
+fn find_second_pattern(mut lines: Lines<'_>, format: Format) -> Option<Line<'_>> {
+    // The first line of these is data already.
+    let mut has_data = matches!(format, Format::Cells | Format::Text | Format::Matrix);
+    let starts_another = |line: &Line<'_>| {
+        let line = line.trim();
+        let starts = match signature(line) {
+            Some(Format::Gibson) => false,
+            Some(Format::Pat) => true,
+            Some(_) => has_data,
+            None if format == Format::Apgcode => apgcode::is_code(line.text),
+            None => has_data && line.after("!Name:").is_some(),
+        };
+        has_data |= !line.text.is_empty() && !is_comment(line);
+        starts
+    };
+    if matches!(format, Format::Rle | Format::Gibson) { None } else { lines.find(starts_another) }
+}
+
+pub(super) fn is_comment(line: Line<'_>) -> bool {
     line.text.starts_with('!') || (line.text.starts_with('#') && !picture::is_row(line.text))
 }
 
-/// Narrows the lines to the inside of forum tags or a Markdown fence, and refuses documents.
-pub(super) fn unwrap(mut lines: Lines<'_>) -> Result<Lines<'_>> {
-    if let Some(first) = lines.clone().filled().next() {
-        if ["<!doctype", "<html", "<head", "<body", "<?xml"]
-            .iter()
-            .any(|tag| first.after(tag).is_some())
-        {
-            return Err(error!(
-                Malformed,
-                "this is a web page, not a pattern; download the raw file, or copy the pattern's text"
-            ));
-        }
-        if first.after("#MCell").is_some() {
-            let game = lines
-                .clone()
-                .find_map(|line| line.after("#GAME"))
-                .map_or("Life", |game| game.trim().text);
-            return Err(error!(
-                Unsupported,
-                "this is an MCell file, of the rule family {}; that format and multi-state rules are not supported",
-                Quoted(game)
-            ));
-        }
-        if first.after("{\\rtf").is_some() {
-            return Err(error!(Malformed, "this is rich text; save it as plain text"));
-        }
-    }
-    // Twice, for a fence within tags or the reverse.
-    for _ in 0..2 {
-        let before_data = lines.clone().filled().take_while(|&line| !starts_data(line));
-        let Some((inside, is_tag)) = before_data.filter(|&line| !is_comment(line)).find_map(opener)
-        else {
-            break;
-        };
-        lines = lines.starting_at(inside);
-        if inside.is_blank() {
-            lines.next();
-        }
-        let closer = |line| if is_tag { closing_tag(line) } else { closing_fence(line) };
-        if let Some(end) = lines.clone().find_map(closer) {
-            lines = lines.ending_at(end);
-        }
-    }
-    Ok(lines)
-}
-
-fn starts_data(line: Line<'_>) -> bool {
+pub(super) fn starts_data(line: Line<'_>) -> bool {
     signature(line).is_some() || (rle::is_data(line.text) && line.text.contains('$'))
 }
 
-fn find_ignoring_case<'a>(line: Line<'a>, tag: &str) -> Option<Line<'a>> {
-    line.text.match_indices('[').map(|(at, _)| line.from(at)).find(|rest| rest.after(tag).is_some())
-}
-
-/// What follows an opening tag or fence on its line, and whether it was a tag.
-fn opener(line: Line<'_>) -> Option<(Line<'_>, bool)> {
-    if let Some(tag) =
-        find_ignoring_case(line, "[code]").or_else(|| find_ignoring_case(line, "[code="))
-    {
-        return Some((tag.from(tag.text.find(']')? + 1), true));
-    }
-    if !line.text.starts_with('`') && !line.text.starts_with("~~~") {
-        return None;
-    }
-    let rest = line.part(line.text.trim_start_matches(['`', '~']));
-    let is_language = rest.text.trim().chars().all(char::is_alphanumeric);
-    Some((if is_language { rest.from(rest.text.len()) } else { rest }, false))
-}
-
-fn closing_tag(line: Line<'_>) -> Option<Line<'_>> {
-    let tag = find_ignoring_case(line, "[/code]")
-        .filter(|_| !is_comment(line.trim()) || line.trim().text.len() == "![/code]".len())?;
-    Some(if line.trim().text.as_ptr() == tag.text.as_ptr() { line } else { tag })
-}
-
-fn closing_fence(line: Line<'_>) -> Option<Line<'_>> {
-    let trimmed = line.trim();
-    if trimmed.text.starts_with("```") || trimmed.text.starts_with("~~~") {
-        return Some(line);
-    }
-    let code = trimmed.text.trim_end_matches('`');
-    (code.len() < trimmed.text.len() && !is_comment(trimmed)).then(|| trimmed.from(code.len()))
+/// Whether a trimmed line among prose is almost certainly part of a pattern.
+pub(super) fn shows_pattern(line: Line<'_>) -> bool {
+    let text = line.text;
+    signature(line).is_some_and(|format| format != Format::Gibson)
+        || (rle::is_data(text) && text.contains(|c: char| c == '$' || c.is_ascii_digit()))
+        || (apgcode::is_code(text) && !text.contains(' '))
+        || picture::is_unmistakable_row(text)
+        || (matrix::is_row(text) && text.contains('1') && text.len() > 2)
+        || text == "LIFE"
 }
 
 /// The format that a line could only begin.
 fn signature(line: Line<'_>) -> Option<Format> {
     let version = line.after("#Life").map(|rest| rest.trim().text);
-    match line.text.as_bytes()[0] {
-        b'[' => line.after("[M2]").map(|_| Format::Macrocell),
+    match line.text.as_bytes().first()? {
+        b'[' => super::macrocell::is_tag(line).then_some(Format::Macrocell),
         b'#' if version.is_some_and(|v| v.starts_with("1.05")) => Some(Format::Life105),
         b'#' if version.is_some_and(|v| v.starts_with("1.06")) => Some(Format::Life106),
         b'!' => super::pat::is_header(line).then_some(Format::Pat),
@@ -208,17 +196,26 @@ fn find_data<'a>(lines: &Lines<'a>, forced: Option<Format>) -> Option<(Format, L
             after_title && text.len() > 3 && text.bytes().all(|b| b == b'-') && next.is_some();
         let format = match text {
             _ if underlines => None,
+            _ if bell::is_placement(text) || (has_bang && bell::is_counted_row(text)) => {
+                Some(Format::Cells)
+            }
             _ if matrix::is_row(text) && !next.is_some_and(|n| rle::is_data(n.text)) => {
                 Some(Format::Matrix)
             }
             _ if rle::is_data(text) => Some(Format::Rle),
-            _ if next.is_none() && apgcode::is_code(text) => Some(Format::Apgcode),
+            _ if apgcode::is_code(text) && next.is_none_or(|next| apgcode::is_code(next.text)) => {
+                Some(Format::Apgcode)
+            }
             _ if next.is_some_and(|next| matrix::is_like(text, next.text)) => Some(Format::Matrix),
             _ if is_comment(line) => None,
             _ if picture::resembles_row(text) && has_block => Some(Format::Life105),
             _ if picture::resembles_row(text) && has_bang => Some(Format::Cells),
             _ if picture::resembles_row(text) => Some(picture::classify(lines.starting_at(line))),
-            _ if matrix::resembles_row(text) => Some(Format::Matrix),
+            _ if matrix::resembles_row(text)
+                && !next.is_some_and(|n| picture::is_live_row(n.text)) =>
+            {
+                Some(Format::Matrix)
+            }
             _ if forced == Some(Format::Life106)
                 && text.starts_with(|c: char| c == '-' || c.is_ascii_digit()) =>
             {

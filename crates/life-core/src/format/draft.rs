@@ -28,6 +28,10 @@ pub(super) struct Draft<'a> {
     pub rule: Rule,
     /// The cells have the seven states of LifeHistory.
     pub history: bool,
+    /// A size stands above the picture, which is then not bare.
+    pub states_its_size: bool,
+    /// Whether the warning has been given that the file has more patterns.
+    has_others: bool,
     warnings: Vec<Warning>,
 }
 
@@ -42,15 +46,37 @@ impl<'a> Draft<'a> {
             board: None,
             rule: Rule::LIFE,
             history: false,
+            states_its_size: false,
+            has_others: false,
             warnings: Vec::new(),
         }
     }
 
     pub fn warn(&mut self, kind: WarningKind, message: impl Into<String>) {
+        /// Of each kind, so that a flood of skipped lines hides no other.
+        const MOST: usize = 20;
         let warning = Warning::new(kind, message);
-        if self.warnings.len() < 20 && !self.warnings.contains(&warning) {
+        let alike = self.warnings.iter().filter(|earlier| earlier.kind() == kind).count();
+        if alike < MOST && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    /// Says, once, that a line belongs to a pattern that is not read.
+    pub fn warn_of_other_pattern(&mut self, line: Line<'_>) {
+        if !core::mem::replace(&mut self.has_others, true) {
+            let message = format!("a second pattern, on line {}, is not read", line.number);
+            self.warnings.push(Warning::new(WarningKind::Skipped, message));
+        }
+    }
+
+    /// The document, once there is memory for this text as a name, an author or a comment.
+    pub fn with_room_for(&mut self, text: &str) -> Result<&mut Document> {
+        self.document.try_room_for_text(text.len()).map(|()| &mut self.document)
+    }
+
+    pub fn add_comment(&mut self, text: &str) -> Result<()> {
+        self.with_room_for(text).map(|document| document.add_comment(text))
     }
 
     /// Reads a rule with its grid suffix. What the options replace need not be readable.
@@ -75,10 +101,18 @@ impl<'a> Draft<'a> {
 
     /// Whether a LifeHistory state counts as alive.
     pub fn history_state(&mut self, state: u32) -> bool {
-        if state == 6 {
-            let message = "LifeHistory's state F kills its neighbours; it is read as dead, so the \
-                           pattern may evolve differently";
-            self.warn(WarningKind::Inexact, message);
+        match state {
+            3..=5 if !self.warnings.iter().any(|warning| warning.kind() == WarningKind::Lost) => {
+                let message = "LifeHistory's marks (the states C, D and E) are not kept; \
+                               marked cells are read as plain live or dead ones";
+                self.warn(WarningKind::Lost, message);
+            }
+            6 => {
+                let message = "LifeHistory's state F kills its neighbours; it is read as dead, so \
+                               the pattern may evolve differently";
+                self.warn(WarningKind::Inexact, message);
+            }
+            _ => {}
         }
         state % 2 == 1
     }
@@ -94,7 +128,9 @@ impl<'a> Draft<'a> {
 
     /// Whether a bare picture is to be taken as a `.pat` file.
     pub fn is_bare_pat(&self, format: Format) -> bool {
-        self.options.hint == Some(Format::Pat) && matches!(format, Format::Cells | Format::Text)
+        self.options.hint == Some(Format::Pat)
+            && !self.states_its_size
+            && matches!(format, Format::Cells | Format::Text)
     }
 
     fn choose_pat_board(&mut self) -> Result<Board> {
@@ -153,4 +189,19 @@ impl<'a> Draft<'a> {
             None => [centre(&bounds.x, &bounds.width), centre(&bounds.y, &bounds.height)],
         }
     }
+}
+
+/// The rule on a line such as `#R B36/S23`, `#RB36/S23` or `#Rule: HighLife`. Other text after
+/// those letters, as in `#Rake`, is a comment. A single word after `#R ` is always a rule.
+pub(super) fn rule_on(line: Line<'_>) -> Option<Line<'_>> {
+    let is_known = |text: &Line<'_>| parse::parse(text.text).is_ok();
+    if let Some(rest) = line.after("#Rule") {
+        return Some(rest.part(rest.text.trim_start_matches([' ', ':', '=']))).filter(is_known);
+    }
+    let rest = line.after("#R")?;
+    let (rule, text) = (rest.trim(), rest.trim().text);
+    let is_name = text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+    let is_set_off = rest.text.starts_with(char::is_whitespace);
+    let is_meant = rule.words().count() == 1 && (is_set_off || is_name || text.contains('/'));
+    (is_meant || is_known(&rule)).then_some(rule)
 }

@@ -14,7 +14,6 @@ use super::labels;
 use super::picture::{self, Style};
 use crate::document::Document;
 use crate::error::{Quoted, Result, WarningKind, error};
-use crate::number::Count;
 use crate::pattern::builder::Builder;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,7 +35,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let mut rest = Some(line);
         while let Some(part) = rest {
             let code;
-            (code, rest) = split_comment(part, &mut open_comment, &mut draft.document);
+            (code, rest) = split_comment(part, &mut open_comment, draft)?;
             for word in code.words() {
                 let is = |keyword: &str| word.text.eq_ignore_ascii_case(keyword);
                 state = match state {
@@ -54,13 +53,11 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
                     }
                     Expecting::Rows if is("GEN") => Expecting::Generation,
                     Expecting::Generation => {
-                        draft.document.set_generation(word.parse::<Count>()?);
+                        draft.document.set_generation(word.count()?);
                         Expecting::Ending
                     }
                     Expecting::Ending if is("STAT") => Expecting::Statistic,
-                    Expecting::Statistic if word.parse::<crate::Coord>().is_ok() => {
-                        Expecting::Ending
-                    }
+                    Expecting::Statistic if word.coord().is_ok() => Expecting::Ending,
                     Expecting::Rows | Expecting::Ending if is("END") => Expecting::Nothing,
                     Expecting::Nothing => {
                         draft.warn(WarningKind::Skipped, "the text after `END` is skipped");
@@ -102,22 +99,22 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
 fn split_comment<'a>(
     part: Line<'a>,
     open: &mut Option<Line<'a>>,
-    document: &mut Document,
-) -> (Line<'a>, Option<Line<'a>>) {
+    draft: &mut Draft<'_>,
+) -> Result<(Line<'a>, Option<Line<'a>>)> {
     let (head, tail) = match part.text.split_once(if open.is_some() { "*/" } else { "/*" }) {
         Some((head, tail)) => (head, Some(part.part(tail))),
         None => (part.text, None),
     };
     let Some(start) = *open else {
         *open = tail.map(|_| part.from(head.len()));
-        return (part.part(head), tail);
+        return Ok((part.part(head), tail));
     };
     let is_whole = tail.is_some() && start.number == part.number;
     if is_whole || !head.trim().is_empty() {
-        labels::read_worded(&head.strip_prefix(' ').unwrap_or(head).replace("*\\", "*"), document);
+        labels::read_worded(&head.strip_prefix(' ').unwrap_or(head).replace("*\\", "*"), draft)?;
     }
     *open = open.filter(|_| tail.is_none());
-    (part.part(&head[..0]), tail)
+    Ok((part.part(&head[..0]), tail))
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
@@ -134,7 +131,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         document.pattern(),
         size,
         [1, 1],
-        &Style { row_start: "L", dead: " _", alive: " O" },
+        &Style { row_start: "L", separator: "", dead: " _", alive: " O" },
         out,
     )?;
     Ok(writeln!(out, "\nGEN {}\nEND", document.generation())?)

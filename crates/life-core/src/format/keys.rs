@@ -8,8 +8,8 @@ use core::fmt;
 use alloc::{format, string::String, vec::Vec};
 use bitvec::vec::BitVec;
 
-use super::detect;
-use super::input::{self, Line, Lines};
+use super::input::{self, Line, Lines, Text};
+use super::{excerpt, foreign};
 use crate::error::{Quoted, Result, error};
 use crate::grid::Grid;
 
@@ -67,8 +67,14 @@ impl KeyFile {
     /// Reads a file, in any encoding that patterns may have.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let bytes = input::gunzip(bytes)?;
-        let text = input::decode(&bytes)?;
-        let mut cursor = Cursor { lines: detect::unwrap(Lines::new(&text))?, rest: None };
+        foreign::refuse_by_bytes(&bytes)?;
+        let text = Text::new(&bytes)?;
+        Self::read(text.lines()).map_err(|error| text.explain(error))
+    }
+
+    fn read(lines: Lines<'_>) -> Result<Self> {
+        foreign::refuse_by_first_line(&lines)?;
+        let mut cursor = Cursor { lines: excerpt::find(lines.clone()).inside, rest: None };
         let mut shapes: Vec<(KeyShape, usize)> = Vec::new();
         while let Some(start) = cursor.skip_space() {
             let Some((name, rest)) = start.text.split_once('#') else {
@@ -99,7 +105,7 @@ impl KeyFile {
             shapes.push((shape, start.number));
         }
         if shapes.is_empty() {
-            let cause = if text.trim().is_empty() {
+            let cause = if lines.filled().next().is_none() {
                 "is empty"
             } else {
                 "has no entry such as `Block# 4 2 2 1111`"
@@ -162,7 +168,7 @@ impl<'a> Cursor<'a> {
         let spelled = take(word)?;
         let mut characters = spelled.text.chars();
         let key = match [characters.next(), characters.next(), characters.next()] {
-            [Some(key), None, _] => key,
+            [Some(key), None, _] if key != char::REPLACEMENT_CHARACTER => key,
             [Some('^'), Some(letter @ ('?'..='_' | 'a'..='z')), None] => {
                 (letter.to_ascii_uppercase() as u8 ^ 0x40).into()
             }

@@ -2,8 +2,10 @@
 
 use core::fmt::{self, Write};
 
+use super::draft::Draft;
 use super::input::strip_prefix_ignoring_case;
 use crate::document::Document;
+use crate::error::Result;
 
 /// Writes `#N`, `#O` and `#C` lines.
 pub(super) fn write_lettered(document: &Document, out: &mut dyn Write) -> fmt::Result {
@@ -16,7 +18,8 @@ pub(super) fn write_lettered(document: &Document, out: &mut dyn Write) -> fmt::R
 }
 
 /// Reads what follows a `#`.
-pub(super) fn read_lettered(text: &str, document: &mut Document) {
+pub(super) fn read_lettered(text: &str, draft: &mut Draft<'_>) -> Result<()> {
+    let document = draft.with_room_for(text)?;
     let (letter, body) = match text.split_at_checked(1) {
         Some((letter, body)) if body.is_empty() || body.starts_with([' ', '\t']) => {
             (letter, body.get(1..).unwrap_or(""))
@@ -30,6 +33,7 @@ pub(super) fn read_lettered(text: &str, document: &mut Document) {
         "C" | "c" | "D" | "d" | "N" | "n" | "O" | "o" => document.add_comment(body),
         _ => document.add_comment(text.strip_prefix(' ').unwrap_or(text)),
     }
+    Ok(())
 }
 
 /// Whether a comment would be taken for something else, were it not set off by one more space.
@@ -50,7 +54,8 @@ pub(super) fn write_worded(document: &Document, marker: &str, out: &mut dyn Writ
 }
 
 /// Reads what follows the marker.
-pub(super) fn read_worded(text: &str, document: &mut Document) {
+pub(super) fn read_worded(text: &str, draft: &mut Draft<'_>) -> Result<()> {
+    let document = draft.with_room_for(text)?;
     match [strip_prefix_ignoring_case(text, "Name:"), strip_prefix_ignoring_case(text, "Author:")] {
         [Some(name), _] if document.name().is_none() => document.set_name(name),
         [_, Some(author)] if document.author().is_none() => document.set_author(author),
@@ -58,4 +63,5 @@ pub(super) fn read_worded(text: &str, document: &mut Document) {
             document.add_comment(text.strip_prefix(' ').filter(|t| needs_guard(t)).unwrap_or(text))
         }
     }
+    Ok(())
 }

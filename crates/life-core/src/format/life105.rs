@@ -5,7 +5,7 @@ use core::fmt::Write;
 
 use alloc::{string::String, vec::Vec};
 
-use super::draft::Draft;
+use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::{labels, picture, rle};
 use crate::document::Document;
@@ -26,14 +26,17 @@ const BAND_HEIGHT: u64 = 256;
 pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let body =
         |letter| line.after(letter).filter(|rest| !rest.text.starts_with(char::is_alphabetic));
-    if let Some(rule) = body("#R") {
-        draft.read_rule(rule.trim())?;
+    // Xlife's `#U` names the rule that it loads.
+    let xlife_rule = || line.after("#U ").filter(|rest| rest.words().count() == 1);
+    if let Some(rule) = body("#R").or_else(|| rule_on(line)).or_else(xlife_rule) {
+        draft.read_rule(rule.trim())
     } else if let Some(text) = line.after("#D").or(body("#C")) {
-        labels::read_worded(text.text.strip_prefix(' ').unwrap_or(text.text), &mut draft.document);
+        labels::read_worded(text.text.strip_prefix(' ').unwrap_or(text.text), draft)
     } else if line.after("#Life").is_none() && !line.text.eq_ignore_ascii_case("#N") {
-        labels::read_lettered(&line.text[1..], &mut draft.document);
+        labels::read_lettered(&line.text[1..], draft)
+    } else {
+        Ok(())
     }
-    Ok(())
 }
 
 /// Collects cells relative to the first position, so that a pattern may lie anywhere.

@@ -1,27 +1,58 @@
 //! Life 1.06: one `x y` pair for each live cell, in any order, and the `#` lines of Life 1.05.
+//!
+//! Xlife has the same lists after a line `#A`, or after `#R` and an offset that may be left out.
 
 use core::fmt::Write;
 
 use super::draft::Draft;
-use super::input::Lines;
+use super::input::{Line, Lines};
 use super::life105::{self, Scattered};
+use super::rle;
 use crate::document::Document;
 use crate::error::{Quoted, Result, error};
 use crate::memory::TryVec;
+use crate::number::Coord;
 use crate::pattern::Run;
+
+/// Whether a line is two whole numbers, in brackets or not.
+pub(super) fn is_pair(text: &str) -> bool {
+    let is_separator = |c: char| c.is_whitespace() || ",;()[]".contains(c);
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
+    words.clone().take(3).count() == 2 && words.clone().all(|word| word.parse::<i64>().is_ok())
+}
+
+/// The offset of the pairs that follow, if the line is Xlife's mark for a list.
+fn xlife_offset(line: Line<'_>) -> Option<[Coord; 2]> {
+    let rest = line.after("#R").or(line.after("#A"))?.trim();
+    if rest.text.is_empty() { Some(Default::default()) } else { rle::read_position(rest).ok() }
+}
+
+/// The line that starts one of Xlife's lists.
+pub(super) fn find_xlife_list<'a>(lines: &Lines<'a>) -> Option<Line<'a>> {
+    let is_comment = |line: &Line<'_>| line.text.starts_with('#');
+    let mark =
+        lines.clone().filled().take_while(is_comment).find(|&line| xlife_offset(line).is_some());
+    mark.filter(|_| {
+        lines.clone().filled().find(|line| !is_comment(line)).is_some_and(|line| is_pair(line.text))
+    })
+}
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut cells = Scattered::default();
+    let mut offset = <[Coord; 2]>::default();
     for line in lines.filled() {
         if line.text.starts_with('#') {
-            life105::read_comment(line, draft)?;
+            match xlife_offset(line) {
+                Some(stated) => offset = stated,
+                None => life105::read_comment(line, draft)?,
+            }
             continue;
         }
         let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
         let mut numbers =
             line.text.split(is_separator).filter(|n| !n.is_empty()).map(|n| line.part(n));
         let position = match [numbers.next(), numbers.next(), numbers.next()] {
-            [Some(x), Some(y), None] => [x.parse()?, y.parse()?],
+            [Some(x), Some(y), None] => [x.coord()? + &offset[0], y.coord()? + &offset[1]],
             [_, _, Some(extra)] => return Err(extra.unexpected("after x and y")),
             _ => {
                 let error = error!(Malformed, "{} is an x whose y is missing", Quoted(line.text));

@@ -1,18 +1,69 @@
-//! What each format cannot hold.
+//! What each format cannot hold, and what other programs misread in it.
 
 use alloc::{format, vec::Vec};
 
 use super::Format;
 use crate::board::Edges;
 use crate::document::Document;
-use crate::error::{Warning, WarningKind};
+use crate::error::{Result, Warning, WarningKind, error};
+use crate::number::{Coord, MAX_BITS_IN_FILE};
 use crate::rule::Rule;
 
+/// Refuses a number that the reader would refuse.
+pub(super) fn check_numbers(format: Format, document: &Document) -> Result<()> {
+    use Format::*;
+    let has_generation = matches!(format, Pat | Gibson | Rle | Macrocell);
+    let has_position = matches!(format, Pat | Rle | Life105 | Life106);
+    let what = if has_generation && document.generation().0.bits() > MAX_BITS_IN_FILE {
+        "generation"
+    } else if has_position && edges(document).any(|at| at.0.bits() > MAX_BITS_IN_FILE) {
+        "position"
+    } else {
+        return Ok(());
+    };
+    Err(error!(TooLarge, "the {what} is too large for a file: the limit is 2^{MAX_BITS_IN_FILE}"))
+}
+
+/// The first and last columns and rows that have live cells.
+fn edges(document: &Document) -> impl Iterator<Item = Coord> {
+    document.pattern().bounds().into_iter().flat_map(|bounds| {
+        let (right, bottom) = bounds.end();
+        [bounds.x, bounds.y, right - 1, bottom - 1]
+    })
+}
+
+fn has_text(document: &Document) -> bool {
+    document.name().or(document.author()).or(document.comments().next()).is_some()
+}
+
 pub(super) fn warnings(format: Format, document: &Document) -> Vec<Warning> {
+    let misread =
+        misreading(format, document).map(|why| Warning::new(WarningKind::Unportable, why));
+    lost(format, document).into_iter().chain(misread).collect()
+}
+
+fn misreading(format: Format, document: &Document) -> Option<&'static str> {
+    let is_far = |at: Coord| at.to_i64().and_then(|at| i32::try_from(at).ok()).is_none();
+    let names_rule = document.rule() != Rule::LIFE || document.board().size().is_some();
+    match format {
+        Format::Rle if edges(document).any(is_far) => {
+            Some("Golly misreads positions beyond 32 bits in RLE; macrocell (.mc) works there")
+        }
+        Format::Macrocell if document.rule().alternates() => {
+            Some("Golly misreads a macrocell file whose B0 rule flashes; RLE (.rle) works there")
+        }
+        Format::Life106 if names_rule || has_text(document) => Some(
+            "LifeViewer misreads a Life 1.06 file that has comments or a rule; RLE (.rle) works there",
+        ),
+        _ => None,
+    }
+}
+
+fn lost(format: Format, document: &Document) -> Option<Warning> {
     let surface = document.board().surface();
     let has_rule = document.rule() != Rule::LIFE;
     let has_generation = !document.generation().is_zero();
-    let has_text = document.name().or(document.author()).or(document.comments().next()).is_some();
+    let has_text = has_text(document);
     let starts_away_from =
         |at: i64| document.pattern().bounds().is_some_and(|b| b.x != at || b.y != at);
     let [position, generation, rule, board, text] = match format {
@@ -22,7 +73,7 @@ pub(super) fn warnings(format: Format, document: &Document) -> Vec<Warning> {
         Format::Apgcode => {
             [starts_away_from(0), has_generation, has_rule, surface.is_some(), has_text]
         }
-        Format::Text => {
+        Format::Text | Format::Matrix => {
             let is_plain = surface.is_some_and(|surface| surface.edges == Edges::Dead);
             [surface.is_none(), has_generation, has_rule, !is_plain, has_text]
         }
@@ -37,5 +88,5 @@ pub(super) fn warnings(format: Format, document: &Document) -> Vec<Warning> {
     ];
     let lost: Vec<_> = all.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what).collect();
     let message = format!("the {format} format does not keep the {}", lost.join(", the "));
-    (!lost.is_empty()).then(|| Warning::new(WarningKind::Lost, message)).into_iter().collect()
+    (!lost.is_empty()).then(|| Warning::new(WarningKind::Lost, message))
 }

@@ -7,13 +7,13 @@ use core::fmt::Write;
 use alloc::vec;
 use num_bigint::BigInt;
 
-use super::draft::Draft;
+use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::labels;
 use crate::document::Document;
 use crate::error::{Quoted, Result, error};
 use crate::memory::{Memo, TryVec};
-use crate::number::{Coord, Count};
+use crate::number::Coord;
 use crate::pattern::Pattern;
 use crate::pattern::forest::Forest;
 use crate::pattern::reframe::Sink;
@@ -35,19 +35,25 @@ fn corner(level: u32) -> [Coord; 2] {
     [Coord(-&half), Coord(1 - half)]
 }
 
+/// `[M1]` is the tag of early versions of hlife.
+pub(super) fn is_tag(line: Line<'_>) -> bool {
+    line.after("[M2]").or(line.after("[M1]")).is_some()
+}
+
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut forest = Forest::default();
     let mut nodes = vec![Node::default()];
-    for line in lines.filled().skip_while(|line| line.after("[M2]").is_some()) {
-        let setting = |letter| {
-            line.after(letter).filter(|rest| rest.text.starts_with([' ', '\t'])).map(Line::trim)
+    for line in lines.filled().skip_while(|&line| is_tag(line)) {
+        let is_value = |rest: &Line<'_>| {
+            rest.text.starts_with(|c: char| c.is_whitespace() || c.is_ascii_digit())
         };
-        if let Some(rule) = setting("#R") {
+        let setting = |letter| line.after(letter).filter(is_value).map(Line::trim);
+        if let Some(rule) = setting("#R").or_else(|| rule_on(line)) {
             draft.read_rule(rule)?;
         } else if let Some(generation) = setting("#G") {
-            draft.document.set_generation(generation.parse::<Count>()?);
+            draft.document.set_generation(generation.count()?);
         } else if let Some(comment) = line.text.strip_prefix('#') {
-            labels::read_lettered(comment, &mut draft.document);
+            labels::read_lettered(comment, draft)?;
         } else if line.text.starts_with(|c: char| c.is_ascii_digit()) {
             nodes.try_push(read_branch(line, &nodes, &mut forest, draft)?)?;
         } else {

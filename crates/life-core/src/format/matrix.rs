@@ -1,8 +1,12 @@
 //! Rows of 0 and 1 that are the whole board: packed, or separated by spaces, tabs, commas or
-//! semicolons, as spreadsheets and array libraries write them.
+//! semicolons, as spreadsheets and array libraries write them. `false` and `true` are 0 and 1.
+
+use core::fmt::Write;
 
 use super::draft::Draft;
 use super::input::{Line, Lines};
+use super::picture::{self, Picture, Style};
+use crate::document::Document;
 use crate::error::{Quoted, Result, error};
 use crate::pattern::builder::Builder;
 
@@ -20,6 +24,8 @@ fn digits(field: &str) -> Option<&str> {
         return Some(field);
     }
     match field.parse::<f64>() {
+        _ if field.eq_ignore_ascii_case("false") => Some("0"),
+        _ if field.eq_ignore_ascii_case("true") => Some("1"),
         _ if !field.starts_with(['0', '1']) => None,
         Ok(0.0) => Some("0"),
         Ok(1.0) => Some("1"),
@@ -32,7 +38,7 @@ fn digits(field: &str) -> Option<&str> {
 pub(super) fn is_like(text: &str, next: &str) -> bool {
     is_row(next)
         && fields(text).count() == fields(next).count()
-        && fields(text).any(|field| matches!(field, "0" | "1"))
+        && fields(text).any(|field| digits(field).is_some_and(|digits| digits.len() == 1))
 }
 
 pub(super) fn is_row(text: &str) -> bool {
@@ -46,6 +52,12 @@ pub(super) fn resembles_row(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
+    let Picture { pattern, size, .. } = read_picture(lines)?;
+    draft.pattern = pattern;
+    draft.use_frame_as_board(size)
+}
+
+pub(super) fn read_picture(lines: Lines<'_>) -> Result<Picture> {
     let mut builder = Builder::default();
     let (mut width, mut height) = (None, 0);
     for row in lines.filled().filter(|row| fields(row.text).next().is_some()) {
@@ -59,11 +71,15 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         }
         height += 1;
     }
-    draft.pattern = builder.into_pattern()?;
-    draft.use_frame_as_board([width.unwrap_or(0), height])
+    Ok(Picture {
+        pattern: builder.into_pattern()?,
+        size: [width.unwrap_or(0), height],
+        is_even: true,
+    })
 }
 
-fn read_row(row: Line<'_>, mut alive: impl FnMut(u64)) -> Result<u64> {
+/// Calls `alive` with the column of each live cell, and returns the number of cells.
+pub(super) fn read_row(row: Line<'_>, mut alive: impl FnMut(u64)) -> Result<u64> {
     let is_packed = fields(row.text).count() == 1;
     let mut x = 0;
     // An empty field would shift the rest of the row, unless only empty ones follow.
@@ -87,4 +103,9 @@ fn read_row(row: Line<'_>, mut alive: impl FnMut(u64)) -> Result<u64> {
         }
     }
     Ok(x)
+}
+
+pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
+    let style = Style { row_start: "", separator: ",", dead: "0", alive: "1" };
+    picture::write_board(document, &style, out)
 }

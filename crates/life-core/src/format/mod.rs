@@ -12,10 +12,13 @@
 //! ```
 
 mod apgcode;
+mod bell;
 mod bitplane;
 mod cells;
 mod detect;
 mod draft;
+mod excerpt;
+mod foreign;
 mod gibson;
 mod input;
 mod keys;
@@ -28,18 +31,20 @@ mod matrix;
 mod pat;
 mod picture;
 mod rle;
+mod sized;
 mod text;
 
 use core::{fmt, str::FromStr};
 
 use alloc::{string::String, vec::Vec};
 
+use self::detect::Found;
 use self::draft::Draft;
-use self::input::Lines;
+use self::input::Text;
 pub use self::keys::{KeyFile, KeyShape};
 use crate::board::Board;
 use crate::document::Document;
-use crate::error::{Error, Quoted, Result, Warning, error};
+use crate::error::{Error, Quoted, Result, Warning, WarningKind, error};
 use crate::memory::TryRoom;
 use crate::rule::Rule;
 
@@ -51,7 +56,8 @@ pub trait Decode {
 
 /// Turns a document into text.
 pub trait Encode {
-    /// Writes a whole file, and returns a warning about whatever the format cannot hold.
+    /// Writes a whole file, and returns a warning about whatever the format cannot hold, and
+    /// whatever another program is known to misread.
     fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>>;
 }
 
@@ -140,7 +146,7 @@ pub enum Format {
     Macrocell,
     /// The name of an object in Catagolue, such as `xq4_153`.
     Apgcode,
-    /// Rows of 0 and 1 that are the whole board. Read only.
+    /// Rows of 0 and 1 that are the whole board, written with commas.
     Matrix,
     /// A raw dump of one bit a cell, 40 bytes a row. Read only, and never detected.
     Bitplane,
@@ -157,7 +163,7 @@ const NAMES: [(Format, &str, &[&str]); 11] = [
     (Format::Life106, "life106", &["lif", "life", "life106"]),
     (Format::Macrocell, "macrocell", &["mc"]),
     (Format::Apgcode, "apgcode", &["apg", "apgcode"]),
-    (Format::Matrix, "matrix", &[]),
+    (Format::Matrix, "matrix", &["csv"]),
     (Format::Bitplane, "bitplane", &[]),
 ];
 
@@ -180,7 +186,7 @@ impl Format {
 
     /// Whether the format can be written.
     pub fn is_writable(self) -> bool {
-        !matches!(self, Self::Matrix | Self::Bitplane)
+        self != Self::Bitplane
     }
 
     /// The whole file as a string. Some formats cannot hold the rule, board or position.
@@ -217,6 +223,7 @@ impl Decode for Format {
 
 impl Encode for Format {
     fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>> {
+        loss::check_numbers(*self, document)?;
         match self {
             Self::Pat => pat::write(document, out),
             Self::Text => text::write(document, out),
@@ -227,9 +234,8 @@ impl Encode for Format {
             Self::Life106 => life106::write(document, out),
             Self::Macrocell => macrocell::write(document, out),
             Self::Apgcode => apgcode::write(document, out),
-            Self::Matrix | Self::Bitplane => {
-                Err(error!(Unsupported, "the {self} format is read only"))
-            }
+            Self::Matrix => matrix::write(document, out),
+            Self::Bitplane => Err(error!(Unsupported, "the {self} format is read only")),
         }?;
         Ok(loss::warnings(*self, document))
     }
@@ -242,21 +248,35 @@ fn read(bytes: &[u8], forced: Option<Format>, options: &ReadOptions) -> Result<D
         return draft.finish(Format::Bitplane);
     }
     let bytes = input::gunzip(bytes)?;
-    let text = input::decode(&bytes)?;
-    let (format, lines) = detect::detect(Lines::new(&text), forced, &mut draft)?;
-    match format {
-        Format::Pat => pat::read(lines, &mut draft),
-        Format::Text => text::read(lines, &mut draft),
-        Format::Gibson => gibson::read(lines, &mut draft),
-        Format::Rle => rle::read(lines, &mut draft),
-        Format::Cells => cells::read(lines, &mut draft),
-        Format::Life105 => life105::read(lines, &mut draft),
-        Format::Life106 => life106::read(lines, &mut draft),
-        Format::Macrocell => macrocell::read(lines, &mut draft),
-        Format::Apgcode => apgcode::read(lines, &mut draft),
-        Format::Matrix | Format::Bitplane => matrix::read(lines, &mut draft),
-    }?;
+    foreign::refuse_by_bytes(&bytes)?;
+    let text = Text::new(&bytes)?;
+    let format = read_text(&text, forced, &mut draft).map_err(|error| text.explain(error))?;
+    if text.has_stray_bytes {
+        let message = "the file is not all UTF-8, so some letters of its comments are lost; \
+                       save it as UTF-8 to keep them";
+        draft.warn(WarningKind::Skipped, message);
+    }
     draft.finish(format)
+}
+
+fn read_text(text: &Text<'_>, forced: Option<Format>, draft: &mut Draft<'_>) -> Result<Format> {
+    let Found { format, lines, size } = detect::detect(text.lines(), forced, draft)?;
+    if let Some(size) = size {
+        return sized::read(&size, lines, draft).map(|()| format);
+    }
+    match format {
+        Format::Pat => pat::read(lines, draft),
+        Format::Text => text::read(lines, draft),
+        Format::Gibson => gibson::read(lines, draft),
+        Format::Rle => rle::read(lines, draft),
+        Format::Cells => cells::read(lines, draft),
+        Format::Life105 => life105::read(lines, draft),
+        Format::Life106 => life106::read(lines, draft),
+        Format::Macrocell => macrocell::read(lines, draft),
+        Format::Apgcode => apgcode::read(lines, draft),
+        Format::Matrix | Format::Bitplane => matrix::read(lines, draft),
+    }?;
+    Ok(format)
 }
 
 impl fmt::Display for Format {
@@ -276,10 +296,10 @@ impl FromStr for Format {
     }
 }
 
-/// The text of a file, as every reader sees it: unzipped, and decoded from UTF-16 or Latin-1.
+/// The text of a file, as every reader sees it: unzipped, and decoded from UTF-8 or UTF-16.
 /// An error's line and column refer to this text.
 pub fn source_text(bytes: &[u8]) -> Result<String> {
     let mut out = Growing { text: String::new(), failure: None };
-    let copied = fmt::Write::write_str(&mut out, &input::decode(&input::gunzip(bytes)?)?);
+    let copied = fmt::Write::write_str(&mut out, Text::new(&input::gunzip(bytes)?)?.as_str());
     out.failure.map_or(copied.map(|()| out.text).map_err(Error::from), Err)
 }

@@ -10,7 +10,6 @@ use super::input::{Line, Lines};
 use super::{cells, labels, picture, rle};
 use crate::document::Document;
 use crate::error::{Quoted, Result, WarningKind, error};
-use crate::number::Count;
 
 const VERSION: &str = "1";
 
@@ -51,7 +50,7 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             "board" if draft.options.board.is_some() => {}
             "board" => draft.board = Some(value.parse()?),
             "rule" => draft.read_rule(value)?,
-            "gen" => draft.document.set_generation(value.parse::<Count>()?),
+            "gen" => draft.document.set_generation(value.count()?),
             "pos" => draft.position = Some(rle::read_position(value)?),
             _ => draft
                 .warn(WarningKind::Skipped, format!("the unknown key {} is ignored", Quoted(key))),

@@ -6,6 +6,7 @@ use alloc::string::String;
 
 use super::Format;
 use super::input::{Line, Lines, is_invisible};
+use crate::document::Document;
 use crate::error::{Result, error};
 use crate::pattern::builder::Builder;
 use crate::pattern::{Pattern, Run};
@@ -29,10 +30,22 @@ pub(super) fn is_row(text: &str) -> bool {
     text.chars().all(|c| is_alive(c) || is_dot(c) || c.is_whitespace())
 }
 
+pub(super) fn is_live_row(text: &str) -> bool {
+    text.contains(is_alive) && is_row(text)
+}
+
+/// Whether a line is a row, and cannot be an ellipsis, a heading or a rule in prose.
+pub(super) fn is_unmistakable_row(text: &str) -> bool {
+    is_live_row(text) && (text.contains(is_dot) || text.contains("OO"))
+}
+
 /// A row with a typing error is still a row, to be refused, and not a title to be skipped.
 pub(super) fn resembles_row(text: &str) -> bool {
     let visible = || text.chars().filter(|c| !c.is_whitespace());
-    let foreign = visible().filter(|&c| !is_alive(c) && !is_dot(c)).count();
+    // Beside live cells, bytes that are not UTF-8 are probably dots in another encoding.
+    let has_cells = text.contains(is_alive);
+    let may_be_dot = |c: char| is_dot(c) || (has_cells && c == char::REPLACEMENT_CHARACTER);
+    let foreign = visible().filter(|&c| !is_alive(c) && !may_be_dot(c)).count();
     let is_word = text.chars().all(char::is_alphabetic) && text.chars().any(|c| !is_alive(c));
     let letters = visible().filter(|&c| c.is_alphabetic() && !is_alive(c)).count();
     2 * foreign <= visible().count() && letters < 3 && !is_word
@@ -41,6 +54,8 @@ pub(super) fn resembles_row(text: &str) -> bool {
 /// Whether a bare picture is plaintext or a whole board.
 pub(super) fn classify(lines: Lines<'_>) -> Format {
     let (mut dots, mut spaces, mut hashes, mut letters) = (false, false, false, false);
+    // The Life Lexicon indents its pictures with a tab.
+    let is_from_lexicon = lines.clone().filled().all(Line::follows_tab);
     for line in lines {
         if line.trim().text.starts_with('!') {
             return Format::Cells;
@@ -52,7 +67,11 @@ pub(super) fn classify(lines: Lines<'_>) -> Format {
             letters |= character.is_alphabetic();
         }
     }
-    if hashes || (!dots && (spaces || !letters)) { Format::Text } else { Format::Cells }
+    if hashes || (!dots && (spaces || !(letters || is_from_lexicon))) {
+        Format::Text
+    } else {
+        Format::Cells
+    }
 }
 
 pub(super) struct Picture {
@@ -62,9 +81,16 @@ pub(super) struct Picture {
     pub is_even: bool,
 }
 
+pub(super) fn is_dotted<'a>(mut rows: impl Iterator<Item = Line<'a>>) -> bool {
+    rows.any(|row| row.text.contains(is_dot))
+}
+
 /// Reads rows in which a space is a dead cell, unless dots are: then spaces are only layout.
 pub(super) fn read<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<Picture> {
-    let dotted = rows.clone().any(|row| row.text.contains(is_dot));
+    let dotted = is_dotted(rows.clone());
+    let tabs = |row: Line<'_>| row.text.bytes().take_while(|&byte| byte == b'\t').count();
+    let indent = rows.clone().filter(|row| !row.is_blank()).map(tabs).min().unwrap_or(0);
+    let rows = rows.map(|row| row.from(indent.min(tabs(row))));
     let mut builder = Builder::default();
     let (mut widest, mut narrowest, mut height, mut gap) = (0, u64::MAX, 0, 0);
     for row in rows {
@@ -123,11 +149,13 @@ pub(super) fn read_row(
 /// How a picture is spelled.
 pub(super) struct Style {
     pub row_start: &'static str,
+    /// What stands between two cells of a row.
+    pub separator: &'static str,
     pub dead: &'static str,
     pub alive: &'static str,
 }
 
-pub(super) const PLAINTEXT: Style = Style { row_start: "", dead: ".", alive: "O" };
+pub(super) const PLAINTEXT: Style = Style { row_start: "", separator: "", dead: ".", alive: "O" };
 
 /// The width and height of the pattern's bounds, or 0×0.
 pub(super) fn size(pattern: &Pattern) -> [u64; 2] {
@@ -145,6 +173,21 @@ pub(super) fn check_size(pattern: &Pattern, [width, height]: [u64; 2]) -> Result
     Ok(())
 }
 
+/// Writes the whole of a bounded board, or the pattern's bounds on the unbounded plane.
+pub(super) fn write_board(document: &Document, style: &Style, out: &mut dyn Write) -> Result<()> {
+    let pattern = document.pattern();
+    let (size, margin) = match (document.board().bounds(), pattern.bounds()) {
+        (Some(board), cells) => {
+            let margin =
+                cells.map(|cells| [&cells.x - &board.x, &cells.y - &board.y]).unwrap_or_default();
+            let size = [board.width, board.height].map(|side| side.saturating_u64());
+            (size, margin.map(|at| at.to_i64().unwrap_or(0) as u64))
+        }
+        (None, _) => (size(pattern).map(|side| side.max(1)), [0, 0]),
+    };
+    write(pattern, size, margin, style, out)
+}
+
 /// Writes a rectangle of `size` in which the pattern's bounds start at `margin`.
 pub(super) fn write(
     pattern: &Pattern,
@@ -160,10 +203,11 @@ pub(super) fn write(
     let mut cells = |x: &mut u64, end: u64, cell: &str, ends_row: bool| {
         while *x < end {
             let count = (end - *x).min(PIECE);
-            if *x == 0 {
-                text.push_str(style.row_start);
+            text.extend([if *x == 0 { style.row_start } else { style.separator }, cell]);
+            match style.separator {
+                "" => text.extend((1..count).map(|_| cell)),
+                separator => text.extend((1..count).flat_map(|_| [separator, cell])),
             }
-            text.extend((0..count).map(|_| cell));
             *x += count;
             if *x < size[0] && text.len() as u64 >= PIECE {
                 out.write_str(&text)?;

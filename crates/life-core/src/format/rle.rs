@@ -4,21 +4,24 @@
 use core::fmt::Write;
 use core::hint::select_unpredictable;
 
-use alloc::string::String;
+use alloc::{format, string::String};
 
-use super::draft::Draft;
+use super::detect::shows_pattern;
+use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines, is_invisible};
 use super::{labels, picture};
 use crate::board::Board;
 use crate::document::Document;
 use crate::error::{Error, Quoted, Result, WarningKind, error};
 use crate::grid::Grid;
-use crate::number::{Coord, Count};
+use crate::number::Coord;
 use crate::pattern::Run;
 use crate::pattern::builder::MAX_SPAN;
 use crate::pattern::canvas::Canvas;
+use crate::rule::parse;
 
 const LINE_LENGTH: usize = 70;
+const AMONG_RUNS: &str = "among the runs, which are made of counts, `b`, `o`, `$` and `!`";
 
 /// By byte, whether it is a digit, `b` or `o`. Comparisons would be compiled to branches.
 const IS_PLAIN: [bool; 256] = {
@@ -53,7 +56,7 @@ pub(super) fn is_data(text: &str) -> bool {
 pub(super) fn read_position(text: Line<'_>) -> Result<[Coord; 2]> {
     let mut numbers = text.text.split([',', ' ', '\t']).filter(|part| !part.is_empty());
     match [numbers.next(), numbers.next(), numbers.next()] {
-        [Some(x), Some(y), None] => Ok([text.part(x).parse()?, text.part(y).parse()?]),
+        [Some(x), Some(y), None] => Ok([text.part(x).coord()?, text.part(y).coord()?]),
         _ => Err(text.locate(error!(
             Malformed,
             "{} is not a position, which is x and y",
@@ -78,22 +81,19 @@ pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> 
             draft.position = Some(read_position(position.part(&position.text[..end]))?);
         }
         if let Some(generation) = value("Gen") {
-            draft
-                .document
-                .set_generation(generation.words().next().unwrap_or(generation).parse::<Count>()?);
+            draft.document.set_generation(generation.words().next().unwrap_or(generation).count()?);
         }
         return Ok(());
     }
-    let body = |letter| {
-        line.after(letter).filter(|rest| rest.text.starts_with([' ', '\t'])).map(Line::trim)
-    };
-    match (body("#P").or(body("#R")).map(read_position), body("#R")) {
+    let is_number = |c: char| c.is_whitespace() || c.is_ascii_digit() || c == '-';
+    let body = |letter| line.after(letter).filter(|rest| rest.text.starts_with(is_number));
+    match (body("#P").or(body("#R")).map(|rest| read_position(rest.trim())), rule_on(line)) {
         (Some(Ok(position)), _) => draft.position = Some(position),
-        (_, Some(rule)) if rule.words().count() == 1 => draft.read_rule(rule)?,
+        (_, Some(rule)) => draft.read_rule(rule)?,
         (Some(Err(error)), _) if !line.text[2..].contains(char::is_alphabetic) => {
             return Err(error);
         }
-        _ => labels::read_lettered(&line.text[1..], &mut draft.document),
+        _ => labels::read_lettered(&line.text[1..], draft)?,
     }
     Ok(())
 }
@@ -102,47 +102,84 @@ pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> 
 fn read_header<'a>(mut line: Line<'a>, draft: &mut Draft<'_>) -> Result<Line<'a>> {
     let mut frame = [0; 2];
     loop {
-        line = line
-            .part(line.text.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c)));
+        line = line.part(line.text.trim_start_matches(is_separator));
         if let Some(value) = value_of(line, "rule") {
-            // A name may have spaces, but runs on the same line may follow one.
-            let word = value.words().next().unwrap_or(value);
-            let rest = value.from(word.text.len()).trim();
-            let is_whole = !rest.text.is_empty() && crate::rule::parse::parse(value.text).is_ok();
-            let rule = if is_whole { value } else { word };
-            draft.read_rule(rule.part(rule.text.trim_end_matches([',', ';'])))?;
+            let rule = rule_in(value);
+            draft.read_rule(rule)?;
             line = value.from(rule.text.len());
         } else if let Some((axis, value)) =
             (0..2).find_map(|axis| Some((axis, value_of(line, ["x", "y"][axis])?)))
         {
-            let digits = value.text.bytes().take_while(u8::is_ascii_digit).count();
-            if digits == 0 {
-                return Err(value.locate(error!(
-                    Malformed,
-                    "the header needs a size here, as in `x = 5, y = 4`"
-                )));
-            }
-            frame[axis] =
-                value.text[..digits].parse().ok().filter(|&side| side <= MAX_SPAN).ok_or_else(
-                    || {
-                        value.locate(error!(
-                            TooLarge,
-                            "the header's size is too large: the limit is 2^60"
-                        ))
-                    },
-                )?;
-            line = value.from(digits);
-        } else if let Some((_, value)) =
-            line.text.split_once('=').filter(|(key, _)| key.trim().chars().all(char::is_alphabetic))
-        {
-            // Other programs add keys of their own, such as `h = 0` or `skip = 1`.
-            line = line.part(
-                value.trim_start().trim_start_matches(|c: char| !c.is_whitespace() && c != ','),
-            );
+            (frame[axis], line) = read_side(value)?;
+        } else if let Some(value) = value_of_any_key(line.text) {
+            // Other programs add keys of their own, such as `h = 0` or `color = (0,255,0)`.
+            let closer = ["()", "[]", "{}", "\"\""].into_iter().find_map(|pair| {
+                let (open, close) = pair.split_at(1);
+                value.strip_prefix(open)?.split_once(close)
+            });
+            let rest = || value.trim_start_matches(|c: char| !is_separator(c));
+            line = line.part(closer.map_or_else(rest, |(_, rest)| rest));
         } else {
             draft.frame = Some(frame);
             return Ok(line);
         }
+    }
+}
+
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;".contains(character)
+}
+
+fn value_of_any_key(text: &str) -> Option<&str> {
+    let is_key = text.starts_with(char::is_alphabetic);
+    let after_key = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    after_key.trim_start().strip_prefix('=').filter(|_| is_key).map(str::trim_start)
+}
+
+/// A side of the header's size, and what follows it. A negative one means nothing, as 0 does.
+fn read_side(value: Line<'_>) -> Result<(u64, Line<'_>)> {
+    let magnitude = value.after("-").unwrap_or(value);
+    let digits = magnitude.text.bytes().take_while(u8::is_ascii_digit).count();
+    let side = match magnitude.text[..digits].parse() {
+        _ if digits == 0 => {
+            Err(error!(Malformed, "the header needs a size here, as in `x = 5, y = 4`"))
+        }
+        _ if value.text.starts_with('-') => Ok(0),
+        Ok(side @ ..=MAX_SPAN) => Ok(side),
+        _ => Err(error!(TooLarge, "the header's size is too large: the limit is 2^60")),
+    };
+    Ok((side.map_err(|error| value.locate(error))?, magnitude.from(digits)))
+}
+
+/// The rule at the start of `value`. A name may have several words, so it reaches to the next key,
+/// to the first word that can only be runs, or to the end of the line.
+fn rule_in(value: Line<'_>) -> Line<'_> {
+    /// No rule has more. The bound keeps a hostile line from taking quadratic time.
+    const MOST_PARTS: usize = 64;
+    let is_runs = |word: &str| {
+        let is_only = |tags: &str| word.chars().all(|c| c.is_ascii_digit() || tags.contains(c));
+        word.contains(['$', '!'])
+            || ((is_only("boBO") || is_only(".ABCDEF"))
+                && word.contains(|c: char| !c.is_ascii_digit()))
+    };
+    let up_to = |end: usize| value.part(value.text[..end].trim_end_matches(is_separator));
+    let mut breaks = value
+        .text
+        .match_indices(is_separator)
+        .take(MOST_PARTS)
+        .map(|(at, gap)| (at, gap, &value.text[at + gap.len()..]));
+    let key = breaks.clone().find(|(.., rest)| value_of_any_key(rest).is_some());
+    let whole = up_to(key.map_or(value.text.len(), |(at, ..)| at));
+    let runs = breaks.find(|&(at, gap, rest)| {
+        at < whole.text.len()
+            && gap.trim().is_empty()
+            && is_runs(rest.split(char::is_whitespace).next().unwrap_or(rest))
+    });
+    match runs {
+        Some((at, ..)) if whole.text.contains(['$', '!']) || parse::parse(whole.text).is_err() => {
+            up_to(at)
+        }
+        _ => whole,
     }
 }
 
@@ -170,11 +207,27 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         has_data |= !line.text.is_empty();
         after_end = runs.read(line, draft)?;
     }
-    if let Some(start) = runs.count_start {
-        return Err(start.locate(error!(
-            Malformed,
-            "the count {} has nothing after it; the file may be cut short", runs.count
-        )));
+    match (runs.count_start, runs.odd_letter, after_end) {
+        (Some(start), _, None) => {
+            return Err(start.locate(error!(
+                Malformed,
+                "the count {} has nothing after it; the file may be cut short", runs.count
+            )));
+        }
+        // Without a `!` to end the runs, words below them would be read as cells.
+        (_, Some(letter), None) => return Err(letter.unexpected(AMONG_RUNS)),
+        _ => {}
+    }
+    if runs.count_start.is_some() {
+        let message = format!("the count {} before the closing `!` is ignored", runs.count);
+        draft.warn(WarningKind::Skipped, message);
+    }
+    if let Some(Line { text, number, .. }) = runs.odd_letter {
+        let letter = Quoted(&text[..1]);
+        let message = format!(
+            "other letters than `b` are read as live cells, first {letter} on line {number}"
+        );
+        draft.warn(WarningKind::Inexact, message);
     }
     if !has_data && draft.frame != Some([0, 0]) {
         let what = if has_header { "a header" } else { "comments" };
@@ -187,15 +240,12 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             for line in
                 [rest.trim()].into_iter().filter(|rest| !rest.is_blank()).chain(lines.filled())
             {
-                if is_header(line) {
-                    draft.warn(
-                        WarningKind::Skipped,
-                        "a second pattern follows the first, and is kept as a comment",
-                    );
+                if shows_pattern(line) {
+                    draft.warn_of_other_pattern(line);
                 }
                 match line.text.strip_prefix('#') {
-                    Some(comment) => labels::read_lettered(comment, &mut draft.document),
-                    None => draft.document.add_comment(line.text),
+                    Some(comment) => labels::read_lettered(comment, draft)?,
+                    None => draft.add_comment(line.text)?,
                 }
             }
         }
@@ -226,6 +276,8 @@ struct Runs<'a> {
     lettered: bool,
     count: u64,
     count_start: Option<Line<'a>>,
+    /// The first live cell whose letter is more likely to be from a word than to mark a cell.
+    odd_letter: Option<Line<'a>>,
 }
 
 impl<'a> Runs<'a> {
@@ -272,6 +324,10 @@ impl<'a> Runs<'a> {
                 b'!' => {
                     self.hold_count(count, count_at.map(|at| line.from(at)));
                     return Ok(Some(line.from(at + 1)));
+                }
+                b'a' | b'c'..=b'n' if !draft.history => {
+                    self.odd_letter.get_or_insert(line.from(at));
+                    true
                 }
                 _ if !line.text.is_char_boundary(at) => continue,
                 _ => match rare_state(line.from(at), self.lettered, draft)? {
@@ -339,15 +395,11 @@ fn rare_state(at: Line<'_>, lettered: bool, draft: &mut Draft<'_>) -> Result<Opt
         &[letter @ (b'B' | b'O'), ..] if !draft.history && !lettered => letter == b'O',
         [b'B'..=b'X', ..] => return Err(no_state(1, draft)),
         [b'p'..=b'y', b'A'..=b'X', ..] => return Err(no_state(2, draft)),
-        [b'p'..=b'y', ..] => true,
+        [b'p'..=b'z', ..] => true,
         _ if at.text.starts_with(|c: char| c.is_whitespace() || is_invisible(c)) => {
             return Ok(None);
         }
-        _ => {
-            return Err(
-                at.unexpected("among the runs, which are made of counts, `b`, `o`, `$` and `!`")
-            );
-        }
+        _ => return Err(at.unexpected(AMONG_RUNS)),
     }))
 }
 

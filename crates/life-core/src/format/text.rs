@@ -37,15 +37,6 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    let pattern = document.pattern();
-    let (size, margin) = match (document.board().bounds(), pattern.bounds()) {
-        (Some(board), cells) => {
-            let margin =
-                cells.map(|cells| [&cells.x - &board.x, &cells.y - &board.y]).unwrap_or_default();
-            let size = [board.width, board.height].map(|side| side.saturating_u64());
-            (size, margin.map(|at| at.to_i64().unwrap_or(0) as u64))
-        }
-        (None, _) => (picture::size(pattern).map(|side| side.max(1)), [0, 0]),
-    };
-    picture::write(pattern, size, margin, &Style { row_start: "", dead: " ", alive: "*" }, out)
+    let style = Style { dead: " ", alive: "*", ..picture::PLAINTEXT };
+    picture::write_board(document, &style, out)
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod hensel;
 mod map;
+mod names;
 pub(crate) mod parse;
 
 use core::{fmt, str::FromStr};

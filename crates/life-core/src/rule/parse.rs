@@ -2,35 +2,9 @@
 
 use alloc::{format, string::String};
 
-use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, map};
+use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, map, names};
 use crate::board::Board;
 use crate::error::{Quoted, Result, error};
-
-/// Names are matched by their letters and digits alone, in any case.
-const NAMES: [(&[&str], &str); 22] = [
-    (&["life", "conway", "conwayslife", "conwaylife", "gameoflife", "cgol"], "B3/S23"),
-    (&["2x2"], "B36/S125"),
-    (&["34life"], "B34/S34"),
-    (&["amoeba"], "B357/S1358"),
-    (&["anneal"], "B4678/S35678"),
-    (&["coral"], "B3/S45678"),
-    (&["daynight", "dayandnight"], "B3678/S34678"),
-    (&["diamoeba"], "B35678/S5678"),
-    (&["dotlife"], "B3/S023"),
-    (&["drylife"], "B37/S23"),
-    (&["eightlife"], "B3/S238"),
-    (&["gnarl"], "B1/S1"),
-    (&["highlife"], "B36/S23"),
-    (&["honeylife"], "B38/S238"),
-    (&["lifewithoutdeath"], "B3/S012345678"),
-    (&["maze"], "B3/S12345"),
-    (&["mazectric"], "B3/S1234"),
-    (&["morley", "move"], "B368/S245"),
-    (&["pedestrianlife"], "B38/S23"),
-    (&["replicator"], "B1357/S1357"),
-    (&["seeds"], "B2/S"),
-    (&["tlife"], "B3/S2-i34q"),
-];
 
 /// All that a rule string can say.
 #[derive(Clone, Copy)]
@@ -54,7 +28,7 @@ pub(crate) fn parse(text: &str) -> Result<Parsed> {
         Some(prefix) if prefix.eq_ignore_ascii_case("MAP") && stem.len() > 8 => {
             parse_map(&stem[3..])
         }
-        _ => parse_lists(named(stem).unwrap_or(stem)),
+        _ => parse_lists(names::find(stem).unwrap_or(stem)),
     };
     let (name, only) =
         (Quoted(name), "only two-state rules on the 3x3 neighbourhood are supported");
@@ -62,8 +36,7 @@ pub(crate) fn parse(text: &str) -> Result<Parsed> {
         Refusal::Family(family) => error!(Unsupported, "{name} is a {family} rule; {only}"),
         Refusal::Unknown => error!(
             Unsupported,
-            "unknown rule {name}: rule tables and multi-state rules are not supported; \
-             a two-state rule is written like B3/S23"
+            "unknown rule {name}: no rule that is built in has this name; write it like B3/S23"
         ),
         Refusal::Invalid(why) => error!(Malformed, "bad rule {name}: {why}"),
     })?;
@@ -77,11 +50,6 @@ enum Refusal {
 }
 
 const GENERATIONS: Refusal = Refusal::Family("multi-state Generations");
-
-fn named(text: &str) -> Option<&'static str> {
-    let key: String = text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-    NAMES.iter().find(|(names, _)| names.contains(&key.as_str())).map(|&(_, rule)| rule)
-}
 
 fn parse_map(text: &str) -> Result<Rule, Refusal> {
     map::parse(text).map_err(|why| match text.rsplit_once('/') {

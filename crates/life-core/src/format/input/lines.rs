@@ -3,6 +3,7 @@
 use core::str::FromStr;
 
 use crate::error::{Error, Quoted, Result, error};
+use crate::number::{Coord, Count};
 
 /// A line of the file, or a part of one.
 #[derive(Clone, Copy, Debug)]
@@ -42,10 +43,41 @@ impl<'a> Line<'a> {
         self.text.split_whitespace().map(move |word| self.part(word))
     }
 
+    /// Whether a tab stands before the first character that is not blank.
+    pub fn follows_tab(self) -> bool {
+        self.trim().before().ends_with('\t')
+    }
+
+    /// The part of the file's line that precedes this one.
+    fn before(self) -> &'a str {
+        let length = self.text.as_ptr().addr().saturating_sub(self.from_start.as_ptr().addr());
+        self.from_start.get(..length).unwrap_or_default()
+    }
+
+    /// Whether it starts with the `>` of a reply.
+    pub fn is_quoted(self) -> bool {
+        self.text.trim_start().starts_with('>')
+    }
+
+    /// What follows each `>` of a reply and the space after it.
+    pub fn unquoted(mut self) -> Self {
+        while let Some(rest) = self.text.trim_start().strip_prefix('>') {
+            self.text = rest.strip_prefix(' ').unwrap_or(rest);
+        }
+        self
+    }
+
     /// Places an error at the start of this part.
     pub fn locate(self, error: Error) -> Error {
-        let before = self.text.as_ptr().addr().saturating_sub(self.from_start.as_ptr().addr());
-        error.at(self.number, 1 + self.from_start.get(..before).map_or(0, |s| s.chars().count()))
+        error.at(self.number, 1 + self.before().chars().count())
+    }
+
+    pub fn count(self) -> Result<Count> {
+        Count::from_file(self.text).map_err(|error| self.locate(error))
+    }
+
+    pub fn coord(self) -> Result<Coord> {
+        Coord::from_file(self.text).map_err(|error| self.locate(error))
     }
 
     pub fn parse<T: FromStr<Err = Error>>(self) -> Result<T> {
@@ -75,11 +107,17 @@ pub struct Lines<'a> {
     number: usize,
     /// The text from the start of the next line on, which `rest` may begin in the middle of.
     from_start: &'a str,
+    is_quoted: bool,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, number: 1, from_start: text }
+        Self { rest: text, number: 1, from_start: text, is_quoted: false }
+    }
+
+    /// These lines without the `>` of a reply.
+    pub fn unquoted(self) -> Self {
+        Self { is_quoted: true, ..self }
     }
 
     /// The length of the text that is left.
@@ -97,7 +135,15 @@ impl<'a> Lines<'a> {
             rest: &self.rest[self.offset_of(line)..],
             number: line.number,
             from_start: line.from_start,
+            ..*self
         }
+    }
+
+    /// These lines from the one after `line` on.
+    pub fn below(&self, line: Line<'a>) -> Self {
+        let mut rest = self.starting_at(line);
+        rest.next();
+        rest
     }
 
     /// These lines up to the start of `line`.
@@ -125,6 +171,6 @@ impl<'a> Iterator for Lines<'a> {
         let ending = ["\r\r\n", "\r\n", "\n", "\r"].into_iter().find(|e| rest.starts_with(e));
         self.rest = &rest[ending.map_or(0, str::len)..];
         (self.number, self.from_start) = (self.number + 1, self.rest);
-        Some(line)
+        Some(if self.is_quoted { line.unquoted() } else { line })
     }
 }

@@ -1,0 +1,111 @@
+//! The names of rules, as the Life community and LifeViewer use them.
+
+const NAMES: &[(&[&str], &str)] = &[
+    (
+        &[
+            "Life",
+            "Conway",
+            "Conway's Life",
+            "Conway Life",
+            "Game of Life",
+            "Conway's Game of Life",
+            "CGoL",
+        ],
+        "B3/S23",
+    ),
+    (&["2x2"], "B36/S125"),
+    (&["34 Life"], "B34/S34"),
+    (&["Amoeba"], "B357/S1358"),
+    (&["Anneal", "Vote 4/5"], "B4678/S35678"),
+    (&["AntiLife"], "B0123478/S01234678"),
+    (&["Assimilation"], "B345/S4567"),
+    (&["Bacteria"], "B34/S456"),
+    (&["Blinkers"], "B345/S2"),
+    (&["Coagulations"], "B378/S235678"),
+    (&["Coral"], "B3/S45678"),
+    (&["Day & Night", "Day and Night"], "B3678/S34678"),
+    (&["Diamoeba"], "B35678/S5678"),
+    (&["DotLife"], "B3/S023"),
+    (&["DrighLife"], "B367/S23"),
+    (&["DryFlock"], "B37/S12"),
+    (&["DryLife"], "B37/S23"),
+    (&["EightLife", "Pulsar Life"], "B3/S238"),
+    (&["Flock"], "B3/S12"),
+    (&["Gems"], "B3457/S4568"),
+    (&["Geology"], "B3578/S24678"),
+    (&["Gnarl"], "B1/S1"),
+    (&["Grounded Life"], "B35/S23"),
+    (&["H-Trees"], "B1/S012345678"),
+    (&["HighFlock"], "B36/S12"),
+    (&["HighLife"], "B36/S23"),
+    (&["Holstein"], "B35678/S4678"),
+    (&["HoneyLife"], "B38/S238"),
+    (&["Iceballs"], "B25678/S5678"),
+    (&["IronLife"], "B36/S238"),
+    (&["Life without Death", "Flakes"], "B3/S012345678"),
+    (&["Live Free or Die"], "B2/S0"),
+    (&["Long Life"], "B345/S5"),
+    (&["LowDeath"], "B368/S238"),
+    (&["LowLife"], "B3/S13"),
+    (&["Maze"], "B3/S12345"),
+    (&["Maze with Mice"], "B37/S12345"),
+    (&["Mazectric"], "B3/S1234"),
+    (&["Mazectric with Mice"], "B37/S1234"),
+    (&["Morley", "Move"], "B368/S245"),
+    (&["Pedestrian Life"], "B38/S23"),
+    (&["Pseudo Life"], "B357/S238"),
+    (&["Replicator"], "B1357/S1357"),
+    (&["Replicator 2", "Fredkin"], "B1357/S02468"),
+    (&["Seeds"], "B2/S"),
+    (&["Serviettes", "Persian Rug"], "B234/S"),
+    (&["SnowLife"], "B3/S1237"),
+    (&["Stains"], "B3678/S235678"),
+    (&["Star Trek"], "B3/S0248"),
+    (&["Vote"], "B5678/S45678"),
+    (&["Walled Cities"], "B45678/S2345"),
+    (&["Hexagonal Life"], "B2/S34H"),
+    (&["GlideLife"], "B34ek5ak/S2-c34z"),
+    (&["Glimmering Garden"], "B3-jknr4ity5ijk6i8/S23-a4city6c7c"),
+    (&["Goat Flock"], "B2in3/S123a"),
+    (&["Just Friends"], "B2-a/S12"),
+    (&["klife"], "B34n/S23"),
+    (&["LeapLife"], "B2n3/S23-q"),
+    (&["Omosso"], "B2k3acijr4ijqy6i7c/S2aek3ijnqr4it5n"),
+    (&["Salad"], "B2i34c/S2-i3"),
+    (&["SlugWorld"], "B2e3ai4arw5678/S3-an4ar5i678"),
+    (&["Snowflakes"], "B2ci3ai4c8/S02ae3eijkq4iz5ar6i7e"),
+    (&["tDryLife"], "B37/S2-i34q"),
+    (&["tHighLife"], "B36/S2-i34q"),
+    (&["tlife"], "B3/S2-i34q"),
+];
+
+/// Case does not matter, nor do quotes around a name or the marks that join its words. Any other
+/// sign does: `Conway++` and `Conway--` are rules of their own.
+fn spelling(name: &str) -> impl Iterator<Item = char> {
+    let name = name.trim_matches(|c: char| c.is_whitespace() || "\"'().".contains(c));
+    let (words, signs) = name.split_at(name.trim_end_matches('-').len());
+    let words = words.chars().filter(|&c| !c.is_whitespace() && !"-_'’&/".contains(c));
+    words.chain(signs.chars()).map(|c| c.to_ascii_lowercase())
+}
+
+/// The rule that has this name, in B/S notation.
+pub(super) fn find(name: &str) -> Option<&'static str> {
+    let matches = |known: &&str| spelling(known).eq(spelling(name));
+    NAMES.iter().find(|(names, _)| names.iter().any(matches)).map(|&(_, rule)| rule)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use crate::Rule;
+
+    #[test]
+    fn every_name_gives_its_own_rule() {
+        for (names, rule) in super::NAMES {
+            for name in *names {
+                assert_eq!(&name.parse::<Rule>().unwrap().to_string(), rule, "{name}");
+            }
+        }
+    }
+}
