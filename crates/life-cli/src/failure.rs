@@ -1,7 +1,6 @@
 //! Why a command ends early, and the exit code that says so.
 
 use std::io;
-use std::process::ExitCode;
 
 use life_core::ErrorKind;
 
@@ -9,14 +8,26 @@ use crate::report::{self, Excerpt};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// The exit code is the discriminant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// Whoever read our output has had enough.
-    ClosedPipe = 0,
-    Failed = 1,
-    Usage = 2,
-    Interrupted = 130,
+    ClosedPipe,
+    Failed,
+    /// An output could not be written, though another place might take it.
+    Unwritten,
+    Usage,
+    Interrupted,
+}
+
+impl Cause {
+    pub fn exit_code(self) -> i32 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Failed | Self::Unwritten => 1,
+            Self::Usage => 2,
+            Self::Interrupted => 130,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -42,12 +53,11 @@ impl Failure {
 
     /// `doing` completes "cannot …".
     pub fn io(doing: &str, error: &io::Error) -> Self {
-        let cause = if error.kind() == io::ErrorKind::BrokenPipe {
-            Cause::ClosedPipe
-        } else {
-            Cause::Failed
-        };
-        Self::new(cause, format!("cannot {doing}: {error}"))
+        Self::new(Cause::Failed, format!("cannot {doing}: {error}"))
+    }
+
+    pub fn with_cause(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
     /// Names the file that the error is about, and shows the line if there is one.
@@ -68,11 +78,10 @@ impl Failure {
         self
     }
 
-    pub fn report(&self) -> ExitCode {
+    pub fn report(&self) {
         if self.cause != Cause::ClosedPipe {
             report::error(&self.message, self.excerpt.as_deref(), &self.help);
         }
-        ExitCode::from(self.cause as u8)
     }
 }
 
@@ -94,9 +103,11 @@ impl From<life_core::Error> for Failure {
     }
 }
 
-/// For writes to standard output.
+/// For writes to standard output. `write::write` puts the name of any other output in its place.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::io("write to standard output", &error)
+        let is_closed = error.kind() == io::ErrorKind::BrokenPipe;
+        let cause = if is_closed { Cause::ClosedPipe } else { Cause::Unwritten };
+        Self::io("write to standard output", &error).with_cause(cause)
     }
 }

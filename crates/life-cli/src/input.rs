@@ -10,10 +10,12 @@ use life_core::format::{self, Decode, Format, ReadOptions};
 use life_core::{Board, Document, Grid, Rule, Warning, builtin};
 
 use crate::failure::{Cause, Failure, Outcome};
-use crate::report;
+use crate::{memory, report};
 
-/// The most bytes that are read, so that a device such as `/dev/zero` ends in an error.
-const MAX_FILE_BYTES: u64 = 1 << 31;
+/// Beyond this size only text is read, so that a device such as `/dev/zero` ends in an error.
+const MAX_BINARY_BYTES: u64 = 1 << 31;
+/// So many bytes are read first, and tell text from other data.
+const FIRST_BYTES: usize = 1 << 16;
 
 #[derive(Args)]
 pub struct Input {
@@ -128,8 +130,13 @@ impl Input {
         self.file.as_deref().map_or(Ok(()), |file| check_distinct(file, output))
     }
 
-    pub fn load(&self, memory_limit: u64) -> Outcome<Loaded> {
-        self.source.load(self.file.as_deref(), memory_limit)
+    /// Whether the pattern comes through a pipe, and so cannot be read again.
+    pub fn is_piped(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file == "-" || (file.exists() && !file.is_file()))
+    }
+
+    pub fn load(&self) -> Outcome<Loaded> {
+        self.source.load(self.file.as_deref())
     }
 }
 
@@ -149,16 +156,16 @@ impl Source {
     }
 
     /// Reads the pattern, and prints the reader's warnings.
-    pub fn load(&self, file: Option<&Path>, memory_limit: u64) -> Outcome<Loaded> {
-        let loaded = self.read(file, memory_limit)?;
+    pub fn load(&self, file: Option<&Path>) -> Outcome<Loaded> {
+        let loaded = self.read(file)?;
         report::warnings(&file.map(name_of).unwrap_or_default(), &loaded.warnings);
         Ok(loaded)
     }
 
-    pub fn read(&self, file: Option<&Path>, memory_limit: u64) -> Outcome<Loaded> {
+    pub fn read(&self, file: Option<&Path>) -> Outcome<Loaded> {
         let (rule, board) = self.world.chosen()?;
         let Some(path) = file else {
-            let mut document = self.random(memory_limit)?;
+            let mut document = self.random()?;
             document.set_board(board.unwrap_or(document.board()))?;
             document.set_rule(rule.unwrap_or_default());
             return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
@@ -175,8 +182,11 @@ impl Source {
         };
         let decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
         let is_builtin = name.starts_with('@') && !path.exists();
-        let keeps =
-            |format: &Format| format.is_writable() && *format != Format::Apgcode && !is_builtin;
+        let keeps = |format: &Format| {
+            format.is_writable()
+                && !matches!(format, Format::Apgcode | Format::Matrix)
+                && !is_builtin
+        };
         Ok(Loaded {
             document: decoded.document,
             format: decoded.format.filter(keeps).unwrap_or(Format::Rle),
@@ -184,15 +194,8 @@ impl Source {
         })
     }
 
-    fn random(&self, memory_limit: u64) -> Outcome<Document> {
+    fn random(&self) -> Outcome<Document> {
         let size = self.random.unwrap_or_default();
-        let (width, height) = size.size().unwrap_or_default();
-        if u64::from(width.div_ceil(64)) * u64::from(height) > memory_limit / 8 {
-            return Err(Failure::new(
-                Cause::Failed,
-                format!("a random {size} board is too large for memory"),
-            ));
-        }
         // On a board of the same size, the grid can be used as it is.
         let mut grid = Grid::for_board(
             self.world.board.filter(|board| board.size() == size.size()).unwrap_or(size),
@@ -206,10 +209,14 @@ pub fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-/// The format that a file's extension stands for, not counting `.gz`.
-pub fn format_of(path: &Path) -> Option<Format> {
+/// A file's extension, not counting `.gz`.
+pub fn extension_of(path: &Path) -> Option<&str> {
     let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-    Format::from_extension(path.extension()?.to_str()?)
+    path.extension()?.to_str()
+}
+
+pub fn format_of(path: &Path) -> Option<Format> {
+    Format::from_extension(extension_of(path)?)
 }
 
 pub fn name_of(path: &Path) -> String {
@@ -233,21 +240,33 @@ fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
 }
 
 pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
-    let read = || -> io::Result<Vec<u8>> {
-        let too_large = || io::Error::other("it is larger than the limit of 2 GiB");
-        let mut bytes = Vec::new();
-        let source: Box<dyn Read> = if path == "-" {
-            Box::new(io::stdin())
-        } else {
-            let file = File::open(path)?;
-            let length = Some(file.metadata()?.len()).filter(|&length| length <= MAX_FILE_BYTES);
-            bytes.try_reserve_exact(length.ok_or_else(too_large)? as usize)?;
-            Box::new(file)
-        };
-        let length = source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if length as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    let failed = |error: io::Error| Failure::io(&format!("read {}", name_of(path)), &error);
+    let (mut source, length): (Box<dyn Read>, u64) = if path == "-" {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path).map_err(failed)?;
+        let length = file.metadata().map_err(failed)?.len();
+        (Box::new(file), length)
     };
-    read().map_err(|error| Failure::io(&format!("read {}", name_of(path)), &error))
+    let (mut bytes, mut more) = (Vec::new(), FIRST_BYTES);
+    loop {
+        memory::check(more).map_err(|mut failure| {
+            failure.message = format!("cannot read {}: {}", name_of(path), failure.message);
+            failure
+        })?;
+        bytes.try_reserve_exact(more).map_err(|error| failed(error.into()))?;
+        if source.by_ref().take(more as u64).read_to_end(&mut bytes).map_err(failed)? < more {
+            return Ok(bytes);
+        }
+        if length.max(bytes.len() as u64) > MAX_BINARY_BYTES && bytes[..FIRST_BYTES].contains(&0) {
+            return Err(failed(io::Error::other(
+                "it is not text, and larger than the limit of 2 GiB",
+            )));
+        }
+        // All the rest of a file and one byte to meet its end, or a quarter more of a pipe.
+        let rest = length.checked_sub(bytes.len() as u64);
+        more = rest.map_or(bytes.len() / 4, |rest| (rest + 1).try_into().unwrap_or(usize::MAX));
+    }
 }
 
 /// A count that fits 64 bits.

@@ -1,7 +1,10 @@
 //! The command line over `life-core`: arguments, files and the terminal.
 
 mod commands;
+mod destination;
+mod ending;
 mod failure;
+mod free_memory;
 mod glyphs;
 mod input;
 mod memory;
@@ -13,11 +16,12 @@ mod progress;
 mod records;
 mod replace;
 mod report;
+mod rescue;
 mod results;
 mod screen;
+mod signals;
 mod summary;
-
-use std::process::ExitCode;
+mod write;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -46,8 +50,19 @@ enum Command {
     Completions(commands::completions::Completions),
 }
 
-fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+/// A file's name may hold control codes, which clap would repeat in its message.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let printable = std::env::args_os().map(|word| report::printable(&word.to_string_lossy()));
+        Cli::try_parse_from(printable).err().unwrap_or(error).exit()
+    })
+}
+
+fn main() {
+    let command = parse_arguments().command;
+    memory::apply_default();
+    ending::listen();
+    ending::finish(match command {
         Command::Step(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::Show(command) => command.run(),
@@ -61,6 +76,5 @@ fn main() -> ExitCode {
         Command::Patterns(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Completions(command) => command.run(Cli::command()),
-    };
-    outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+    })
 }

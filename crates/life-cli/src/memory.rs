@@ -1,9 +1,57 @@
-//! The cap on the engine's memory.
+//! The cap on the program's memory.
 
-use std::fs;
+use std::sync::OnceLock;
+
+use clap::Args;
+use life_core::{Heap, Settings};
+
+use crate::failure::Outcome;
+use crate::free_memory;
+
+#[global_allocator]
+static HEAP: Heap = Heap::new();
+
+/// What `--memory` allows beyond itself, so that an engine can have all of it.
+const SLACK: u64 = 18 << 20;
+
+#[derive(Args)]
+pub struct MemoryCap {
+    /// The most memory to use, such as 512M or 4G [default: most of what is free]
+    #[arg(long, value_name = "BYTES", value_parser = parse)]
+    memory: Option<u64>,
+}
+
+impl MemoryCap {
+    /// Holds the program to the cap from now on, and returns settings that hold an engine to it.
+    pub fn apply(&self) -> Settings {
+        let Some(asked) = self.memory else { return apply_default() };
+        let addressable = most_of(free_memory::address_space());
+        HEAP.set_limit(asked.saturating_add(SLACK).min(addressable));
+        Settings::new().with_memory_limit(asked.min(addressable))
+    }
+}
+
+/// As [`MemoryCap::apply`], with most of what is free, so that a run is refused or slowed before
+/// the system kills it. Where that is not known, the allocator has the last word.
+pub fn apply_default() -> Settings {
+    static LIMIT: OnceLock<u64> = OnceLock::new();
+    let free = || free_memory::physical().into_iter().chain(free_memory::address_space()).min();
+    let limit = *LIMIT.get_or_init(|| most_of(free()));
+    HEAP.set_limit(limit);
+    Settings::new().with_memory_limit(limit)
+}
+
+fn most_of(bytes: Option<u64>) -> u64 {
+    bytes.map_or(u64::MAX, |bytes| bytes / 4 * 3)
+}
+
+/// Fails unless the cap and the system have room for an allocation of this size.
+pub fn check(bytes: usize) -> Outcome {
+    Ok(HEAP.check(bytes as u64)?)
+}
 
 /// Reads `512M`, `4G`, `1.5GiB` or a number of bytes. Units are powers of 1024.
-pub fn parse(text: &str) -> Result<u64, String> {
+fn parse(text: &str) -> Result<u64, String> {
     let lower = text.trim().to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
     let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
@@ -14,19 +62,6 @@ pub fn parse(text: &str) -> Result<u64, String> {
         }
         _ => Err("expected an amount such as 512M or 4G".into()),
     }
-}
-
-/// Three quarters of the memory that is free, so that a run is refused or slowed before the system
-/// kills it. Where that is not known, the allocator has the last word.
-pub fn default_limit() -> u64 {
-    let free = fs::read_to_string("/proc/meminfo").ok().and_then(|info| {
-        let line = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-        parse(line).ok()
-    });
-    let container = fs::read_to_string("/sys/fs/cgroup/memory.max")
-        .ok()
-        .and_then(|max| max.trim().parse().ok());
-    free.into_iter().chain(container).min().map_or(u64::MAX, |bytes| bytes / 4 * 3)
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! Where a pattern goes, and in which format.
 
 use std::fmt;
-use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,10 +9,16 @@ use flate2::{Compression, write::GzEncoder};
 use life_core::format::{Encode, Format};
 use life_core::{Document, ErrorKind, Warning};
 
-use crate::failure::{Failure, Outcome};
-use crate::input::{format_of, is_gzip};
-use crate::replace::{Replacement, write_failure};
+use crate::failure::{Cause, Failure, Outcome};
+use crate::input::{extension_of, format_of, is_gzip};
+use crate::rescue::Unsaved;
+use crate::write::{self, name_of};
 use crate::{preview, report};
+
+/// The most that the readers take out of gzip data.
+const MAX_GZIP_CONTENT: u64 = 1 << 30;
+const PICTURE_EXTENSIONS: [&str; 13] =
+    ["png", "svg", "gif", "jpg", "jpeg", "bmp", "webp", "tif", "tiff", "pbm", "pgm", "ppm", "pdf"];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -23,7 +28,7 @@ pub struct Output {
     #[arg(short, long = "output", value_name = "OUT")]
     output: Option<PathBuf>,
 
-    /// The output's format: pat, text, gibson, rle, cells, life105, life106, macrocell or apgcode
+    /// The output's format: pat, text, gibson, rle, cells, life105, life106, macrocell, apgcode or matrix
     /// [default: by OUT's extension, else the input's]
     #[arg(long, value_name = "FORMAT", value_parser = parse_writable)]
     to: Option<Format>,
@@ -34,18 +39,20 @@ fn parse_writable(text: &str) -> Result<Format, String> {
     if format.is_writable() { Ok(format) } else { Err(format!("the {format} format is read only")) }
 }
 
-pub enum WriteError {
-    /// The format cannot hold the pattern, but macrocell might.
-    DoesNotHold(Failure),
-    Other(Failure),
-}
-
-impl From<WriteError> for Failure {
-    fn from(error: WriteError) -> Self {
-        match error {
-            WriteError::DoesNotHold(failure) | WriteError::Other(failure) => failure,
-        }
+/// Refuses a name that promises a picture. Returns a warning if it promises any other format that
+/// is not a pattern's.
+pub fn check_extension(path: &Path, format: Format) -> Outcome<Option<String>> {
+    let Some(extension) = extension_of(path).filter(|_| format_of(path).is_none()) else {
+        return Ok(None);
+    };
+    if PICTURE_EXTENSIONS.iter().any(|picture| extension.eq_ignore_ascii_case(picture)) {
+        let message = format!(
+            "{} names a picture; `life-cli render` makes PNG, SVG and GIF files",
+            path.display()
+        );
+        return Err(Failure::usage(message));
     }
+    Ok(Some(format!("the extension .{extension} is not known, so the file is written as {format}")))
 }
 
 impl Output {
@@ -60,8 +67,10 @@ impl Output {
     /// The output for one of several results: `out.rle`, then `out-2.rle`.
     #[cfg(feature = "sat")]
     pub fn numbered(&self, number: u64) -> Self {
-        let renamed =
-            self.file().filter(|path| number > 1 && !crate::replace::is_device(path)).map(|path| {
+        let renamed = self
+            .file()
+            .filter(|path| number > 1 && !crate::destination::is_stream(path))
+            .map(|path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
                 path.with_file_name(format!("{stem}-{number}{extensions}"))
@@ -83,124 +92,99 @@ impl Output {
     }
 
     /// Fails now, not after a long run, if the file cannot be written.
-    pub fn check(&self) -> Outcome {
-        self.file().map_or(Ok(()), Replacement::check)
-    }
-
-    pub fn write(&self, document: &Document, input: Format) -> Result<(), WriteError> {
-        let format = self.format(input);
-        let stdout = io::stdout();
-        let (name, warnings) = match self.file() {
-            Some(path) => (path.display().to_string(), save(path, document, format)?),
-            None if stdout.is_terminal() && self.output.is_none() && self.to.is_none() => {
-                return preview::show(document).map_err(WriteError::Other);
-            }
-            None => {
-                let is_terminal = stdout.is_terminal();
-                let warnings =
-                    encode(document, format, &mut stdout.lock(), "standard output", is_terminal)?;
-                ("standard output".into(), warnings)
-            }
-        };
-        report::warnings(&name, &warnings);
+    pub fn check(&self, input: Format) -> Outcome {
+        let Some(path) = self.file() else { return Ok(()) };
+        let chosen = self.to.is_none().then(|| check_extension(path, self.format(input)));
+        let warning = chosen.transpose()?.flatten();
+        write::check(path)?;
+        warning.inspect(|warning| report::warning(&format!("{}: {warning}", path.display())));
         Ok(())
     }
 
-    /// Saves a run that could not end as asked, beside the output and under a name that is free.
-    /// The format keeps everything, so that the run can go on from the file.
-    pub fn rescue(
-        &self,
-        document: &Document,
-        input: Format,
-        only_macrocell: bool,
-    ) -> Outcome<PathBuf> {
-        let beside =
-            self.file().filter(|path| fs::metadata(path).map_or(true, |found| found.is_file()));
-        let beside = beside.unwrap_or(Path::new("life"));
-        let name = beside.file_name().unwrap_or_default().to_string_lossy();
-        let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or("life");
-        let generation = document.generation().to_string();
-        let generation = if generation.len() > 40 { "eration".into() } else { generation };
-        let save = |format: Format, extension: &str| {
-            let suffixes = std::iter::once(String::new()).chain((2..).map(|n| format!("-{n}")));
-            let mut paths = suffixes
-                .map(|n| beside.with_file_name(format!("{stem}.gen{generation}{n}.{extension}")));
-            let path = paths.find(|path| fs::symlink_metadata(path).is_err()).unwrap_or_default();
-            self::save(&path, document, format).map(|_| path)
-        };
-        // Spelling out many cells would not be done within the second that an interrupt allows.
-        let is_small = document.pattern().population().to_f64() < 1e6;
-        let is_bounded = document.board().size().is_some();
-        let saved = match self.format(input) {
-            _ if only_macrocell || !(is_small || is_bounded) => save(Format::Macrocell, "mc"),
-            Format::Macrocell => save(Format::Macrocell, "mc"),
-            Format::Pat if is_bounded => save(Format::Pat, "pat"),
-            _ => save(Format::Rle, "rle"),
-        };
-        match saved {
-            Err(WriteError::DoesNotHold(_)) => Ok(save(Format::Macrocell, "mc")?),
-            saved => Ok(saved?),
+    /// Fails now if the format cannot hold the document's board or generation, whatever its cells.
+    pub fn check_format(&self, mut document: Document, input: Format) -> Outcome {
+        /// An encoder checks its limits before it writes anything.
+        struct Unwilling;
+        impl fmt::Write for Unwilling {
+            fn write_str(&mut self, _: &str) -> fmt::Result {
+                Err(fmt::Error)
+            }
         }
+        document.take_pattern();
+        match self.format(input).encode(&document, &mut Unwilling) {
+            Err(error) if error.kind() != ErrorKind::Write && !self.is_preview() => {
+                Err(does_not_hold(error, self.path(), self.format(input)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or("-".as_ref())
+    }
+
+    fn is_preview(&self) -> bool {
+        self.output.is_none() && self.to.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn write(&self, document: &Document, input: Format) -> Outcome {
+        if self.is_preview() {
+            return preview::show(document);
+        }
+        let warnings = save(self.path(), document, self.format(input))?;
+        report::warnings(&name_of(self.path()), &warnings);
+        Ok(())
+    }
+
+    /// The document, as something to be saved elsewhere if it does not get here.
+    pub fn unsaved(&self, document: &Document, input: Format) -> Unsaved {
+        let output = self.file().map(Path::to_path_buf);
+        Unsaved { document: document.clone(), format: self.format(input), output }
     }
 }
 
-/// Writes a document to a file, whole or not at all, and returns what the format has lost.
-pub fn save(path: &Path, document: &Document, format: Format) -> Result<Vec<Warning>, WriteError> {
-    let name = path.display().to_string();
-    let mut file = Replacement::begin(path).map_err(WriteError::Other)?;
-    let warnings = if is_gzip(path) {
-        let mut zipped = GzEncoder::new(&mut file, Compression::default());
-        let warnings = encode(document, format, &mut zipped, &name, false)?;
-        zipped.finish().map_err(|error| WriteError::Other(write_failure(path, &error)))?;
-        warnings
-    } else {
-        encode(document, format, &mut file, &name, false)?
+fn does_not_hold(error: life_core::Error, path: &Path, format: Format) -> Failure {
+    let mut failure = Failure::from(error);
+    failure.message = format!("cannot write {} as {format}: {}", name_of(path), failure.message);
+    failure
+}
+
+/// Writes a document to an output, and returns what the format has lost.
+pub fn save(path: &Path, document: &Document, format: Format) -> Outcome<Vec<Warning>> {
+    let encode = |out: &mut dyn Write, room: u64| {
+        let mut text = Text { out, room: Some(room) };
+        format.encode(document, &mut text).map_err(|error| match text.room {
+            Some(_) => does_not_hold(error, path, format),
+            None => Failure::new(
+                Cause::Failed,
+                format!(
+                    "cannot write {}: gzip data that holds over 1 GiB is not read",
+                    name_of(path)
+                ),
+            ),
+        })
     };
-    file.commit().map(|()| warnings).map_err(WriteError::Other)
-}
-
-fn encode(
-    document: &Document,
-    format: Format,
-    out: &mut dyn Write,
-    name: &str,
-    is_terminal: bool,
-) -> Result<Vec<Warning>, WriteError> {
-    let mut text =
-        TextSink { out: BufWriter::with_capacity(1 << 16, out), is_terminal, error: None };
-    let encoded = format.encode(document, &mut text);
-    if let Some(error) = text.error.or_else(|| text.out.flush().err()) {
-        return Err(WriteError::Other(Failure::io(&format!("write {name}"), &error)));
-    }
-    encoded.map_err(|error| match error.kind() {
-        ErrorKind::Cancelled | ErrorKind::Write => WriteError::Other(error.into()),
-        _ => {
-            let mut failure = Failure::from(error);
-            failure.message = format!("cannot write {name} as {format}: {}", failure.message);
-            WriteError::DoesNotHold(failure)
+    write::write(path, |out| {
+        if !is_gzip(path) {
+            return encode(out, u64::MAX);
         }
+        let mut zipped = BufWriter::new(GzEncoder::new(out, Compression::default()));
+        let warnings = encode(&mut zipped, MAX_GZIP_CONTENT)?;
+        zipped.into_inner().map_err(io::Error::from)?.finish()?;
+        Ok(warnings)
     })
 }
 
-/// Lets an encoder write to a file, and keeps the error that `fmt` cannot carry.
-struct TextSink<'a> {
-    out: BufWriter<&'a mut dyn Write>,
-    is_terminal: bool,
-    error: Option<io::Error>,
+/// Lets an encoder write to an output.
+struct Text<'a> {
+    out: &'a mut dyn Write,
+    /// How many more bytes it takes, unless it was given too many.
+    room: Option<u64>,
 }
 
-impl fmt::Write for TextSink<'_> {
+impl fmt::Write for Text<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let written = if self.is_terminal {
-            self.out.write_all(
-                text.split('\n').map(report::printable).collect::<Vec<_>>().join("\n").as_bytes(),
-            )
-        } else {
-            self.out.write_all(text.as_bytes())
-        };
-        written.map_err(|error| {
-            self.error = Some(error);
-            fmt::Error
-        })
+        self.room = self.room.and_then(|room| room.checked_sub(text.len() as u64));
+        self.room.and_then(|_| self.out.write_all(text.as_bytes()).ok()).ok_or(fmt::Error)
     }
 }

@@ -7,9 +7,9 @@ use life_core::{Board, Count, Document, Rule};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::read_file;
-use crate::output;
-use crate::replace::Replacement;
+use crate::rescue::write_or_rescue;
 use crate::results::{RECORDS, RESULTS};
+use crate::write;
 
 /// Starts the comment that holds a record's lifespan, and tells it from other files of its name.
 const MARK: &str = "A record of life-cli watch: it settles at generation ";
@@ -29,7 +29,7 @@ impl Records {
         let mut records =
             Self { folder: folder.into(), world: (board, rule), lifespans: [None, None] };
         records.read()?;
-        RECORDS.iter().try_for_each(|name| Replacement::check(&folder.join(name))).map(|()| records)
+        RECORDS.iter().try_for_each(|name| write::check(&folder.join(name))).map(|()| records)
     }
 
     fn read(&mut self) -> Outcome {
@@ -78,7 +78,8 @@ impl Records {
         start.clear_comments();
         start.add_comment(&format!("{MARK}{lifespan}"));
         for at in (0..2).filter(|&at| beats[at]) {
-            output::save(&self.folder.join(RECORDS[at]), &start, Format::Rle)?;
+            let (path, text) = (self.folder.join(RECORDS[at]), Format::Rle.to_text(&start)?);
+            write_or_rescue(&path, "rle", |out| Ok(out.write_all(text.as_bytes())?))?;
             self.lifespans[at] = Some(lifespan.clone());
         }
         Ok(beats)

@@ -19,9 +19,14 @@ impl Excerpt {
         /// The renderer trims a long line to the window, but it has to measure it first.
         const LONGEST: usize = 10_000;
         let (line, column) = (error.line()?, error.column().filter(|&column| column < LONGEST)?);
-        let source = format::source_text(bytes).ok()?.replace("\r\r\n", "\n").replace("\r\n", "\n");
-        let text: String =
-            source.split(['\n', '\r']).nth(line - 1)?.chars().take(column + 200).collect();
+        let source = format::source_text(bytes).ok()?;
+        // Lines end in LF, CRLF, CR CR LF or CR, as they do for the readers.
+        let lines = source.split('\n').map(|text| {
+            let text = text.strip_suffix('\r').unwrap_or(text);
+            text.strip_suffix('\r').unwrap_or(text)
+        });
+        let text = lines.flat_map(|text| text.split('\r')).nth(line - 1)?;
+        let text: String = text.chars().take(column + 200).collect();
         let text = printable(&text);
         let offset = text.char_indices().nth(column - 1).map_or(text.len(), |(at, _)| at);
         Some(Self { name: printable(name), line, text, offset })

@@ -10,8 +10,9 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::read_file;
-use crate::replace::replace_with;
-use crate::report;
+use crate::rescue::write_or_rescue;
+use crate::summary::print_json;
+use crate::{report, write};
 
 pub const RESULTS: &str = "search.txt";
 pub const RECORDS: [&str; 2] = ["life.max", "life.min"];
@@ -51,6 +52,7 @@ impl Folder {
                 return Err(Failure::new(Cause::Failed, message).help("choose another --out"));
             }
         }
+        write::check(&path.join(RESULTS))?;
         Ok(Self { path: path.into(), _lock: lock })
     }
 
@@ -60,13 +62,13 @@ impl Folder {
 
     /// The results go first: the records can be made again from them.
     pub fn save(&self, tally: &Tally) -> Outcome {
-        replace_with(&self.path.join(RESULTS), |out| write!(out, "{tally}"))?;
+        write_or_rescue(&self.path.join(RESULTS), "txt", |out| Ok(write!(out, "{tally}")?))?;
         for (name, record) in RECORDS.into_iter().zip([tally.longest(), tally.shortest()]) {
             let Some(record) = record else { continue };
             let mut start = tally.soups().soup(record.soup())?;
             start.add_comment(&format!("{MARK}: it settles at generation {}", record.lifespan()));
             let text = Format::Rle.to_text(&start)?;
-            replace_with(&self.path.join(name), |out| out.write_all(text.as_bytes()))?;
+            write::write(&self.path.join(name), |out| Ok(out.write_all(text.as_bytes())?))?;
         }
         Ok(())
     }
@@ -78,7 +80,6 @@ pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
     for [first, last] in &gaps {
         report::warning(&format!("there is a gap: soups {first} to {last} are missing"));
     }
-    let mut out = io::stdout().lock();
     if as_json {
         let record = |record: Record| json!({ "soup": record.soup(), "lifespan": record.lifespan().to_string() });
         let by_code = |value: &dyn Fn(&str, u64) -> Value| -> Map<_, _> {
@@ -96,11 +97,12 @@ pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
             "samples": by_code(&|code, _| tally.samples(code).into()),
             "unsettled": unsettled,
             "ranges": tally.ranges().iter().map(|range| [range.start, range.end - 1]).collect::<Vec<_>>(),
-        "gaps": gaps,
+            "gaps": gaps,
             "seconds": seconds,
         });
-        return Ok(writeln!(out, "{object}")?);
+        return print_json(&object);
     }
+    let mut out = io::stdout();
     writeln!(out, "{} soups", tally.count())?;
     for (code, count) in tally.census() {
         let name = common_name(code, tally.soups().rule())

@@ -3,11 +3,25 @@
 use std::io::{self, Write};
 
 use life_core::Document;
+use life_core::format::Format;
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::report;
+
+/// Prints an object on a line. JSON lets the control codes from U+007F on stand as they are, but
+/// a terminal would obey them.
+pub fn print_json(object: &Value) -> Outcome {
+    let mut line = String::new();
+    for character in object.to_string().chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
 
 /// The JSON keys that describe a pattern. Numbers are strings, since they outgrow 2^53.
 pub fn describe(document: &Document) -> Value {
@@ -48,11 +62,11 @@ pub struct Reporting {
 }
 
 impl Reporting {
-    pub fn check(&self, output: &Output) -> Outcome {
+    pub fn check(&self, output: &Output, input: Format) -> Outcome {
         if self.json && output.names_standard_output() {
             return Err(Failure::usage("--json and `-o -` both want standard output"));
         }
-        output.check()
+        output.check(input)
     }
 
     pub fn wants_pattern(&self, output: &Output) -> bool {
@@ -61,7 +75,7 @@ impl Reporting {
 
     pub fn tell(&self, object: &Value, summary: &str) -> Outcome {
         if self.json {
-            writeln!(io::stdout(), "{object}")?;
+            print_json(object)?;
         }
         if !self.quiet {
             report::note(summary);

@@ -41,38 +41,112 @@ fn a_pattern_that_outgrows_the_memory_cap_is_saved() {
 }
 
 #[cfg(target_os = "linux")]
-#[test]
-fn ctrl_c_saves_the_generation_reached() {
-    use std::{fs, process::Command, thread::sleep, time::Duration};
+mod signals {
+    use std::io::Read;
+    use std::process::{Child, Command};
+    use std::time::{Duration, Instant};
+    use std::{fs, thread::sleep};
 
-    for (start, engine) in [
-        ("--random 300x300", "dense"),
-        ("@acorn --rule Seeds", "tiled"),
-        ("@acorn --rule Seeds", "hashlife"),
-    ] {
-        let folder = Folder::new();
-        let child = folder
-            .command(&format!("step {start} --engine {engine} -n 1e12 -o out.rle"))
-            .spawn()
-            .unwrap();
-        let is_listening = || {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-            u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
-        };
-        while !is_listening() {
-            sleep(Duration::from_millis(10));
+    use super::check_rescue;
+    use super::common::{Folder, Ran};
+
+    /// Only a failing test waits this long.
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+        let began = Instant::now();
+        while !holds() {
+            assert!(began.elapsed() < PATIENCE, "waited for {what}");
+            sleep(Duration::from_millis(2));
         }
-        sleep(Duration::from_millis(200));
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -INT {}", child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
-        let ran = common::Ran::from(child.wait_with_output().unwrap());
+    }
+
+    /// Waits until the program has had a fifth of a second on a CPU.
+    fn wait_for_work(child: &Child) {
+        wait_until("work", || {
+            let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+            stat.split(' ').nth(13).unwrap().parse::<u32>().unwrap() >= 20
+        });
+    }
+
+    fn send(child: &Child, signal: &str) {
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Nothing reads the program's output until it has ended.
+    fn interrupt(mut child: Child, signal: &str) -> Ran {
+        send(&child, signal);
+        wait_until("the end", || child.try_wait().unwrap().is_some());
+        let ran = Ran::from(child.wait_with_output().unwrap());
         assert_eq!(ran.code, Some(130), "{}", ran.err);
-        check_rescue(&folder, start, &ran.err);
+        ran
+    }
+
+    fn has_temporary_file(folder: &Folder) -> bool {
+        // The trial before the run makes a small one too.
+        let is_filling =
+            |name: &str| fs::metadata(folder.path(name)).is_ok_and(|file| file.len() > 256);
+        folder.names().iter().any(|name| name.starts_with(".life-cli-") && is_filling(name))
+    }
+
+    #[test]
+    fn each_signal_saves_the_generation_reached() {
+        for (start, engine, signal) in [
+            ("--random 300x300", "dense", "INT"),
+            ("@acorn --rule Seeds", "tiled", "HUP"),
+            ("@acorn --rule Seeds", "hashlife", "TERM"),
+        ] {
+            let folder = Folder::new();
+            let line = format!("step {start} --engine {engine} -n 1e12 -o out.rle");
+            let child = folder.command(&line).spawn().unwrap();
+            wait_for_work(&child);
+            check_rescue(&folder, start, &interrupt(child, signal).err);
+        }
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_a_hang_up() {
+        let folder = Folder::new();
+        let line = "exec nohup life-cli step --random 300x300 --engine dense -n 1e12 -o out.rle";
+        let mut child = folder.shell(line).spawn().unwrap();
+        wait_for_work(&child);
+        send(&child, "HUP");
+        sleep(Duration::from_millis(300));
+        assert!(child.try_wait().unwrap().is_none() && folder.names().is_empty());
+        interrupt(child, "TERM");
+    }
+
+    #[test]
+    fn a_signal_during_the_write_saves_the_result_and_leaves_no_litter() {
+        let folder = Folder::new();
+        let child = folder.command("step --random 2500x2500 -n 2 -o out.lif").spawn().unwrap();
+        wait_until("the write", || has_temporary_file(&folder));
+        check_rescue(&folder, "--random 2500x2500", &interrupt(child, "INT").err);
+    }
+
+    #[test]
+    fn a_signal_ends_a_write_to_a_pipe_that_nobody_reads() {
+        let folder = Folder::new();
+        let mut child = folder.command("step --random 900x900 -n 2").spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        check_rescue(&folder, "--random 900x900", &interrupt(child, "TERM").err);
+    }
+
+    #[test]
+    fn a_signal_ends_other_commands_with_no_litter() {
+        for line in [
+            "render --random 1000x1000 -n 0..9000 -o out.gif",
+            "convert --random 4000x4000 -o out.lif",
+        ] {
+            let folder = Folder::new();
+            let child = folder.command(line).spawn().unwrap();
+            wait_until("the write", || has_temporary_file(&folder));
+            interrupt(child, "TERM");
+            assert!(folder.names().is_empty(), "{line}");
+        }
+        let child = Folder::new().command("soup --seed a --count 1e9").spawn().unwrap();
+        wait_for_work(&child);
+        assert!(interrupt(child, "HUP").out.contains(" soups\n"));
     }
 }

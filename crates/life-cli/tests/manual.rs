@@ -3,11 +3,9 @@
 
 mod common;
 
-use std::path::Path;
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::fs;
 
-use common::{Folder, Ran, repository};
+use common::{Folder, repository};
 
 /// These need a terminal or minutes, and have tests of their own.
 const LEFT_OUT: [&str; 5] =
@@ -18,16 +16,12 @@ fn run_examples(text: &str) -> Vec<String> {
     let folder = Folder::new();
     std::os::unix::fs::symlink(repository().join("patterns"), folder.path("patterns")).unwrap();
     ["file.pat", "gun.rle", "biosphere.txt"].iter().for_each(|name| folder.write(name, "***\n"));
-    let program = Path::new(env!("CARGO_BIN_EXE_life-cli"));
-    let path = format!("{}:{}", program.parent().unwrap().display(), env::var("PATH").unwrap());
     let text = text.replace("cargo run --release --", "life-cli").replace("$ life-cli", "life-cli");
     let lines = text.lines().map(str::trim).filter(|line| line.starts_with("life-cli "));
     let lines = lines
         .filter(|line| !line.ends_with('\\') && !LEFT_OUT.iter().any(|part| line.contains(part)));
     let run = |line: &str| {
-        let mut shell = Command::new("bash");
-        shell.args(["-o", "pipefail", "-c", line]).env("PATH", &path).current_dir(folder.path(""));
-        let ran = Ran::from(shell.stdin(Stdio::null()).output().unwrap());
+        let ran = folder.script(line);
         assert_eq!(ran.code, Some(0), "{line}\n{}", ran.err);
         ran.out
     };

@@ -4,7 +4,7 @@
 mod common;
 
 use common::Folder;
-use common::pty::Session;
+use common::pty::{Session, close_terminal};
 
 const ESC: &str = "\x1b[27u";
 const DELETE: &str = "\x1b[3~";
@@ -94,6 +94,38 @@ fn a_signal_restores_the_terminal_and_saves_unsaved_work() {
         assert_eq!(folder.run("convert life.gen0.pat --json").json()["population"], "5");
     }
     assert_eq!(start(&Folder::new(), "watch").sees("Run 1").signal("TERM").end().0, 130);
+}
+
+#[test]
+fn closing_the_terminal_saves_unsaved_work() {
+    // Where hang-ups are ignored, the terminal goes without a signal.
+    for prelude in ["", "trap '' HUP;"] {
+        let folder = Folder::new();
+        let run = |command| folder.shell(&format!("{prelude} exec life-cli {command} 2>errors"));
+        assert_eq!(close_terminal(&run("play --board 20x10"), "g\r", "pop 5"), 130);
+        assert_eq!(folder.run("convert life.gen0.pat --json").json()["population"], "5");
+        assert_eq!(close_terminal(&run("watch"), "", "Run 1"), 130);
+        assert!(!folder.read("errors").contains("panicked"));
+        // With standard error on the terminal too.
+        assert_eq!(
+            close_terminal(&folder.shell(&format!("{prelude} exec life-cli watch")), "", "Run 1"),
+            130
+        );
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_control_code_from_a_file_reaches_the_terminal() {
+    let folder = Folder::new();
+    folder.write("evil.rle", "#C \x1b[?1049h\n3o!");
+    let script = "ln -s /proc/self/fd/1 out; ln -s $(tty) own
+        life-cli step evil.rle -o out; life-cli step evil.rle -o own; life-cli step a $'\\e[?1049h'
+        life-cli render @block --to png -o out";
+    // The end checks that the alternate screen is not left on.
+    let (_, text) = Session::start(&folder.shell(script), 80, 40).end();
+    assert_eq!(text.matches("[?1049h").count(), 3, "{text}");
+    assert!(text.contains("a terminal cannot show a PNG"), "{text}");
 }
 
 #[test]

@@ -155,7 +155,7 @@ impl Bench {
     /// Returns the seconds of one vector operation. It and the rows take turns, so that a noisy
     /// spell on the machine does not skew their ratios.
     fn time_in_turns(&self, path: VectorPath, rows: &mut [Row]) -> Outcome<f64> {
-        let mut watcher = Watcher::new(&u64::from(ROUNDS).into(), false)?;
+        let mut watcher = Watcher::new(&u64::from(ROUNDS).into(), false);
         let mut per_operation = f64::INFINITY;
         for round in 0..ROUNDS {
             for row in rows.iter_mut() {

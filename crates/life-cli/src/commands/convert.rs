@@ -2,10 +2,11 @@
 
 use clap::Args;
 
-use crate::failure::Outcome;
+use crate::ending;
+use crate::failure::{Cause, Outcome};
 use crate::input::{Input, Loaded};
-use crate::memory;
-use crate::output::{Output, WriteError};
+use crate::memory::MemoryCap;
+use crate::output::Output;
 use crate::summary::{Reporting, describe, summarise};
 
 /// Change a pattern's format, keeping all that the new one can hold
@@ -14,6 +15,8 @@ use crate::summary::{Reporting, describe, summarise};
   life-cli convert gun.rle -o gun.mc.gz
   life-cli convert @glider --to cells")]
 pub struct Convert {
+    #[command(flatten)]
+    memory: MemoryCap,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -24,14 +27,23 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
-        self.reporting.check(&self.output)?;
+        self.memory.apply();
+        let Loaded { document, format, .. } = self.input.load()?;
+        self.reporting.check(&self.output, format)?;
         if self.reporting.wants_pattern(&self.output) {
-            self.output.write(&document, format).map_err(|error| match error {
-                WriteError::DoesNotHold(failure) => {
-                    failure.help("macrocell (.mc) holds any pattern")
+            let keep = || ending::keep_pattern(self.output.unsaved(&document, format));
+            // After a signal, a file can be read again.
+            if self.input.is_piped() {
+                keep();
+            }
+            let written = self.output.write(&document, format);
+            ending::forget();
+            written.map_err(|failure| match failure.cause {
+                Cause::Failed => failure.help("macrocell (.mc) holds any pattern"),
+                _ => {
+                    keep();
+                    failure
                 }
-                WriteError::Other(failure) => failure,
             })?;
         }
         self.reporting.tell(&describe(&document), &summarise(&document))

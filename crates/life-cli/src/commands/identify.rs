@@ -10,10 +10,12 @@ use serde_json::{Map, Value, json};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{Source, check_distinct, name_of, parse_number};
-use crate::memory;
+use crate::memory::MemoryCap;
 use crate::progress::Watcher;
-use crate::replace::replace_with;
 use crate::report::printable;
+use crate::rescue::write_or_rescue;
+use crate::summary::print_json;
+use crate::write;
 
 /// How far the population is written for a pattern that has no end.
 const ENDLESS_HISTORY: u64 = 10_000;
@@ -37,9 +39,8 @@ pub struct Identify {
     #[arg(long, value_name = "N", default_value = "1,000,000", value_parser = parse_number)]
     max_population: u64,
 
-    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryCap,
 
     /// Write the population of each generation to this file, until the pattern has settled.
     /// `-` prints it in place of the verdict
@@ -70,11 +71,13 @@ impl Identify {
             if self.json && csv == "-" {
                 return Err(Failure::usage("--json and `--csv -` both want standard output"));
             }
+            write::check(csv)?;
         }
-        let mut watcher = Watcher::new(&self.max_generations.into(), self.quiet)?;
+        let settings = self.memory.apply();
+        let mut watcher = Watcher::new(&self.max_generations.into(), self.quiet);
         let (mut histories, mut failures) = (Vec::new(), 0);
         for &file in &files {
-            let outcome = self.one(file, &mut watcher);
+            let outcome = self.one(file, &settings, &mut watcher);
             watcher.hide();
             match outcome {
                 Ok(history) => histories.extend(history),
@@ -88,7 +91,10 @@ impl Identify {
         }
         watcher.finish();
         if let Some(path) = self.csv.as_ref().filter(|_| !histories.is_empty()) {
-            replace_with(path, |out| write_populations(&histories, files.len() > 1, out))?;
+            let with_names = files.len() > 1;
+            write_or_rescue(path, "csv", |out| {
+                write_populations(&histories, with_names, &settings, out)
+            })?;
         }
         match failures {
             0 => Ok(()),
@@ -103,21 +109,21 @@ impl Identify {
     fn one(
         &self,
         file: Option<&Path>,
+        settings: &Settings,
         watcher: &mut Watcher,
     ) -> Outcome<Option<(String, Document, u64)>> {
-        let (name, free) = (file.map_or("random".into(), name_of), memory::default_limit());
-        let document = self.source.load(file, free)?.document;
+        let name = file.map_or("random".into(), name_of);
+        let document = self.source.load(file)?.document;
         let limits = Limits::new()
             .with_generations(self.max_generations)
             .with_population(self.max_population);
-        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
 
         let found =
-            identify_with(&document, limits, &settings, &mut |progress| watcher.watch(progress))
+            identify_with(&document, limits, settings, &mut |progress| watcher.watch(progress))
                 .map_err(|error| Failure::in_file(&error, &name, &[]))?;
         watcher.hide();
         if self.json {
-            writeln!(io::stdout(), "{}", object(&name, &found, document.rule()))?;
+            print_json(&object(&name, &found, document.rule()))?;
         } else if self.csv.as_deref().is_none_or(|csv| csv != "-") {
             write!(io::stdout(), "{}: {}", printable(&name), self.prose(&found, document.rule()))?;
         }
@@ -182,19 +188,27 @@ fn object(name: &str, found: &Identity, rule: Rule) -> Value {
     })
 }
 
+/// A file's name as a field of a CSV file. A spreadsheet would run one that starts like a formula,
+/// so that gets `./` before it, which names the same file.
+fn csv_field(name: &str) -> String {
+    let is_builtin = name.strip_prefix('@').and_then(life_core::builtin::find).is_some();
+    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']) && !is_builtin;
+    format!("\"{}{}\"", if is_formula { "./" } else { "" }, printable(name).replace('"', "\"\""))
+}
+
 fn write_populations(
     histories: &[(String, Document, u64)],
     with_names: bool,
+    settings: &Settings,
     out: &mut dyn Write,
-) -> io::Result<()> {
+) -> Outcome {
     writeln!(out, "{}generation,population", if with_names { "file," } else { "" })?;
     for (name, document, end) in histories {
-        let name =
-            if with_names { format!("\"{}\",", name.replace('"', "\"\"")) } else { String::new() };
-        let mut universe = life_core::start(document).map_err(io::Error::other)?;
+        let name = if with_names { csv_field(name) + "," } else { String::new() };
+        let mut universe = life_core::start_with(document, settings)?;
         for _ in 0..=*end {
             writeln!(out, "{name}{},{}", universe.generation(), universe.population())?;
-            universe.advance(1).map_err(io::Error::other)?;
+            universe.advance(1)?;
         }
     }
     Ok(())

@@ -9,10 +9,10 @@ use life_core::format::Format;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loaded, parse_number, parse_small};
-use crate::memory;
 use crate::output::Output;
-use crate::replace::replace_with;
+use crate::rescue::write_or_rescue;
 use crate::summary::Reporting;
+use crate::write;
 
 /// Find a pattern's parents, or prove that it has none
 #[derive(Args)]
@@ -72,15 +72,15 @@ fn parse_time(text: &str) -> Result<Duration, &'static str> {
 
 impl Parent {
     pub fn run(self) -> Outcome {
-        let Loaded { document, format, .. } = self.input.load(memory::default_limit())?;
-        self.reporting.check(&self.output)?;
+        let Loaded { document, format, .. } = self.input.load()?;
         let mut question = Ancestry::new(&document).with_depth(self.generations);
         question = self.margin.into_iter().fold(question, Ancestry::with_margin);
         let Some(path) = &self.dimacs else { return self.search(&question, format) };
-        let clauses = question.clauses()?;
         let path = path.as_deref().or(self.output.file()).unwrap_or("-".as_ref());
         self.input.check_distinct(path)?;
-        replace_with(path, |out| write!(out, "{clauses}"))
+        write::check(path)?;
+        let clauses = question.clauses()?;
+        write_or_rescue(path, "cnf", |out| Ok(write!(out, "{clauses}")?))
     }
 
     #[cfg(not(feature = "sat"))]
@@ -96,24 +96,29 @@ impl Parent {
     fn search(&self, question: &Ancestry, format: Format) -> Outcome {
         use std::ops::ControlFlow;
 
+        use crate::destination::is_stream;
+        use crate::ending::{self, Results};
+
         let question = self
             .count
             .into_iter()
             .fold(question.clone(), Ancestry::with_count)
             .with_smallest(self.smallest);
         // Only RLE marks where one pattern ends.
-        let shares_a_stream = self.count > Some(1) && self.output.file().is_none();
+        let shares_a_stream = self.count > Some(1) && self.output.file().is_none_or(is_stream);
         let keeps_its_place = matches!(format, Format::Pat | Format::Macrocell) && !shares_a_stream;
         let format = if keeps_its_place { format } else { Format::Rle };
         if shares_a_stream && self.output.format(format) != Format::Rle {
             return Err(Failure::usage("several parents would run together in that format")
                 .help("-o gives each a file"));
         }
+        self.reporting.check(&self.output, format)?;
+        let deferral = ending::defer();
         let timeout = self.timeout.unwrap_or(Duration::MAX);
         let mut watcher = crate::progress::Watcher::new(
             &u64::from(self.timeout.is_some()).into(),
             self.reporting.quiet,
-        )?;
+        );
         let (began, mut is_interrupted) = (std::time::Instant::now(), false);
         let found = question.search_with(&mut |_| {
             let share = began.elapsed().div_duration_f64(timeout);
@@ -126,15 +131,28 @@ impl Parent {
         });
         let seconds = watcher.finish().as_secs_f64();
         let found = found?;
+        let unsaved_from = |first: usize| {
+            let parents = found.parents()[first..].iter();
+            let patterns = parents.map(|parent| self.output.unsaved(parent, format)).collect();
+            Results { patterns, ..Results::default() }
+        };
+        // Files are written whatever signal comes, but a pipe could hold the program up for ever.
+        let deferral = self.output.file().is_some_and(|path| !is_stream(path)).then_some(deferral);
         if self.reporting.wants_pattern(&self.output) {
+            if !is_interrupted {
+                ending::keep(unsaved_from(0));
+            }
             for (number, parent) in (1..).zip(found.parents()) {
                 let output = self.output.numbered(number);
-                output.write(parent, format)?;
+                let written = output.write(parent, format);
+                written.inspect_err(|_| ending::keep(unsaved_from(number as usize - 1)))?;
                 if let Some(path) = output.file().filter(|_| number > 1 && !self.reporting.quiet) {
                     crate::report::note(&format!("parent {number} is in {}", path.display()));
                 }
             }
+            ending::forget();
         }
+        drop(deferral);
         let files: Result<Vec<_>, _> =
             found.parents().iter().map(|parent| Format::Rle.to_text(parent)).collect();
         let object = serde_json::json!({

@@ -11,6 +11,7 @@ use serde_json::json;
 use crate::failure::{Failure, Outcome};
 use crate::input::{name_of, read_file};
 use crate::report::printable;
+use crate::summary::print_json;
 
 /// List the built-in patterns, or the shapes of a LIFE.KEY
 #[derive(Args)]
@@ -43,7 +44,7 @@ impl Patterns {
             let population = pattern.document().pattern().population();
             if self.json {
                 let object = json!({ "name": name, "population": population.to_string(), "description": description });
-                writeln!(out, "{object}")?;
+                print_json(&object)?;
             } else {
                 writeln!(out, "@{name:<15}{population:>4} cells  {description}")?;
             }
@@ -59,7 +60,7 @@ impl Patterns {
             if self.json {
                 let rows: Vec<String> = grid.to_string().lines().map(Into::into).collect();
                 let object = json!({ "key": key, "name": name, "width": width, "height": height, "rows": rows });
-                writeln!(out, "{object}")?;
+                print_json(&object)?;
             } else {
                 let cells = grid.population();
                 writeln!(

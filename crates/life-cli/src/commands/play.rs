@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use life_core::editor::{Action, Editor, Speed};
-use life_core::format::Format;
-use life_core::{Board, Document, Settings, builtin};
+use life_core::{Board, Document, builtin};
 
 use super::patterns::read_keys;
 use crate::failure::Outcome;
 use crate::input::{Source, parse_depth, parse_speed};
-use crate::output::Output;
+use crate::memory::MemoryCap;
 use crate::play::{self, App};
-use crate::{memory, screen};
+use crate::screen;
 
 /// Draw patterns and run them, by mouse or keyboard
 #[derive(Args)]
@@ -38,9 +37,8 @@ pub struct Play {
     #[arg(long, value_name = "N", default_value = "all", value_parser = parse_depth)]
     depth: u64,
 
-    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryCap,
 
     #[command(flatten)]
     source: Source,
@@ -50,15 +48,13 @@ impl Play {
     pub fn run(self) -> Outcome {
         screen::require("play")?;
         let keys = self.keys.as_deref().map_or(Ok(builtin::keys()), read_keys)?;
-        let free = memory::default_limit();
+        let settings = self.memory.apply();
         let has_input = self.file.is_some() || self.source.is_random();
-        let mut loaded =
-            has_input.then(|| self.source.read(self.file.as_deref(), free)).transpose()?;
+        let mut loaded = has_input.then(|| self.source.read(self.file.as_deref())).transpose()?;
         let document = match &mut loaded {
             Some(loaded) => std::mem::take(&mut loaded.document),
             None => self.empty_board()?,
         };
-        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
         let mut editor = Editor::new(document, keys).with_settings(&settings);
         editor.set_speed(self.speed);
         editor.apply(Action::SetDepth(self.depth))?;
@@ -66,19 +62,7 @@ impl Play {
         if let Some((path, loaded)) = self.file.as_ref().zip(loaded) {
             app.opened(path, &loaded);
         }
-
-        // There is nobody to ask about unsaved work when a signal ends the program.
-        play::run(&mut app).map_err(|failure| {
-            if !app.editor.has_unsaved_work() {
-                return failure;
-            }
-            failure.help(
-                match Output::default().rescue(app.editor.document(), Format::Pat, false) {
-                    Ok(path) => format!("the board is saved as {}", path.display()),
-                    Err(also) => format!("nothing was saved: {}", also.message),
-                },
-            )
-        })
+        play::run(&mut app)
     }
 
     fn empty_board(&self) -> Outcome<Document> {

@@ -9,7 +9,7 @@ use life_core::{Bounds, Document, Grid};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{Source, parse_number};
-use crate::memory;
+use crate::memory::{self, MemoryCap};
 
 /// The longest side that is drawn.
 const MAX_SIDE: u64 = 1000;
@@ -36,6 +36,9 @@ pub struct Show {
     explain: bool,
 
     #[command(flatten)]
+    memory: MemoryCap,
+
+    #[command(flatten)]
     source: Source,
 }
 
@@ -58,12 +61,14 @@ fn means_quit(answer: &str) -> bool {
 
 impl Show {
     pub fn run(self) -> Outcome {
+        let settings = self.memory.apply();
         let Some(mut before) = self.document()? else { return Ok(()) };
-        let mut universe = life_core::start(&before)?;
+        let mut universe = life_core::start_with(&before, &settings)?;
         for turn in 1..=self.turns.unwrap_or(u64::MAX) {
             let mut after = before.clone();
             universe.advance(1)?;
-            universe.store(&mut after);
+            after.set_pattern(universe.try_pattern()?)?;
+            after.set_generation(universe.generation());
             io::stdout().write_all(self.turn(turn, &before, &after)?.as_bytes())?;
             if self.turns.is_none()
                 && ask("Press Enter for the next turn, or q to quit: ")?
@@ -82,8 +87,8 @@ impl Show {
         let mut file = self.file.clone();
         loop {
             if file.is_some() || self.source.is_random() {
-                match self.source.load(file.as_deref(), memory::default_limit()) {
-                    Err(failure) if self.turns.is_none() && file.is_some() => _ = failure.report(),
+                match self.source.load(file.as_deref()) {
+                    Err(failure) if self.turns.is_none() && file.is_some() => failure.report(),
                     loaded => return loaded.map(|loaded| Some(loaded.document)),
                 }
             } else if self.turns.is_some() {
@@ -211,6 +216,9 @@ fn explanation(before: &Document, area: &Bounds, shown: &Grid) -> Outcome<String
             if count == 1 { "" } else { "s" }
         )
     };
-    let text: String = changes(&grid, before.rule())?.iter().map(describe).collect();
+    let changes = changes(&grid, before.rule())?;
+    // A line has about 70 bytes, and is copied once.
+    memory::check(changes.len() * 200)?;
+    let text: String = changes.iter().map(describe).collect();
     Ok(if text.is_empty() { "Nothing is born, and nothing dies\n".into() } else { text })
 }

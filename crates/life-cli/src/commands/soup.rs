@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use life_core::Board;
 use life_core::analysis::{Limits, SoupSearch, Soups, Tally};
 use life_core::format::Format;
-use life_core::{Board, Settings};
 
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{World, parse_bounded, parse_density, parse_number};
+use crate::memory::MemoryCap;
 use crate::progress::Watcher;
 use crate::results::{self, Folder};
-use crate::{memory, report};
+use crate::{ending, report};
 
 /// Batches take about this long, so that Ctrl-C and the bar are prompt.
 const BATCH_TIME: Duration = Duration::from_millis(200);
@@ -72,9 +73,8 @@ pub struct Soup {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 
-    /// The cap on the engines' memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryCap,
 
     /// Print the results as a JSON object
     #[arg(long)]
@@ -117,19 +117,25 @@ impl Soup {
             })?;
         }
         let (missing, before) = (tally.missing(self.start..end), tally.count());
-        let settings = Settings::new().with_threads(self.threads.map_or(0, usize::from));
-        let mut search = SoupSearch::new(
-            tally,
-            &settings.with_memory_limit(self.memory.unwrap_or_else(memory::default_limit)),
-        )?;
+        let settings = self.memory.apply().with_threads(self.threads.map_or(0, usize::from));
+        let mut search = SoupSearch::new(tally, &settings)?;
 
         let total: u64 = missing.iter().map(|range| range.end - range.start).sum();
-        let mut watcher = Watcher::new(&total.into(), self.quiet)?;
+        let deferral = ending::defer();
+        let mut watcher = Watcher::new(&total.into(), self.quiet);
         let outcome = run_in_batches(&mut search, missing, folder.as_ref(), &mut watcher);
         let seconds = watcher.finish().as_secs_f64();
         let (tally, done) = (search.tally(), search.tally().count() - before);
-        folder.as_ref().map(|folder| folder.save(tally)).transpose()?;
-        if outcome.as_ref().err().is_none_or(|failure| failure.cause == Cause::Interrupted) {
+        match (&outcome, &folder) {
+            // The save that failed has put the results elsewhere.
+            (Err(failure), _) if failure.cause == Cause::Unwritten => return outcome,
+            (_, Some(folder)) => folder.save(tally)?,
+            _ => {}
+        }
+        drop(deferral);
+        // Without a folder, what is printed is all that there is.
+        let has_failed = outcome.as_ref().is_err_and(|failure| failure.cause != Cause::Interrupted);
+        if !has_failed || (folder.is_none() && done > 0) {
             results::show(tally, seconds, self.json)?;
         }
         if !self.quiet {

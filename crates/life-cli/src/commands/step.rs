@@ -1,12 +1,13 @@
 //! `life-cli step`.
 
 use clap::Args;
-use life_core::{Count, Engine, ErrorKind, Settings, VectorPath};
+use life_core::{Count, Engine, ErrorKind, VectorPath};
 
-use crate::failure::{Cause, Failure, Outcome};
+use crate::ending;
+use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loaded};
-use crate::memory;
-use crate::output::{Output, WriteError};
+use crate::memory::MemoryCap;
+use crate::output::Output;
 use crate::progress::Watcher;
 use crate::summary::{Reporting, describe, summarise};
 
@@ -29,9 +30,8 @@ pub struct Step {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "Engine")]
     threads: Option<u16>,
 
-    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "BYTES", value_parser = memory::parse, help_heading = "Engine")]
-    memory: Option<u64>,
+    #[command(flatten, next_help_heading = "Engine")]
+    memory: MemoryCap,
 
     /// The vector instructions: portable, neon, avx2 or avx512 [default: the widest]
     #[arg(long, value_name = "PATH", help_heading = "Engine")]
@@ -47,14 +47,18 @@ pub struct Step {
 
 impl Step {
     pub fn run(self) -> Outcome {
-        let free = memory::default_limit();
-        let settings = Settings::new()
+        let settings = (self.memory.apply())
             .with_engine(self.engine)
             .with_threads(self.threads.map_or(0, usize::from))
-            .with_memory_limit(self.memory.unwrap_or(free))
             .with_vector_path(self.vector.unwrap_or_else(VectorPath::best));
-        let Loaded { mut document, format, .. } = self.input.load(free)?;
-        self.reporting.check(&self.output)?;
+        let Loaded { mut document, format, .. } = self.input.load()?;
+        self.reporting.check(&self.output, format)?;
+        let wants_pattern = self.reporting.wants_pattern(&self.output);
+        if wants_pattern {
+            let mut result = document.clone();
+            result.set_generation(document.generation() + &self.generations);
+            self.output.check_format(result, format)?;
+        }
         let mut universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
             match error.kind() {
                 ErrorKind::Unsupported => {
@@ -64,33 +68,21 @@ impl Step {
             }
         })?;
 
-        let mut watcher = Watcher::new(&self.generations, self.reporting.quiet)?;
+        let deferral = ending::defer();
+        let mut watcher = Watcher::new(&self.generations, self.reporting.quiet);
         let outcome =
             universe.advance_with(&self.generations, &mut |progress| watcher.watch(progress));
         let seconds = watcher.finish().as_secs_f64();
         let engine = universe.engine();
         document.set_generation(universe.generation());
         document.set_pattern(universe.into_pattern())?;
-
-        let stopped = match outcome {
-            Err(error) => Some(Failure::from(error)),
-            Ok(()) if !self.reporting.wants_pattern(&self.output) => None,
-            Ok(()) => match self.output.write(&document, format) {
-                Err(WriteError::DoesNotHold(failure)) => Some(failure),
-                written => written.map(|()| None)?,
-            },
-        };
-        if let Some(failure) = stopped {
-            let saved = self.output.rescue(&document, format, failure.cause != Cause::Interrupted);
-            return Err(failure.help(match saved {
-                Ok(path) => format!(
-                    "generation {} is saved as {}; a run can go on from it",
-                    document.generation(),
-                    path.display()
-                ),
-                Err(also) => format!("nothing was saved: {}", also.message),
-            }));
+        ending::keep_pattern(self.output.unsaved(&document, format));
+        drop(deferral);
+        outcome?;
+        if wants_pattern {
+            self.output.write(&document, format)?;
         }
+        ending::forget();
 
         let mut object = describe(&document);
         object["engine"] = engine.to_string().into();

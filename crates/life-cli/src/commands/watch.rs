@@ -17,9 +17,10 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
+use crate::ending::{self, Results};
 use crate::failure::{Failure, Outcome};
 use crate::input::{Source, World, parse_density, parse_number, parse_speed};
-use crate::memory;
+use crate::memory::MemoryCap;
 use crate::play::speed_name;
 use crate::records::Records;
 use crate::screen::{self, Event, Screen, dots};
@@ -65,6 +66,9 @@ pub struct Watch {
     density: f64,
 
     #[command(flatten)]
+    memory: MemoryCap,
+
+    #[command(flatten)]
     world: World,
 }
 
@@ -92,10 +96,10 @@ impl<E: Into<Failure>> From<E> for Leave {
 impl Watch {
     pub fn run(self) -> Outcome {
         screen::require("watch")?;
+        self.memory.apply();
         let (rule, board) = self.world.chosen()?;
         let source = Source::from(self.world);
-        let first =
-            self.file.map(|path| source.load(Some(&path), memory::default_limit())).transpose()?;
+        let first = self.file.map(|path| source.load(Some(&path))).transpose()?;
         let (rule, board) =
             (rule.unwrap_or_default(), board.unwrap_or(Board::bounded(SIZE.0, SIZE.1)?));
         let (width, height) = board.size().unwrap_or(SIZE);
@@ -128,17 +132,21 @@ impl Watch {
                     other => other,
                 }
             });
-        drop(viewer.screen);
-        let printed =
-            viewer.reports.iter().try_for_each(|report| writeln!(io::stdout(), "{report}"));
-        match outcome {
-            Err(Leave::Failed(failure)) => Err(failure),
-            _ => Ok(printed?),
+        if let Err(Leave::Failed(failure)) = outcome {
+            return Err(failure);
         }
+        let reports = viewer.all_reports();
+        drop(viewer);
+        ending::forget();
+        Ok(io::stdout().write_all(reports.as_bytes())?)
     }
 }
 
 impl Viewer {
+    fn all_reports(&self) -> String {
+        self.reports.iter().map(|report| format!("{report}\n")).collect()
+    }
+
     fn play(&mut self, number: u64, start: &Document, competes: bool) -> Result<(), Leave> {
         let mut left = Ok(());
         let run = ScreenSaver::new_with(start, &mut |_| {
@@ -155,7 +163,7 @@ impl Viewer {
             if !is_paused {
                 run.next_frame(self.speed)?;
             }
-            self.draw(number, &mut run)?;
+            self.draw(number, &mut run);
             self.listen((!is_paused).then(|| began + self.speed.frame_time()))?;
             time += if is_paused { Duration::ZERO } else { began.elapsed() };
         }
@@ -178,9 +186,10 @@ impl Viewer {
         };
         self.reports.drain(..self.reports.len().saturating_sub(KEPT_REPORTS - 1));
         self.reports.push_back(report);
+        ending::keep(Results { text: self.all_reports(), ..Results::default() });
         let frames = if self.speed == Speed::FULL { 1 } else { LAST_LOOK };
         for _ in 0..frames {
-            self.draw(number, &mut run)?;
+            self.draw(number, &mut run);
             self.listen(Some(Instant::now() + Speed::FULL.frame_time()))?;
         }
         Ok(())
@@ -188,11 +197,11 @@ impl Viewer {
 
     /// Answers keys until the deadline. Without one, or once paused, it returns after an event.
     fn listen(&mut self, deadline: Option<Instant>) -> Result<(), Leave> {
-        let interrupted = || Err(Failure::interrupted().into());
         while let Some(event) = self.screen.wait(deadline) {
             match event {
-                Event::Ended => return interrupted(),
-                Event::Input(Input::Key(key)) if screen::is_ctrl_c(&key) => return interrupted(),
+                Event::Input(Input::Key(key)) if screen::is_ctrl_c(&key) => {
+                    return Err(Failure::interrupted().into());
+                }
                 Event::Input(Input::Key(key)) if !key.is_release() => match key.code {
                     KeyCode::Char('q' | 'Q') | KeyCode::Esc => return Err(Leave::Quit),
                     KeyCode::Char('n') | KeyCode::Enter => return Err(Leave::Next),
@@ -210,7 +219,7 @@ impl Viewer {
         Ok(())
     }
 
-    fn draw(&mut self, number: u64, run: &mut ScreenSaver) -> Outcome {
+    fn draw(&mut self, number: u64, run: &mut ScreenSaver) {
         let shown = |record: &Option<Count>| record.as_ref().map_or("-".into(), Count::to_string);
         let [longest, shortest] = self.records.lifespans.each_ref().map(shown);
         let speed = if self.is_paused { "paused".into() } else { speed_name(self.speed) };
@@ -231,6 +240,6 @@ impl Viewer {
                 frame.render_widget(Line::raw(KEYS).right_aligned(), bottom);
             }
             frame.render_widget(format!(" {report}"), bottom);
-        })
+        });
     }
 }

@@ -10,6 +10,8 @@ use embedded_graphics::primitives::{Polyline, PrimitiveStyle};
 use embedded_graphics::text::{Baseline, Text};
 
 use super::{ALIVE, Area, Canvas, DEAD, Palette, Shade};
+use crate::failure::Outcome;
+use crate::memory;
 
 pub struct Raster {
     size: [u32; 2],
@@ -21,8 +23,11 @@ fn colours(palette: &Palette) -> Vec<u8> {
 }
 
 impl Raster {
-    pub fn new(size: [u32; 2]) -> Self {
-        Self { size, pixels: vec![DEAD; size[0] as usize * size[1] as usize] }
+    pub fn new(size: [u32; 2]) -> Outcome<Self> {
+        let area = size[0] as usize * size[1] as usize;
+        // An encoder holds the compressed picture too, which may be as large.
+        memory::check(2 * area)?;
+        Ok(Self { size, pixels: vec![DEAD; area] })
     }
 
     pub fn write_png(&self, palette: &Palette, out: impl Write) -> io::Result<()> {

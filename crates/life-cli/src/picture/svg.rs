@@ -1,11 +1,13 @@
 //! SVG. Text from a file is escaped, and so stays text.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::Write;
 
 use life_core::Document;
 
 use super::{ALIVE, Area, Canvas, DEAD, LETTER, Palette, Shade};
+use crate::failure::Outcome;
+use crate::memory;
 use crate::report::printable;
 
 pub struct Svg {
@@ -14,6 +16,8 @@ pub struct Svg {
     /// One path for each shade, so that the grid's lines come last.
     areas: BTreeMap<Shade, String>,
     marks: String,
+    /// An error once a path could not grow.
+    room: Outcome,
 }
 
 fn escaped(text: &str) -> String {
@@ -23,7 +27,7 @@ fn escaped(text: &str) -> String {
 
 impl Svg {
     pub fn new(size: [u32; 2], palette: Palette) -> Self {
-        Self { size, palette, areas: BTreeMap::new(), marks: String::new() }
+        Self { size, palette, areas: BTreeMap::new(), marks: String::new(), room: Ok(()) }
     }
 
     fn colour(&self, shade: Shade) -> String {
@@ -31,7 +35,8 @@ impl Svg {
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
-    pub fn write(&self, about: &Document, mut out: impl Write) -> io::Result<()> {
+    pub fn write(mut self, about: &Document, mut out: impl Write) -> Outcome {
+        std::mem::replace(&mut self.room, Ok(()))?;
         let [width, height] = self.size;
         writeln!(
             out,
@@ -53,14 +58,22 @@ impl Svg {
                 self.colour(shade)
             )?;
         }
-        writeln!(out, "{}</svg>", self.marks)
+        Ok(writeln!(out, "{}</svg>", self.marks)?)
     }
 }
 
 impl Canvas for Svg {
     fn fill(&mut self, [left, top, width, height]: Area, shade: Shade) {
-        *self.areas.entry(shade).or_default() +=
-            &format!("M{left} {top}h{width}v{height}h-{width}z");
+        let (path, more) = (
+            self.areas.entry(shade).or_default(),
+            format!("M{left} {top}h{width}v{height}h-{width}z"),
+        );
+        if self.room.is_ok() && path.capacity() - path.len() < more.len() {
+            self.room = memory::check(path.len());
+        }
+        if self.room.is_ok() {
+            *path += &more;
+        }
     }
 
     fn polyline(&mut self, points: &[[i64; 2]], shade: Shade) {

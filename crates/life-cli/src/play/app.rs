@@ -15,8 +15,9 @@ use super::dialogs::{self, Choice, Dialog, Prompt};
 use super::view;
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::{Loaded, Source, format_of, name_of};
+use crate::rescue::Unsaved;
 use crate::screen::dots;
-use crate::{memory, output};
+use crate::{ending, output};
 
 pub struct App {
     pub editor: Editor,
@@ -56,6 +57,15 @@ impl App {
             format_of(path).filter(|_| loaded.format == Format::Rle).unwrap_or(loaded.format);
         self.file = path.is_file().then(|| (path.into(), format));
         self.message = loaded.warnings.first().map(|warning| format!("warning: {warning}"));
+    }
+
+    /// There is nobody to ask about unsaved work when a signal or a failure ends the program.
+    pub fn keep_unsaved_work(&self) {
+        if !self.editor.has_unsaved_work() {
+            return ending::forget();
+        }
+        let document = self.editor.document().clone();
+        ending::keep_pattern(Unsaved { document, format: Format::Pat, output: None });
     }
 
     pub fn handle(&mut self, event: Event) {
@@ -264,24 +274,20 @@ impl App {
     fn open(&mut self, path: &Path) -> Outcome {
         // Here `-` must not stand for standard input, which is the keyboard.
         let path = if path == "-" { Path::new("./-") } else { path };
-        let loaded = Source::default().read(Some(path), memory::default_limit())?;
+        let loaded = Source::default().read(Some(path))?;
         self.opened(path, &loaded);
         self.editor.open(loaded.document);
         Ok(())
     }
 
     fn save(&mut self, path: PathBuf) -> Outcome {
-        if path.extension().is_some_and(|found| {
-            ["png", "svg", "gif"].iter().any(|picture| found.eq_ignore_ascii_case(picture))
-        }) {
-            return Err(Failure::new(
-                Cause::Failed,
-                "save a pattern, and `life-cli render` makes the picture",
-            ));
-        }
-        let format = self.format_of_own(&path).or(format_of(&path)).unwrap_or(Format::Rle);
-        let warnings =
-            output::save(&path, self.editor.document(), format).map_err(Failure::from)?;
+        // As a name, `-` would stand for the screen.
+        let path = if path == *"-" { "./-".into() } else { path };
+        let own = self.format_of_own(&path);
+        let format = own.or(format_of(&path)).unwrap_or(Format::Rle);
+        let unknown = own.map_or_else(|| output::check_extension(&path, format), |_| Ok(None))?;
+        let lost = output::save(&path, self.editor.document(), format)?;
+        let warnings: Vec<_> = lost.iter().map(ToString::to_string).chain(unknown).collect();
         let lost = warnings.first().map(|warning| format!("; {warning}")).unwrap_or_default();
         self.message = Some(format!("Saved {}{lost}", name_of(&path)));
         // The user must see a warning before the program ends.

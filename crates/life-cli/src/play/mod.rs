@@ -27,7 +27,7 @@ enum Message {
     Searched,
 }
 
-/// Runs until the user quits. A signal or the loss of the terminal is a failure.
+/// Runs until the user quits.
 pub fn run(app: &mut App) -> Outcome {
     let mut screen = Screen::open(true)?;
     let engine = start_engine(screen.sender())?;
@@ -42,11 +42,12 @@ pub fn run(app: &mut App) -> Outcome {
             due = Some(Instant::now() + app.editor.speed().frame_time());
             engine.send(task).ok();
         }
+        app.keep_unsaved_work();
         if app.wants_parent && search.is_none() {
             search = Some(ParentSearch::start(app.editor.document(), screen.sender())?);
         }
         let rate = meter.rate(&app.editor);
-        screen.draw(|frame| app.draw(frame, rate))?;
+        screen.draw(|frame| app.draw(frame, rate));
 
         let mut next = screen.wait(due.filter(|_| app.editor.is_running()));
         while let Some(event) = next {
@@ -70,7 +71,6 @@ pub fn run(app: &mut App) -> Outcome {
                         app.message = Some(error.to_string());
                     }
                 }
-                Event::Ended => return Err(Failure::interrupted()),
             }
             search = search.filter(|_| app.wants_parent);
             next = screen.wait(Some(Instant::now())).filter(|_| !app.has_quit);

@@ -2,7 +2,7 @@
 
 pub mod dots;
 
-use std::io::{self, IsTerminal, Stdout};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
@@ -17,6 +17,7 @@ use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScr
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
 
+use crate::ending;
 use crate::failure::{Cause, Failure, Outcome};
 
 /// Rust's own exit code after a panic.
@@ -27,13 +28,11 @@ static IS_OPEN: AtomicBool = AtomicBool::new(false);
 /// `M` is what the program's own threads send.
 pub enum Event<M> {
     Input(event::Event),
-    /// A signal asks the program to end, or the terminal has gone.
-    Ended,
     Message(M),
 }
 
 pub struct Screen<M> {
-    terminal: Terminal<CrosstermBackend<Stdout>>,
+    terminal: Terminal<CrosstermBackend<Display>>,
     events: Receiver<Event<M>>,
     sender: Sender<Event<M>>,
 }
@@ -51,11 +50,34 @@ pub fn require(command: &str) -> Outcome {
         .help("`show` and `render` work without one"))
 }
 
-fn restore() {
+/// Writes each frame in one piece, and none once the terminal is restored. It never fails, since
+/// ratatui panics if it cannot show the cursor of a terminal that has gone.
+#[derive(Default)]
+struct Display(Vec<u8>);
+
+impl Write for Display {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut out = io::stdout().lock();
+        if IS_OPEN.load(Ordering::SeqCst) {
+            let _ = out.write_all(&self.0).and_then(|()| out.flush());
+        }
+        self.0.clear();
+        Ok(())
+    }
+}
+
+/// Leaves the full screen, if it is open. Any thread may call it.
+pub fn restore() {
     if IS_OPEN.swap(false, Ordering::SeqCst) {
+        // This goes first, since a stalled terminal can hold up the rest.
+        let _ = terminal::disable_raw_mode();
         // If the terminal has gone, there is nothing to restore.
         let _ = execute!(
-            io::stdout(),
+            io::stdout().lock(),
             DisableBracketedPaste,
             DisableMouseCapture,
             // After a resize, tmux would spill what is left here into its history.
@@ -63,7 +85,6 @@ fn restore() {
             LeaveAlternateScreen,
             cursor::Show
         );
-        let _ = terminal::disable_raw_mode();
     }
 }
 
@@ -85,7 +106,7 @@ impl<M: Send + 'static> Screen<M> {
         }));
         let (sender, events) = mpsc::channel();
         #[cfg(unix)]
-        forward_signals(sender.clone())?;
+        thread::Builder::new().spawn(watch_for_hang_up)?;
 
         terminal::enable_raw_mode()?;
         IS_OPEN.store(true, Ordering::SeqCst);
@@ -95,10 +116,15 @@ impl<M: Send + 'static> Screen<M> {
         }
         let input = sender.clone();
         thread::Builder::new().spawn(move || {
-            while event::read().is_ok_and(|event| input.send(Event::Input(event)).is_ok()) {}
-            let _ = input.send(Event::Ended);
+            while let Ok(event) = event::read() {
+                if input.send(Event::Input(event)).is_err() {
+                    return;
+                }
+            }
+            ending::hang_up()
         })?;
-        Ok(Self { terminal: Terminal::new(CrosstermBackend::new(io::stdout()))?, events, sender })
+        let terminal = Terminal::new(CrosstermBackend::new(Display::default()))?;
+        Ok(Self { terminal, events, sender })
     }
 
     pub fn sender(&self) -> Sender<Event<M>> {
@@ -115,32 +141,30 @@ impl<M: Send + 'static> Screen<M> {
         }
     }
 
-    pub fn draw(&mut self, paint: impl FnOnce(&mut Frame<'_>)) -> Outcome {
-        self.terminal.draw(paint).map(drop).map_err(|error| Failure::io("draw", &error))
+    pub fn draw(&mut self, paint: impl FnOnce(&mut Frame<'_>)) {
+        // Only asking a terminal that has gone for its size can fail.
+        if self.terminal.draw(paint).is_err() {
+            ending::hang_up();
+        }
     }
 }
 
-/// A first signal is an event, and a second ends a program that is too busy to answer.
+/// A terminal can go without a signal. The reader of keys would then spin, and never fail.
 #[cfg(unix)]
-fn forward_signals<M: Send + 'static>(sender: Sender<Event<M>>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    let forward = move || {
-        for (count, signal) in signals.forever().enumerate() {
-            // A closing terminal and its shell may each send a hang-up.
-            if (sender.send(Event::Ended).is_err() || count > 0) && signal != SIGHUP {
-                restore();
-                process::exit(Cause::Interrupted as i32);
-            }
-        }
-    };
-    thread::Builder::new().spawn(forward).map(drop)
+fn watch_for_hang_up() {
+    use rustix::event::{PollFd, PollFlags, poll};
+    let terminal = io::stdout();
+    // With no event asked for, only a hang-up or an error ends the wait.
+    while poll(&mut [PollFd::new(&terminal, PollFlags::empty())], None)
+        == Err(rustix::io::Errno::INTR)
+    {}
+    if !terminal.is_terminal() {
+        ending::hang_up();
+    }
 }
 
 impl<M> Drop for Screen<M> {
     fn drop(&mut self) {
-        // Dropping a terminal whose cursor is hidden prints an error if the terminal has gone.
-        let _ = self.terminal.show_cursor();
         restore();
     }
 }

@@ -85,6 +85,21 @@ impl Folder {
         command
     }
 
+    /// A shell script in which `life-cli` is the program. Rescues go to `spare/`, if that is made.
+    pub fn shell(&self, script: &str) -> Command {
+        let program = Path::new(env!("CARGO_BIN_EXE_life-cli")).parent().unwrap();
+        let path = format!("{}:{}", program.display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        command.args(["-o", "pipefail", "-c", script]).current_dir(self.0.path()).env("PATH", path);
+        command.env("TMPDIR", self.path("spare")).env("HOME", self.path("spare"));
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn script(&self, script: &str) -> Ran {
+        self.shell(script).output().unwrap().into()
+    }
+
     pub fn run(&self, line: &str) -> Ran {
         self.pipe("", line)
     }

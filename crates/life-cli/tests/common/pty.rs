@@ -29,17 +29,55 @@ fn size(cols: u16, rows: u16) -> PtySize {
     PtySize { rows, cols, ..PtySize::default() }
 }
 
+fn in_terminal(command: &Command) -> CommandBuilder {
+    let mut builder = CommandBuilder::new(command.get_program());
+    builder.args(command.get_args());
+    builder.env("TERM", "xterm-256color");
+    builder.env_remove("NO_COLOR");
+    command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
+    command.get_current_dir().inspect(|folder| builder.cwd(folder));
+    builder
+}
+
+/// Types the keys once the program draws, and closes the terminal when the screen shows the
+/// phrase. Returns the exit code.
+pub fn close_terminal(command: &Command, keys: &str, phrase: &str) -> u32 {
+    let pair = native_pty_system().openpty(size(80, 24)).unwrap();
+    let mut child = pair.slave.spawn_command(in_terminal(command)).unwrap();
+    drop(pair.slave);
+    let (mut output, mut keyboard) =
+        (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+    let (mut parser, mut bytes) = (vt100::Parser::new(side(24), side(80), 0), [0; 1 << 14]);
+    for (awaited, keys) in [("gen", keys), (phrase, "")] {
+        while !parser.screen().contents().contains(awaited) {
+            let length = output.read(&mut bytes).unwrap();
+            assert!(length > 0, "waited for {awaited}:\n{}", parser.screen().contents());
+            parser.process(&bytes[..length]);
+        }
+        keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+    drop((output, keyboard, pair.master));
+    let began = Instant::now();
+    loop {
+        if let Some(status) = child.try_wait().unwrap() {
+            return status.exit_code();
+        }
+        if began.elapsed() > PATIENCE {
+            Command::new("kill")
+                .args(["-KILL", &child.process_id().unwrap().to_string()])
+                .status()
+                .ok();
+            panic!("it outlived its terminal");
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+}
+
 impl Session {
     pub fn start(command: &Command, columns: u16, rows: u16) -> Self {
-        let mut builder = CommandBuilder::new(command.get_program());
-        builder.args(command.get_args());
-        builder.env("TERM", "xterm-256color");
-        builder.env_remove("NO_COLOR");
-        command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
-        command.get_current_dir().inspect(|folder| builder.cwd(folder));
         let pair = native_pty_system().openpty(size(columns, rows)).unwrap();
         let first_modes = format!("{:?}", pair.master.get_termios());
-        let child = pair.slave.spawn_command(builder).unwrap();
+        let child = pair.slave.spawn_command(in_terminal(command)).unwrap();
 
         let parser = Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(columns), 0)));
         let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), parser.clone());

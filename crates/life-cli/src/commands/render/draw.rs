@@ -1,18 +1,17 @@
 //! Lays the frames out, and writes them.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use life_core::{Bounds, Coord, Document};
 
 use super::{Job, Kind, MAX_SIDE, too_large};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::glyphs::brief;
 use crate::picture::cells::{LEAST_RULED_CELL, Look};
 use crate::picture::frames::Frames;
 use crate::picture::raster::{Animation, Raster};
 use crate::picture::svg::Svg;
 use crate::picture::{Canvas, LETTER, LINE, Palette, plot};
-use crate::replace::write_failure;
 use crate::report;
 
 /// Pixels around each frame of a sheet.
@@ -27,11 +26,6 @@ impl Job {
         }
     }
 
-    fn failed(&self) -> impl Fn(io::Error) -> Failure + use<> {
-        let path = self.options.output.clone();
-        move |error| write_failure(&path, &error)
-    }
-
     /// Writes one picture that does not move.
     fn still(
         &mut self,
@@ -41,20 +35,19 @@ impl Job {
         draw: impl FnOnce(&mut Self, &mut dyn Canvas) -> Outcome,
     ) -> Outcome {
         let palette = self.palette();
-        let written = if self.kind == Kind::Svg {
+        if self.kind == Kind::Svg {
             let mut svg = Svg::new(size, palette);
             draw(self, &mut svg)?;
-            svg.write(about, out)
-        } else {
-            let mut raster = Raster::new(size);
-            draw(self, &mut raster)?;
-            match self.kind {
-                Kind::Png => raster.write_png(&palette, out),
-                _ => Animation::new(size, &palette, out)
-                    .and_then(|mut gif| gif.add(raster, 0).and_then(|()| gif.finish())),
-            }
-        };
-        written.map_err(self.failed())
+            return svg.write(about, out);
+        }
+        let mut raster = Raster::new(size)?;
+        draw(self, &mut raster)?;
+        if self.kind == Kind::Png {
+            return Ok(raster.write_png(&palette, out)?);
+        }
+        let mut gif = Animation::new(size, &palette, out)?;
+        gif.add(raster, 0)?;
+        Ok(gif.finish()?)
     }
 
     pub(super) fn plot(&mut self, frames: &Frames, out: &mut dyn Write) -> Outcome<String> {
@@ -81,7 +74,7 @@ impl Job {
         let mut all: Option<Bounds> = None;
         frames.each(&self.settings, &mut self.watcher, |frame, universe| {
             let [dx, dy] = frames.shift(frame).0.map(|cells| Coord::from(-cells));
-            let cells = universe.bounds().map(|bounds| bounds.translated(&dx, &dy));
+            let cells = universe.try_pattern()?.bounds().map(|bounds| bounds.translated(&dx, &dy));
             all = all.take().into_iter().chain(cells).reduce(|a, b| a.union(&b));
             Ok(())
         })?;
@@ -124,14 +117,14 @@ impl Job {
 
         let mut size = look.size();
         if self.kind == Kind::Gif {
-            let (failed, delay) = (self.failed(), options.delay);
-            let mut gif = Animation::new(size, &self.palette(), out).map_err(&failed)?;
+            let delay = options.delay;
+            let mut gif = Animation::new(size, &self.palette(), out)?;
             frames.each(&self.settings, &mut self.watcher, |frame, universe| {
-                let mut raster = Raster::new(size);
-                draw(&mut raster, [0, 0], frame, &universe.pattern())?;
-                gif.add(raster, delay).map_err(&failed)
+                let mut raster = Raster::new(size)?;
+                draw(&mut raster, [0, 0], frame, &universe.try_pattern()?)?;
+                Ok(gif.add(raster, delay)?)
             })?;
-            gif.finish().map_err(&failed)?;
+            gif.finish()?;
         } else {
             let (gutter, caption) = if is_sheet { (GUTTER, LETTER[1] as u32 + 4) } else { (0, 0) };
             let pitch = [size[0] + 2 * gutter, size[1] + 2 * gutter + caption];
@@ -151,7 +144,7 @@ impl Job {
                         canvas
                             .fill([x, y + i64::from(caption) - 2, look.size()[0].into(), 1], LINE);
                     }
-                    draw(canvas, [x, y + i64::from(caption)], frame, &universe.pattern())
+                    draw(canvas, [x, y + i64::from(caption)], frame, &universe.try_pattern()?)
                 })
             })?;
         }

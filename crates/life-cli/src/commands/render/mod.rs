@@ -3,18 +3,19 @@
 mod draw;
 mod plan;
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use life_core::{Bounds, Coord, Count, Settings};
 
+use crate::destination::Destination;
 use crate::failure::{Cause, Failure, Outcome};
 use crate::input::Input;
+use crate::memory::MemoryCap;
 use crate::picture::Rgb;
 use crate::progress::Watcher;
-use crate::replace::Replacement;
-use crate::{memory, report};
+use crate::rescue::write_or_rescue;
+use crate::{report, write};
 
 const MAX_SIDE: u32 = 16_384;
 
@@ -75,9 +76,8 @@ pub struct Render {
     #[arg(long, value_name = "MS", default_value = "100", value_parser = clap::value_parser!(u32).range(20..=600_000))]
     delay: u32,
 
-    /// The cap on the engine's memory, such as 512M or 4G [default: most of what is free]
-    #[arg(long, value_name = "BYTES", value_parser = memory::parse)]
-    memory: Option<u64>,
+    #[command(flatten)]
+    memory: MemoryCap,
 
     /// Print no summary and no progress bar
     #[arg(short, long)]
@@ -92,6 +92,16 @@ enum Kind {
     Png,
     Svg,
     Gif,
+}
+
+impl Kind {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
+        }
+    }
 }
 
 fn parse_range(text: &str) -> Result<(Count, Option<Count>), String> {
@@ -148,27 +158,24 @@ impl Render {
             Failure::usage("the output's name does not end in .png, .svg or .gif")
                 .help("--to names the format")
         })?;
-        if self.output == *"-" && kind != Kind::Svg && io::stdout().is_terminal() {
+        if kind != Kind::Svg && Destination::of(&self.output).is_ok_and(|found| found.is_terminal())
+        {
             return Err(Failure::usage(
                 "a terminal cannot show a PNG or GIF; name a file or use a pipe",
             ));
         }
-        let free = memory::default_limit();
+        let settings = self.memory.apply();
         self.input.check_distinct(&self.output)?;
-        let document = self.input.load(free)?.document;
-        let mut file =
-            (self.output != *"-").then(|| Replacement::begin(&self.output)).transpose()?;
-        let settings = Settings::new().with_memory_limit(self.memory.unwrap_or(free));
-        let mut job =
-            Job { kind, settings, watcher: Watcher::new(&1.into(), self.quiet)?, options: self };
+        let document = self.input.load()?.document;
+        write::check(&self.output)?;
+        let (path, watcher) = (self.output.clone(), Watcher::new(&1.into(), self.quiet));
+        let mut job = Job { kind, settings, watcher, options: self };
         let frames = job.frames(document)?;
-        let mut stdout = io::stdout();
-        let out = file.as_mut().map_or(&mut stdout as &mut dyn Write, |file| file);
-        let summary =
-            if job.options.plot { job.plot(&frames, out) } else { job.cells(&frames, out) };
+        let summary = write_or_rescue(&path, kind.extension(), |out| {
+            if job.options.plot { job.plot(&frames, out) } else { job.cells(&frames, out) }
+        });
         job.watcher.finish();
         let summary = summary?;
-        file.map_or(Ok(()), Replacement::commit)?;
         if !job.options.quiet {
             report::note(&summary);
         }

@@ -41,11 +41,12 @@ impl Job {
             range => range,
         };
         if !first.is_zero() {
-            let mut universe = life_core::start_with(&start, &self.settings)?;
+            let mut universe = life_core::start_taking(&mut start, &self.settings)?;
             universe.advance_with(&first, &mut |progress| {
                 self.watcher.update(progress.done().to_f64() / first.to_f64(), String::new)
             })?;
-            universe.store(&mut start);
+            start.set_generation(universe.generation());
+            start.set_pattern(universe.into_pattern())?;
         }
         let mut every = self.options.every.clone();
         let span = match last {
