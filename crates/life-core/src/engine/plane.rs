@@ -141,9 +141,13 @@ impl Plane {
                 )?);
             }
             Holder::HashLife(hashlife) => {
-                let ((tree, origin), bytes) = (hashlife.to_tree()?, hashlife.bytes());
                 // What HashLife has learned is kept, unless that would crowd the tiles.
+                let bytes = hashlife.bytes();
                 let keeps = bytes <= self.maker.memory / 4;
+                if !keeps {
+                    hashlife.shrink()?;
+                }
+                let (tree, origin) = hashlife.to_tree()?;
                 let tiled = self.maker.tiled(
                     &origin,
                     &self.generation,
@@ -159,6 +163,14 @@ impl Plane {
             }
         }
         Ok(())
+    }
+
+    /// Frees that memory for the tiles, and returns whether there was any.
+    fn forget_what_hashlife_learned(&mut self) -> bool {
+        match &mut self.holder {
+            Holder::Tiled(_, known) => known.take().is_some(),
+            Holder::HashLife(_) => false,
+        }
     }
 
     /// Does some work towards `remaining` generations. Returns the generations and the work.
@@ -189,8 +201,10 @@ impl Plane {
                 let budget = if is_auto { self.race.hashlife_stint(left, leap) } else { u64::MAX };
                 if budget == 0 {
                     let leaves = hashlife.to_tree().and_then(|(tree, _)| leaf_count(&tree));
-                    let is_worth_it = leaves
-                        .is_ok_and(|leaves| leaves * LEAF_LOAD_COST < 4.0 * hashlife.work() as f64);
+                    // A pattern that is too large to be exported is not a regular one.
+                    let is_worth_it = leaves.map_or(true, |leaves| {
+                        leaves * LEAF_LOAD_COST < 4.0 * hashlife.work() as f64
+                    });
                     if !is_worth_it || self.switch().is_err() {
                         self.race.extend_turn();
                     }
@@ -223,6 +237,7 @@ impl Universe for Plane {
                     remaining.0 -= &done.0;
                     unreported += work + 1000;
                 }
+                Err(_) if self.forget_what_hashlife_learned() => {}
                 // Where one engine is out of memory or range, the other may not be.
                 Err(error) => {
                     let is_stuck =

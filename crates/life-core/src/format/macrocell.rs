@@ -4,7 +4,7 @@
 
 use core::fmt::Write;
 
-use alloc::vec;
+use alloc::{vec, vec::Vec};
 use num_bigint::BigInt;
 
 use super::draft::{Draft, rule_on};
@@ -163,8 +163,10 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     }
     labels::write_lettered(document, out)?;
     let most = if pattern.grid().is_some() { GRID_MEMO } else { usize::MAX };
-    let mut writer = Writer { leaves: Memo::new(most), branches: Memo::new(most), written: 0, out };
-    pattern.cut(&mut writer, corner(level), level).map(drop)
+    let (leaves, branches) = (Memo::new(most), Memo::new(most));
+    let mut writer = Writer { leaves, branches, written: 0, text: Vec::new(), out };
+    pattern.cut(&mut writer, corner(level), level)?;
+    writer.flush()
 }
 
 /// The level of the smallest root that holds the pattern.
@@ -186,14 +188,28 @@ struct Writer<'a> {
     leaves: Memo<u64>,
     branches: Memo<Quad>,
     written: Id,
+    /// Lines that are not yet passed on. They are ASCII.
+    text: Vec<u8>,
     out: &'a mut dyn Write,
 }
 
 impl Writer<'_> {
-    fn next_number(&mut self) -> Result<Id> {
+    /// Ends a node's line, and returns the node's number.
+    fn end_line(&mut self) -> Result<Id> {
+        const PIECE: usize = 1 << 13;
+        self.text.push(b'\n');
+        if self.text.len() > PIECE {
+            self.flush()?;
+        }
         let too_many = || error!(TooLarge, "a macrocell file holds fewer than 2^32 nodes");
         self.written = self.written.checked_add(1).ok_or_else(too_many)?;
         Ok(self.written)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.out.write_str(str::from_utf8(&self.text).unwrap_or_default())?;
+        self.text.clear();
+        Ok(())
     }
 }
 
@@ -216,16 +232,13 @@ impl Sink for Writer<'_> {
         if let Some(number) = if cells == 0 { Some(EMPTY) } else { self.leaves.get(&cells) } {
             return Ok(number);
         }
-        let (mut line, mut length) = ([0; 8 * 9 + 1], 0);
         for &row in &cells.to_le_bytes()[..=cells.ilog2() as usize / 8] {
-            line[length..length + 8].copy_from_slice(&ROWS[usize::from(row)]);
-            length += 8 - row.leading_zeros() as usize;
-            line[length] = b'$';
-            length += 1;
+            // Copying all eight and dropping the trailing dots takes no branch.
+            self.text.extend_from_slice(&ROWS[usize::from(row)]);
+            self.text.truncate(self.text.len() - row.leading_zeros() as usize);
+            self.text.push(b'$');
         }
-        line[length] = b'\n';
-        self.out.write_str(str::from_utf8(&line[..=length]).unwrap_or_default())?;
-        self.next_number().inspect(|&number| self.leaves.insert(cells, number))
+        self.end_line().inspect(|&number| self.leaves.insert(cells, number))
     }
 
     #[inline(never)]
@@ -234,8 +247,12 @@ impl Sink for Writer<'_> {
         if let Some(number) = known {
             return Ok(number);
         }
-        let [nw, ne, sw, se] = children;
-        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
-        self.next_number().inspect(|&number| self.branches.insert(children, number))
+        let mut digits = itoa::Buffer::new();
+        self.text.extend_from_slice(digits.format(level).as_bytes());
+        for child in children {
+            self.text.push(b' ');
+            self.text.extend_from_slice(digits.format(child).as_bytes());
+        }
+        self.end_line().inspect(|&number| self.branches.insert(children, number))
     }
 }

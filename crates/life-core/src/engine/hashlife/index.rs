@@ -32,6 +32,13 @@ impl Index {
         Ok(())
     }
 
+    /// Leaves at most `slots`, whose content is stale.
+    pub fn shrink(&mut self, slots: usize) {
+        self.slots.truncate(slots);
+        self.slots.shrink_to_fit();
+        self.mask = (self.slots.len() - 1) as u32;
+    }
+
     pub fn clear(&mut self) {
         self.slots.fill(0);
     }

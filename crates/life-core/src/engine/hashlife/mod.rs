@@ -333,6 +333,13 @@ impl HashLife {
         kept.map(|kept| self.partials.extend(kept))
     }
 
+    /// Forgets all but the present cells, and gives the memory back.
+    pub fn shrink(&mut self) -> Result<()> {
+        self.in_progress.clear();
+        self.partials = HashMap::new();
+        self.collect(false).map(|()| self.store.shrink())
+    }
+
     /// Where the root's top-left cell lies.
     fn corner(&self) -> [Coord; 2] {
         let half = BigInt::from(1) << (self.level - 1);

@@ -137,6 +137,12 @@ impl<T: Item> Table<T> {
         Ok(true)
     }
 
+    fn shrink(&mut self) {
+        self.items.shrink_to_fit();
+        self.index.shrink((2 * self.items.len()).next_power_of_two().max(Self::FIRST_SLOTS));
+        self.reindex();
+    }
+
     /// For when the items have moved.
     pub fn reindex(&mut self) {
         self.index.clear();
@@ -203,6 +209,12 @@ impl Store {
 
     pub fn bytes(&self) -> u64 {
         self.nodes.bytes() + self.leaves.bytes()
+    }
+
+    /// Gives back the memory that its squares do not need.
+    pub fn shrink(&mut self) {
+        self.nodes.shrink();
+        self.leaves.shrink();
     }
 
     /// The nodes and the leaves, without their indexes.
