@@ -5,17 +5,23 @@ Each task runs one range of soups, and its results are merged into --out as they
 The same command resumes a search that was stopped. Flags after `--` go to `life-cli soup`.
 """
 
+# Before Dask 2025.11, `Future[str]` cannot be evaluated.
+from __future__ import annotations
+
 import argparse
 import json
+import logging
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 
 from distributed import Client, Future, KilledWorker, LocalCluster, as_completed
+from distributed.comm import CommClosedError
 
 RETRIES = 2
 # Enough to keep every worker busy, without filling the scheduler with a long search's tasks.
@@ -48,13 +54,26 @@ def parts(wanted: range, done: Sequence[Sequence[int]], size: int) -> Iterator[t
         position = max(position, last + 1)
 
 
-def connect(stack: ExitStack, scheduler: str | None, workers: int | None) -> Client:
-    # Without a host, Dask probes a public address to learn its own.
-    cluster = scheduler or stack.enter_context(
-        LocalCluster(host="127.0.0.1", n_workers=workers, threads_per_worker=1, dashboard_address=None)
-    )
-    client: Client = stack.enter_context(Client(cluster))
-    return client
+@contextmanager
+def connect(scheduler: str | None, workers: int | None) -> Iterator[Client]:
+    # Dask logs a traceback for each attempt to reach a scheduler that has gone.
+    for handler in logging.getLogger("distributed").handlers:
+        handler.addFilter(lambda record: record.exc_info is None)
+    with ExitStack() as stack:
+        # Without a host, Dask probes a public address to learn its own.
+        cluster = scheduler or stack.enter_context(
+            LocalCluster(host="127.0.0.1", n_workers=workers, threads_per_worker=1, dashboard_address=None)
+        )
+        client: Client = stack.enter_context(Client(cluster))
+        try:
+            yield client
+        except Exception as error:
+            # What is raised depends on the call that was under way, and on Dask's version.
+            if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
+                raise RuntimeError(
+                    "error: the scheduler was lost; the same command goes on from what is saved"
+                ) from None
+            raise
 
 
 def search(options: argparse.Namespace) -> None:
@@ -63,7 +82,7 @@ def search(options: argparse.Namespace) -> None:
     saved = json.loads(life_cli(program, "soup", *settings, "--count=0", "--json", "--out", out))
     tasks = parts(range(options.start, options.start + options.count), saved["ranges"], options.chunk)
     with ExitStack() as stack:
-        client = connect(stack, options.scheduler, options.workers)
+        client = stack.enter_context(connect(options.scheduler, options.workers))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="life-soup-")))
 
         def submit(most: int) -> list[Future[str]]:

@@ -66,3 +66,13 @@ def test_a_lost_worker_loses_no_soup(tmp_path):
 
 def removals(client):
     return [event for _, event in client.get_events("all") if event.get("action") == "remove-worker"]
+
+
+def test_a_lost_scheduler_ends_in_a_message(tmp_path):
+    out = tmp_path / "dask"
+    with LocalCluster(host="127.0.0.1", n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:
+        running = driver(out, "--scheduler", cluster.scheduler_address, "--count=1e5", "--chunk=100")
+        assert "soups are saved" in running.stderr.readline()
+    message = finish(running, code=1)
+    assert "scheduler was lost" in message and "Traceback" not in message, message
+    assert results(out)[0].startswith("life-search 1")
