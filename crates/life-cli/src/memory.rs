@@ -12,7 +12,7 @@ use crate::free_memory;
 static HEAP: Heap = Heap::new();
 
 /// What `--memory` allows beyond itself, so that an engine can have all of it.
-const SLACK: u64 = 18 << 20;
+const SLACK: u64 = 16 << 20;
 
 #[derive(Args)]
 pub struct MemoryCap {

@@ -42,7 +42,7 @@ fn a_busy_board_is_written_as_macrocell_within_the_cap() {
 fn every_command_keeps_to_the_cap() {
     for line in [
         "identify @block --board 20000x20000 --memory 64M",
-        "identify @acorn --rule Seeds -n 1e4 --max-population 9 --csv x.csv --memory 2M",
+        "identify @acorn --rule B1/S -n 1e4 --max-population 9 --csv x.csv --memory 1M",
         "render @glider --window 0,0,16000x16000 --cell-size 1 -o x.png --memory 16M",
         "render --random 3000x3000 --cell-size 1 -o x.svg --memory 40M",
         "show --random 30000x30000 -n 1 --memory 16M",
@@ -56,8 +56,8 @@ fn every_command_keeps_to_the_cap() {
 #[test]
 fn the_default_cap_respects_the_address_space() {
     let folder = Folder::new();
-    let limited = |line: &str| folder.script(&format!("ulimit -v 70000; life-cli {line}"));
-    let start = "--random 300x300 --board infinite --rule B2/S --engine tiled";
+    let limited = |line: &str| folder.script(&format!("ulimit -v 60000; life-cli {line}"));
+    let start = "--random 3400x3400 --board infinite --rule B1/S --engine tiled";
     let ran = limited(&format!("step {start} -n 1e6"));
     let [name] = &folder.names()[..] else { panic!("{}", ran.err) };
     assert!(

@@ -6,7 +6,8 @@
 use core::fmt;
 use core::hash::Hash;
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use crate::error::{Error, Result, error};
@@ -52,8 +53,11 @@ pub(crate) fn check(what: impl fmt::Display, needed: u128, limit: u64) -> Result
     if needed <= limit.into() {
         return Ok(());
     }
-    let (needed, limit) = (Bytes(needed), Bytes(limit.into()));
-    Err(error!(OutOfMemory, "{what} needs {needed} of memory, and the limit is {limit}"))
+    let [needed, limit] = [needed, limit.into()].map(|bytes| Bytes(bytes).to_string());
+    Err(match needed == limit {
+        true => error!(OutOfMemory, "{what} has outgrown the memory limit of {limit}"),
+        false => error!(OutOfMemory, "{what} needs {needed} of memory, and the limit is {limit}"),
+    })
 }
 
 /// Fails if the heap's limit has no room for this many more bytes.

@@ -15,7 +15,9 @@ pub(super) fn is_placement(text: &str) -> bool {
 /// A lone 0 or 1 is more likely a typing error, and a row without dots is RLE.
 pub(super) fn is_counted_row(text: &str) -> bool {
     let mut counts = text.split(['.', 'O']).filter(|count| !count.is_empty());
-    counts.clone().all(|count| count.bytes().all(|byte| byte.is_ascii_digit()))
+    // A fold is vectorised, and rules out plain rows at little cost.
+    text.bytes().fold(false, |any, byte| any | byte.is_ascii_digit())
+        && counts.clone().all(|count| count.bytes().all(|byte| byte.is_ascii_digit()))
         && counts.any(|count| count != "1" && !count.starts_with('0'))
         && text.contains('.')
         && text.ends_with(['.', 'O'])

@@ -116,6 +116,9 @@ fn find_second_pattern(mut lines: Lines<'_>, format: Format) -> Option<Line<'_>>
     // The first line of these is data already.
     let mut has_data = matches!(format, Format::Cells | Format::Text | Format::Matrix);
     let starts_another = |line: &Line<'_>| {
+        if has_data && line.text.starts_with(|c: char| c.is_ascii_digit() || ".*$O".contains(c)) {
+            return false;
+        }
         let line = line.trim();
         let starts = match signature(line) {
             Some(Format::Gibson) => false,

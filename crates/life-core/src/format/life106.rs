@@ -17,6 +17,9 @@ use crate::pattern::Run;
 /// Whether a line is two whole numbers, in brackets or not.
 pub(super) fn is_pair(text: &str) -> bool {
     let is_separator = |c: char| c.is_whitespace() || ",;()[]".contains(c);
+    if !text.ends_with(|c: char| c.is_ascii_digit() || is_separator(c)) {
+        return false;
+    }
     let words = text.split(is_separator).filter(|word| !word.is_empty());
     words.clone().take(3).count() == 2 && words.clone().all(|word| word.parse::<i64>().is_ok())
 }

@@ -42,7 +42,9 @@ pub(super) fn is_like(text: &str, next: &str) -> bool {
 }
 
 pub(super) fn is_row(text: &str) -> bool {
-    fields(text).next().is_some() && fields(text).all(|field| digits(field).is_some())
+    // The first character rules out a picture's rows without their being split.
+    text.trim_start_matches(is_separator).starts_with(['0', '1', 't', 'T', 'f', 'F'])
+        && fields(text).all(|field| digits(field).is_some())
 }
 
 /// A row with a wrong value is still a row, to be refused, and not a title to be skipped.

@@ -197,38 +197,64 @@ pub(super) fn write(
     out: &mut dyn Write,
 ) -> Result<()> {
     check_size(pattern, size)?;
-    /// The text is passed on in pieces of about this many cells, however long a row is.
-    const PIECE: u64 = 1 << 12;
-    let (mut text, mut x, mut y) = (String::new(), 0, 0);
-    let mut cells = |x: &mut u64, end: u64, cell: &str, ends_row: bool| {
-        while *x < end {
-            let count = (end - *x).min(PIECE);
-            text.extend([if *x == 0 { style.row_start } else { style.separator }, cell]);
-            match style.separator {
-                "" => text.extend((1..count).map(|_| cell)),
-                separator => text.extend((1..count).flat_map(|_| [separator, cell])),
-            }
-            *x += count;
-            if *x < size[0] && text.len() as u64 >= PIECE {
-                out.write_str(&text)?;
-                text.clear();
-            }
-        }
-        if ends_row {
-            text.push('\n');
-            out.write_str(&text)?;
-            text.clear();
-        }
-        Ok::<_, crate::Error>(())
-    };
+    let spelled =
+        [style.dead, style.alive].map(|cell| [style.separator, cell].concat().repeat(RUN));
+    let mut row = Row { style, spelled, text: String::new(), length: 0, out };
+    let mut y = 0;
     let mut draw = |run: Run| -> Result<()> {
         while y < run.y {
-            cells(&mut x, size[0], style.dead, true)?;
-            (x, y) = (0, y + 1);
+            row.extend_to(size[0], false)?;
+            row.end()?;
+            y += 1;
         }
-        cells(&mut x, run.x, style.dead, false)?;
-        cells(&mut x, run.x + run.length, style.alive, false)
+        row.extend_to(run.x, false)?;
+        row.extend_to(run.x + run.length, true)
     };
     pattern.for_each_run(|run| draw(Run { x: run.x + margin[0], y: run.y + margin[1], ..run }))?;
     draw(Run { x: 0, y: size[1], length: 0 })
+}
+
+/// The most cells that are copied into a row at once.
+const RUN: usize = 64;
+
+/// A row that is being written. However long it is, it takes little memory.
+struct Row<'a> {
+    style: &'a Style,
+    /// [`RUN`] dead cells and as many live ones, each after a separator.
+    spelled: [String; 2],
+    text: String,
+    /// In cells.
+    length: u64,
+    out: &'a mut dyn Write,
+}
+
+impl Row<'_> {
+    #[inline]
+    fn extend_to(&mut self, length: u64, alive: bool) -> Result<()> {
+        const PIECE: usize = 1 << 13;
+        let spelled = &self.spelled[usize::from(alive)];
+        while self.length < length {
+            let count = (length - self.length).min(RUN as u64);
+            let mut cells = &spelled[..count as usize * (spelled.len() / RUN)];
+            if self.length == 0 {
+                self.text.push_str(self.style.row_start);
+                cells = &cells[self.style.separator.len()..];
+            }
+            self.text.push_str(cells);
+            self.length += count;
+            if self.text.len() > PIECE {
+                self.out.write_str(&self.text)?;
+                self.text.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.text.push('\n');
+        self.out.write_str(&self.text)?;
+        self.text.clear();
+        self.length = 0;
+        Ok(())
+    }
 }

@@ -427,7 +427,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         match digits {
             0 => {}
             1 => line.push((b'0' + count as u8).into()),
-            _ => write!(line, "{count}")?,
+            _ => line.push_str(itoa::Buffer::new().format(count)),
         }
         line.push(tag);
         Ok(())

@@ -63,25 +63,35 @@ impl Heap {
     pub fn set_limit(&self, bytes: u64) {
         LIMIT.store(bytes, Relaxed);
         #[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
-        {
-            // Under `ulimit -v`, the arenas' reserved addresses would crowd out the data.
-            let arenas = (bytes >> ARENA_BITS) / 8 + 1;
-            let mut space = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: `space` is valid for writing, and the number of arenas affects only speed.
-            unsafe {
-                if libc::getrlimit(libc::RLIMIT_AS, &mut space) == 0
-                    && space.rlim_cur != libc::RLIM_INFINITY
-                {
-                    libc::mallopt(libc::M_ARENA_MAX, arenas.min(1024) as libc::c_int);
-                }
-            }
-        }
+        tune_glibc(bytes);
     }
 
     /// Fails unless the limit and the system both have room for this many more bytes. Call it
     /// before a large allocation of your own.
     pub fn check(&self, bytes: u64) -> Result<()> {
         memory::ensure(bytes)
+    }
+}
+
+/// Keeps what glibc holds close to what is counted.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
+fn tune_glibc(limit: u64) {
+    const TIGHT_LIMIT: u64 = 2 << 30;
+    const OWN_MAPPING: libc::c_int = 1 << 20;
+    let mut space = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `space` is valid for writing, and these options change only where blocks lie.
+    unsafe {
+        // Otherwise it keeps freed blocks of up to 32 MiB, and copies them as they grow.
+        if limit < TIGHT_LIMIT {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, OWN_MAPPING);
+        }
+        // Under `ulimit -v`, the addresses that arenas reserve must not crowd out the data.
+        if libc::getrlimit(libc::RLIMIT_AS, &mut space) == 0
+            && space.rlim_cur != libc::RLIM_INFINITY
+        {
+            let arenas = (limit >> ARENA_BITS) / 8 + 1;
+            libc::mallopt(libc::M_ARENA_MAX, arenas.min(1024) as libc::c_int);
+        }
     }
 }
 
