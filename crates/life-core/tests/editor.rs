@@ -302,3 +302,24 @@ proptest! {
         prop_assert_eq!(editor.scene().unwrap().ink(x, y), Ink::Live);
     }
 }
+
+#[test]
+fn the_history_and_the_edits_keep_to_the_memory_limit() {
+    // A copy of this board takes 128 KiB.
+    let settings = life_core::Settings::new().with_memory_limit(4 << 20).with_threads(1);
+    let mut editor =
+        editor_on(place([], Board::torus(1024, 1024).unwrap())).with_settings(&settings);
+    editor.apply(RandomFill(1)).unwrap();
+    let used = allocation_counter::measure(|| {
+        for action in [Place, Step].repeat(60) {
+            editor.apply(action).and_then(|()| editor.update()).unwrap();
+        }
+    });
+    assert!(used.bytes_max < 4 << 20, "{used:?}");
+    // What is left still works.
+    let reach = editor.history().available();
+    assert!((1..60).contains(&reach));
+    act(&mut editor, &[Back].repeat(reach as usize));
+    assert_eq!(editor.document().generation(), 60 - reach);
+    assert!(editor.apply(Back).is_err());
+}

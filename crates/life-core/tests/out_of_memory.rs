@@ -89,6 +89,8 @@ fn is_refused<T: PartialEq>(outcome: Result<T, Error>, expected: &T) -> bool {
         Ok(result) => assert!(result == *expected),
         Err(error) => {
             assert_eq!(error.kind(), ErrorKind::OutOfMemory, "{error}");
+            // The size that it names is one that was asked for.
+            assert!(!error.message().contains("GiB"), "{error}");
             return true;
         }
     }

@@ -78,6 +78,7 @@ fn a_picture_settles_which_side_is_the_width() {
         assert_eq!(document.board().to_string(), board, "{text}");
         assert_eq!(shape(document.pattern()), BLINKER, "{text}");
     }
+    assert!(refusal("2\n3\nfalse not sure true\nfalse true true\n").contains("`not`"));
     assert_eq!(parse("10\n11\n").pattern().population(), 3);
     let named_pat = ReadOptions::new().with_hint(Format::Pat);
     assert_eq!(
@@ -157,7 +158,7 @@ fn older_programs_files() {
     assert_eq!(cells("! a\n2k3h@!\n12.2O\n\n.O\n"), [(12, 0), (13, 0), (1, 2)]);
     assert_eq!(cells("! a\nO3.O\n"), [(0, 0), (4, 0)]);
     assert_eq!(cells("#R 10 20\n1 2\n#A\n0 -1\n"), [(0, -1), (11, 22)]);
-    assert_eq!(parse("\t**\n\t**\n").board().size(), None);
+    assert_eq!(parse("\t** \n\t**\n").board().size(), None);
     assert!(refusal("! a\n.1.\nOOO\n").contains("`1`"));
     assert!(refusal("(1, 2)\n(3, 4)\n").contains("list of coordinates"));
     assert!(refusal("0 1\n1 0\n2 3\n").contains("list of coordinates"));

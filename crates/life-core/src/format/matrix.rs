@@ -50,7 +50,9 @@ pub(super) fn is_row(text: &str) -> bool {
 /// A row with a wrong value is still a row, to be refused, and not a title to be skipped.
 pub(super) fn resembles_row(text: &str) -> bool {
     let binary = text.bytes().filter(|b| b"01".contains(b)).count();
-    binary > 0 && 2 * binary >= text.chars().filter(|&c| !is_separator(c)).count()
+    let is_truth = |word: &&str| word.starts_with(char::is_alphabetic) && digits(word).is_some();
+    (binary > 0 && 2 * binary >= text.chars().filter(|&c| !is_separator(c)).count())
+        || fields(text).filter(is_truth).count() >= 2
 }
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {

@@ -67,7 +67,7 @@ pub(super) fn classify(lines: Lines<'_>) -> Format {
             letters |= character.is_alphabetic();
         }
     }
-    if hashes || (!dots && (spaces || !(letters || is_from_lexicon))) {
+    if hashes || (!dots && !is_from_lexicon && (spaces || !letters)) {
         Format::Text
     } else {
         Format::Cells

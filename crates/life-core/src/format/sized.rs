@@ -76,7 +76,7 @@ pub(super) fn find<'a>(lines: &Lines<'a>) -> Option<StatedSize<'a>> {
     let board_below = |last_line: Line<'a>, numbers: [u64; 2], is_square: bool| {
         let mut rows = filled.clone().skip_while(|line| line.number <= last_line.number).peekable();
         let row = *rows.peek()?;
-        let format = if matrix::is_row(row.text) { Format::Matrix } else { Format::Text };
+        let format = if is_row(row, Format::Matrix) { Format::Matrix } else { Format::Text };
         let height = rows.take_while(|&line| is_row(line, format)).count() as u64;
         let width = width_of(row, format);
         let is_exact = [[width, Some(height)], [Some(height), width]].contains(&numbers.map(Some));
