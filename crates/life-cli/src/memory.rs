@@ -51,17 +51,9 @@ pub fn check(bytes: usize) -> Outcome {
 }
 
 /// Reads `512M`, `4G`, `1.5GiB` or a number of bytes. Units are powers of 1024.
-fn parse(text: &str) -> Result<u64, String> {
-    let lower = text.trim().to_ascii_lowercase();
-    let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
-    let unit = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(unit);
-    let power = ["", "k", "m", "g", "t"].iter().position(|&known| known == unit);
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) if number > 0.0 => {
-            Ok((number * 1024f64.powi(power as i32)) as u64)
-        }
-        _ => Err("expected an amount such as 512M or 4G".into()),
-    }
+fn parse(text: &str) -> Result<u64, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or("expected an amount such as 512M or 4G")
 }
 
 #[cfg(test)]

@@ -30,13 +30,20 @@ pub enum ErrorKind {
 }
 
 /// A failure, with its cause in words and, for input, its place.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}{message}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
     place: Place,
     message: String,
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.place, self.message)
+    }
+}
+
+impl core::error::Error for Error {}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Place(Option<(usize, usize)>);

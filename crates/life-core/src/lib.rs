@@ -47,7 +47,8 @@
 //! |---|---|---|
 //! | `std` | yes | The choice of [`VectorPath`] at run time, where otherwise the build's target features decide; and `Heap`, a memory limit for a whole program |
 //! | `parallel` | yes | Threads on large bounded boards and in soup searches |
-//! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by CaDiCaL. It needs a C++ compiler |
+//! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by a solver in pure Rust |
+//! | `cadical` | no | That search by CaDiCaL, which is stronger on hard problems and needs a C++ compiler |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_debug_implementations)]

@@ -34,13 +34,7 @@ pub(crate) struct Bytes(pub u128);
 
 impl fmt::Display for Bytes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-        match (self.0.max(1).ilog2() as usize / 10).min(units.len() - 1) {
-            0 => write!(f, "{} bytes", self.0),
-            unit => {
-                write!(f, "{:.1} {}", self.0 as f64 / (1u64 << (10 * unit)) as f64, units[unit])
-            }
-        }
+        write!(f, "{}", bytesize::ByteSize(self.0.try_into().unwrap_or(u64::MAX)))
     }
 }
 
@@ -61,7 +55,7 @@ pub(crate) fn check(what: impl fmt::Display, needed: u128, limit: u64) -> Result
 }
 
 /// Fails if the heap's limit has no room for this many more bytes.
-fn admit(bytes: u128) -> Result<()> {
+pub(crate) fn admit(bytes: u128) -> Result<()> {
     if heap::has_room(bytes.try_into().unwrap_or(u64::MAX)) {
         return Ok(());
     }

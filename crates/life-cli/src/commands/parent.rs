@@ -9,6 +9,7 @@ use life_core::format::Format;
 
 use crate::failure::{Failure, Outcome};
 use crate::input::{Input, Loaded, parse_number, parse_small};
+use crate::memory::MemoryCap;
 use crate::output::Output;
 use crate::rescue::write_or_rescue;
 use crate::summary::Reporting;
@@ -48,6 +49,8 @@ pub struct Parent {
     dimacs: Option<Option<PathBuf>>,
 
     #[command(flatten)]
+    memory: MemoryCap,
+    #[command(flatten)]
     input: Input,
     #[command(flatten)]
     output: Output,
@@ -72,6 +75,7 @@ fn parse_time(text: &str) -> Result<Duration, &'static str> {
 
 impl Parent {
     pub fn run(self) -> Outcome {
+        self.memory.apply();
         let Loaded { document, format, .. } = self.input.load()?;
         let mut question = Ancestry::new(&document).with_depth(self.generations);
         question = self.margin.into_iter().fold(question, Ancestry::with_margin);

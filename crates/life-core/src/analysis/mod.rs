@@ -38,6 +38,8 @@ pub use self::tally::{Record, Tally};
 
 use core::ops::ControlFlow;
 
+use num_integer::Integer;
+
 use crate::error::{Result, error};
 use crate::rule::Rule;
 
@@ -48,7 +50,7 @@ type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 fn report(watch: Watch<'_>, generation: u64) -> Result<()> {
-    watch(generation).continue_value().ok_or_else(|| error!(Cancelled, "the run was cancelled"))
+    watch(generation).continue_value().ok_or_else(crate::engine::cancelled)
 }
 
 /// The rule that acts on the stored cells.
@@ -64,9 +66,5 @@ fn steady_rule(rule: Rule) -> Result<Rule> {
 
 /// Saturates, which only makes a period look longer than any run.
 fn lcm(a: u64, b: u64) -> u64 {
-    let (mut divisor, mut rest) = (a, b);
-    while rest != 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).saturating_mul(b)
+    (a / a.gcd(&b)).saturating_mul(b)
 }

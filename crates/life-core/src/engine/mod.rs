@@ -23,6 +23,9 @@ pub use self::settings::{Engine, Settings};
 pub use self::sparse::SparseStepper;
 pub use self::stepper::Stepper;
 pub(crate) use self::tiled::Tiled;
+#[cfg(feature = "sat")]
+pub(crate) use self::universe::Watch;
+pub(crate) use self::universe::cancelled;
 pub use self::universe::{Progress, Universe};
 use crate::document::Document;
 use crate::error::{Result, error};

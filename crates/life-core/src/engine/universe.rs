@@ -156,6 +156,6 @@ pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<(
     }
 }
 
-pub(super) fn cancelled() -> Error {
+pub(crate) fn cancelled() -> Error {
     error!(Cancelled, "the run was cancelled")
 }

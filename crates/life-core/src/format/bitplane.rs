@@ -3,9 +3,8 @@
 //! The Amiga's board is 318×188. A dump of 188 rows that leaves its last two columns empty gets
 //! that board, and any other is its own board, 320 wide.
 
-use bitvec::{order::Msb0, view::BitView};
-
 use super::draft::Draft;
+use crate::bits;
 use crate::error::{Result, error};
 use crate::pattern::builder::Builder;
 
@@ -24,10 +23,12 @@ pub(super) fn read(bytes: &[u8], draft: &mut Draft<'_>) -> Result<()> {
     };
     let mut builder = Builder::default();
     for (y, row) in (0..).zip(rows) {
-        row.view_bits::<Msb0>().iter_ones().for_each(|x| builder.run(x as u64, y, 1));
+        for (left, byte) in (0..).step_by(8).zip(row) {
+            bits::ones(byte.reverse_bits().into())
+                .for_each(|x| builder.run(left + u64::from(x), y, 1));
+        }
     }
     draft.pattern = builder.into_pattern()?;
-    let is_amiga_board =
-        rows.len() == 188 && rows.iter().all(|row| row.view_bits::<Msb0>()[318..].not_any());
+    let is_amiga_board = rows.len() == 188 && rows.iter().all(|row| row[ROW_BYTES - 1] & 0b11 == 0);
     draft.use_frame_as_board([if is_amiga_board { 318 } else { 320 }, rows.len() as u64])
 }

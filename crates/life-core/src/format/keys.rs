@@ -6,7 +6,6 @@
 use core::fmt;
 
 use alloc::{format, string::String, vec::Vec};
-use bitvec::vec::BitVec;
 
 use super::input::{self, Line, Lines, Text};
 use super::{excerpt, foreign};
@@ -193,16 +192,16 @@ impl<'a> Cursor<'a> {
         };
         let (width, height) = (side()?, side()?);
 
-        let mut cells: BitVec = BitVec::new();
-        while cells.len() < (width * height) as usize {
+        let mut grid = Grid::new(width, height)?;
+        for found in 0..width * height {
             let cell = take(|text| text.chars().next().map_or(0, char::len_utf8))?;
             if !matches!(cell.text, "0" | "1") {
-                let (name, found) = (Quoted(name), cells.len());
+                let name = Quoted(name);
                 return Err(cell.unexpected(&format!(
                     "after {found} of the {width}x{height} zeros and ones of {name}"
                 )));
             }
-            cells.push(cell.text == "1");
+            grid.set(found % width, found / width, cell.text == "1");
         }
         // Another digit would otherwise become part of the next entry's name.
         if let Some(extra) = self.rest.filter(|rest| rest.text.starts_with(['0', '1'])) {
@@ -212,8 +211,6 @@ impl<'a> Cursor<'a> {
                 Quoted(name)
             )));
         }
-        let mut grid = Grid::new(width, height)?;
-        cells.iter_ones().for_each(|at| grid.set(at as u32 % width, at as u32 / width, true));
         Ok(KeyShape { name: name.into(), key, grid })
     }
 }

@@ -131,6 +131,12 @@ impl Clauses {
         problem.link(regions)
     }
 
+    /// The length of all clauses, each with its end.
+    #[cfg(feature = "sat")]
+    pub(super) fn literal_count(&self) -> u64 {
+        self.literals.len() as u64
+    }
+
     /// How many variables stand for the parent's cells.
     #[cfg(feature = "sat")]
     pub(super) fn cell_count(&self) -> i32 {

@@ -6,6 +6,8 @@ mod counter;
 mod implicates;
 #[cfg(feature = "sat")]
 mod solve;
+#[cfg(feature = "sat")]
+mod solver;
 
 pub use self::clauses::Clauses;
 #[cfg(feature = "sat")]
@@ -16,7 +18,7 @@ use crate::error::Result;
 /// A question about a pattern's past.
 ///
 /// [`clauses`](Self::clauses) states it for any SAT solver. With the feature `sat`, `search`
-/// answers it with CaDiCaL, as here:
+/// answers it, as here:
 ///
 /// ```
 /// # #[cfg(feature = "sat")] {

@@ -1,16 +1,14 @@
-//! Finds parents with CaDiCaL, or the strongest proof that there are none.
+//! Finds parents, or the strongest proof that there are none.
 
 use core::{fmt, ops::ControlFlow};
 
 use alloc::vec::Vec;
 
-use super::{Ancestry, Clauses, counter};
+use super::solver::{Solver, population};
+use super::{Ancestry, Clauses};
 use crate::document::Document;
-use crate::engine::Progress;
-use crate::error::{Result, error};
-
-/// The most cells times population that are counted, which is about the clauses that it takes.
-const MAX_COUNTED: u64 = 10_000_000;
+use crate::engine::{Progress, Watch};
+use crate::error::{ErrorKind, Result};
 
 /// What a search for parents has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,87 +75,12 @@ impl Parents {
     }
 }
 
-type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
-
-fn ask(watch: Watch<'_>) -> Option<()> {
-    watch(&Progress::new(Default::default(), None)).continue_value()
-}
-
-struct Poll<'a>(Watch<'a>);
-
-impl cadical::Callbacks for Poll<'_> {
-    fn terminate(&mut self) -> bool {
-        ask(self.0).is_none()
+/// `None` if the watcher has stopped the work.
+fn unless_stopped<T>(outcome: Result<T>) -> Result<Option<T>> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Cancelled => Ok(None),
+        outcome => outcome.map(Some),
     }
-}
-
-/// Each answer is `None` if the watcher has stopped it.
-struct Solver<'a> {
-    cadical: cadical::Solver<Poll<'a>>,
-    cells: i32,
-    variables: i32,
-    /// The one at index i is true if more than i cells are alive.
-    exceeds: Vec<i32>,
-}
-
-impl<'a> Solver<'a> {
-    fn new(clauses: &Clauses, watch: Watch<'a>) -> Option<Self> {
-        let (mut cadical, variables) = (cadical::Solver::new(), clauses.variables() as i32);
-        cadical.reserve(variables);
-        // The solver tries true first, so it is given negations. Its parents then have fewer cells.
-        for (index, clause) in clauses.iter().enumerate() {
-            cadical.add_clause(clause.iter().map(|literal| -literal));
-            if index % 4096 == 0 {
-                ask(watch)?;
-            }
-        }
-        cadical.set_callbacks(Some(Poll(watch)));
-        Some(Self { cadical, cells: clauses.cell_count(), variables, exceeds: Vec::new() })
-    }
-
-    /// Whether each cell is alive, if there is a solution in which `assumed` holds.
-    fn solve(&mut self, assumed: Option<i32>) -> Option<Option<Vec<bool>>> {
-        ask(self.cadical.get_callbacks()?.0)?;
-        let is_solved = self.cadical.solve_with(assumed.map(|literal| -literal))?;
-        Some(is_solved.then(|| {
-            (1..=self.cells).map(|cell| self.cadical.value(cell) == Some(false)).collect()
-        }))
-    }
-
-    fn exclude(&mut self, solution: &[bool]) {
-        self.cadical
-            .add_clause((1..).zip(solution).map(|(cell, &alive)| if alive { cell } else { -cell }));
-    }
-
-    /// Replaces a solution with ever smaller ones. None has fewer cells than `least`.
-    fn shrink(&mut self, solution: &mut Vec<bool>, least: usize) -> Result<Option<()>> {
-        while population(solution) > least {
-            let most = population(solution);
-            if most > self.exceeds.len() {
-                if self.cells as u64 * most as u64 > MAX_COUNTED {
-                    return Err(error!(
-                        TooLarge,
-                        "the problem is too large: {most} live cells of {} are too many to minimise",
-                        self.cells
-                    ));
-                }
-                let (cells, cadical): (Vec<_>, _) = ((1..=self.cells).collect(), &mut self.cadical);
-                let mut add =
-                    |clause: &[i32]| cadical.add_clause(clause.iter().map(|literal| -literal));
-                self.exceeds = counter::count(&cells, most + 8, &mut self.variables, &mut add);
-            }
-            match self.solve(Some(-self.exceeds[most - 1])) {
-                Some(Some(smaller)) => *solution = smaller,
-                Some(None) => break,
-                None => return Ok(None),
-            }
-        }
-        Ok(Some(()))
-    }
-}
-
-fn population(solution: &[bool]) -> usize {
-    solution.iter().filter(|&&alive| alive).count()
 }
 
 impl Ancestry {
@@ -167,7 +90,7 @@ impl Ancestry {
     }
 
     /// As [`search`](Self::search), and calls `watch` many times a second. If that breaks, the
-    /// answer has the parents found so far.
+    /// answer has the parents found so far. So it has if memory runs out after the first.
     pub fn search_with(
         &self,
         watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
@@ -209,19 +132,9 @@ impl Ancestry {
             is_complete: false,
             is_smallest: false,
         };
-        let Some(mut solver) = Solver::new(&clauses, watch) else { return Ok(answer) };
-        let mut least = 0;
-        while let Some(solution) = solver.solve(None) {
-            answer.is_complete = solution.is_none();
-            let is_wanted = (answer.parents.len() as u64) < self.count.unwrap_or(1);
-            let Some(mut solution) = solution.filter(|_| is_wanted) else { break };
-            answer.is_smallest = self.is_smallest && solver.shrink(&mut solution, least)?.is_some();
-            answer.parents.push(clauses.parent(&|variable| solution[variable as usize - 1])?);
-            if self.count.is_none() || answer.is_smallest != self.is_smallest {
-                break;
-            }
-            least = population(&solution);
-            solver.exclude(&solution);
+        match self.add_parents(&clauses, &mut answer, watch) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && !answer.parents.is_empty() => {}
+            outcome => _ = unless_stopped(outcome)?,
         }
         answer.verdict = match (answer.parents.is_empty(), answer.is_complete) {
             (false, _) => Verdict::Found,
@@ -229,6 +142,26 @@ impl Ancestry {
             (true, false) => Verdict::Unknown,
         };
         Ok(answer)
+    }
+
+    fn add_parents(&self, clauses: &Clauses, answer: &mut Parents, watch: Watch<'_>) -> Result<()> {
+        let (mut solver, mut least) = (Solver::new(clauses, watch)?, 0);
+        loop {
+            let solution = solver.solve(None)?;
+            answer.is_complete = solution.is_none();
+            let is_wanted = (answer.parents.len() as u64) < self.count.unwrap_or(1);
+            let Some(mut solution) = solution.filter(|_| is_wanted) else { return Ok(()) };
+            let shrunk =
+                if self.is_smallest { solver.shrink(&mut solution, least) } else { Ok(()) };
+            answer.is_smallest = self.is_smallest && shrunk.is_ok();
+            answer.parents.push(clauses.parent(&|variable| solution[variable as usize - 1])?);
+            shrunk?;
+            if self.count.is_none() {
+                return Ok(());
+            }
+            least = population(&solution);
+            solver.exclude(&solution);
+        }
     }
 
     /// There is none within the margin. If the watcher stops this, what is proved so far stands.
@@ -239,9 +172,8 @@ impl Ancestry {
                 None => Clauses::exact(&self.document, depth, None)?,
                 Some(_) => Clauses::relaxed(&self.document, depth)?,
             };
-            Ok(Solver::new(&clauses, watch)
-                .and_then(|mut solver| solver.solve(None))
-                .map(|solution| solution.is_none()))
+            let solved = Solver::new(&clauses, watch).and_then(|mut solver| solver.solve(None));
+            unless_stopped(solved.map(|solution| solution.is_none()))
         };
         Ok(match is_refuted(1)? {
             Some(true) => Verdict::GardenOfEden,
