@@ -1,29 +1,16 @@
 //! The command line over `life-core`: arguments, files and the terminal.
 
 mod commands;
-mod destination;
-mod ending;
-mod failure;
-mod free_memory;
-mod glyphs;
-mod input;
-mod memory;
-mod output;
+mod files;
 mod picture;
 mod play;
-mod preview;
-mod progress;
-mod records;
-mod replace;
-mod report;
-mod rescue;
-mod results;
-mod screen;
-mod signals;
-mod summary;
-mod write;
+mod process;
+mod terminal;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::process::{ending, memory};
+use crate::terminal::report;
 
 /// A fast, exact Game of Life engine
 #[derive(Parser)]

@@ -58,41 +58,35 @@ extern crate alloc;
 extern crate std;
 
 pub mod analysis;
-mod bits;
-mod board;
-mod bounds;
 pub mod builtin;
 mod cell_list;
 mod document;
 pub mod editor;
 mod engine;
-mod error;
 pub mod format;
+mod geometry;
 mod grid;
-mod history;
 mod kernel;
-mod memory;
-mod number;
 mod pattern;
 mod rule;
-mod wechsler;
+mod support;
 
-pub use board::Board;
-pub use bounds::Bounds;
 pub use document::Document;
+pub use engine::history::History;
 pub use engine::{
     DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe, start,
     start_taking, start_with,
 };
-pub use error::{Error, ErrorKind, Warning, WarningKind};
+pub use geometry::board::Board;
+pub use geometry::bounds::Bounds;
+pub use geometry::number::{Coord, Count};
 pub use grid::Grid;
-pub use history::History;
 pub use kernel::VectorPath;
 #[cfg(feature = "std")]
 pub use kernel::heap::Heap;
-pub use number::{Coord, Count};
 pub use pattern::{Overview, Pattern};
 pub use rule::Rule;
+pub use support::error::{Error, ErrorKind, Warning, WarningKind};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

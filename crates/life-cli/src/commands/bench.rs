@@ -7,8 +7,8 @@ use clap::Args;
 use life_core::{Board, DenseStepper, Engine, Grid, Rule, Settings, Stepper, VectorPath, builtin};
 use serde_json::{Value, json};
 
-use crate::failure::{Failure, Outcome};
-use crate::progress::Watcher;
+use crate::process::failure::{Failure, Outcome};
+use crate::terminal::progress::Watcher;
 
 /// The gates a cell of the best published circuit for B3/S23, by which the ceiling is defined.
 const GATES_PER_CELL: f64 = 19.0;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::failure::Outcome;
+use crate::process::failure::Outcome;
 
 /// Print a script that completes commands and flags in a shell
 #[derive(Args)]

@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use crate::ending;
-use crate::failure::{Cause, Outcome};
-use crate::input::{Input, Loaded};
-use crate::memory::MemoryCap;
-use crate::output::Output;
-use crate::summary::{Reporting, describe, summarise};
+use crate::files::input::{Input, Loaded};
+use crate::files::output::Output;
+use crate::process::ending;
+use crate::process::failure::{Cause, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::summary::{Reporting, describe, summarise};
 
 /// Change a pattern's format, keeping all that the new one can hold
 #[derive(Args)]

@@ -8,14 +8,14 @@ use life_core::analysis::{Fate, Identity, Limits, common_name, identify_with};
 use life_core::{Document, Rule, Settings};
 use serde_json::{Map, Value, json};
 
-use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{Source, check_distinct, name_of, parse_number};
-use crate::memory::MemoryCap;
-use crate::progress::Watcher;
-use crate::report::printable;
-use crate::rescue::write_or_rescue;
-use crate::summary::print_json;
-use crate::write;
+use crate::files::input::{Source, check_distinct, name_of, parse_number};
+use crate::files::rescue::write_or_rescue;
+use crate::files::write;
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::progress::Watcher;
+use crate::terminal::report::printable;
+use crate::terminal::summary::print_json;
 
 /// How far the population is written for a pattern that has no end.
 const ENDLESS_HISTORY: u64 = 10_000;

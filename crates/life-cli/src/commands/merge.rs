@@ -5,8 +5,8 @@ use std::time::Instant;
 
 use clap::Args;
 
-use crate::failure::{Cause, Failure, Outcome};
-use crate::results::{self, Folder};
+use crate::files::results::{self, Folder};
+use crate::process::failure::{Cause, Failure, Outcome};
 
 /// Join the results of searches that had the same settings
 #[derive(Args)]

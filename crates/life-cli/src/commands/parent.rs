@@ -7,13 +7,13 @@ use clap::Args;
 use life_core::analysis::Ancestry;
 use life_core::format::Format;
 
-use crate::failure::{Failure, Outcome};
-use crate::input::{Input, Loaded, parse_number, parse_small};
-use crate::memory::MemoryCap;
-use crate::output::Output;
-use crate::rescue::write_or_rescue;
-use crate::summary::Reporting;
-use crate::write;
+use crate::files::input::{Input, Loaded, parse_number, parse_small};
+use crate::files::output::Output;
+use crate::files::rescue::write_or_rescue;
+use crate::files::write;
+use crate::process::failure::{Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::summary::Reporting;
 
 /// Find a pattern's parents, or prove that it has none
 #[derive(Args)]
@@ -90,7 +90,7 @@ impl Parent {
     #[cfg(not(feature = "sat"))]
     fn search(&self, _: &Ancestry, _: Format) -> Outcome {
         Err(Failure::new(
-            crate::failure::Cause::Failed,
+            crate::process::failure::Cause::Failed,
             "this life-cli was built without the feature `sat`",
         )
         .help("--dimacs writes the problem for another solver"))
@@ -100,8 +100,8 @@ impl Parent {
     fn search(&self, question: &Ancestry, format: Format) -> Outcome {
         use std::ops::ControlFlow;
 
-        use crate::destination::is_stream;
-        use crate::ending::{self, Results};
+        use crate::files::destination::is_stream;
+        use crate::process::ending::{self, Results};
 
         let question = self
             .count
@@ -119,7 +119,7 @@ impl Parent {
         self.reporting.check(&self.output, format)?;
         let deferral = ending::defer();
         let timeout = self.timeout.unwrap_or(Duration::MAX);
-        let mut watcher = crate::progress::Watcher::new(
+        let mut watcher = crate::terminal::progress::Watcher::new(
             &u64::from(self.timeout.is_some()).into(),
             self.reporting.quiet,
         );
@@ -151,7 +151,10 @@ impl Parent {
                 let written = output.write(parent, format);
                 written.inspect_err(|_| ending::keep(unsaved_from(number as usize - 1)))?;
                 if let Some(path) = output.file().filter(|_| number > 1 && !self.reporting.quiet) {
-                    crate::report::note(&format!("parent {number} is in {}", path.display()));
+                    crate::terminal::report::note(&format!(
+                        "parent {number} is in {}",
+                        path.display()
+                    ));
                 }
             }
             ending::forget();

@@ -8,10 +8,10 @@ use life_core::builtin;
 use life_core::format::KeyFile;
 use serde_json::json;
 
-use crate::failure::{Failure, Outcome};
-use crate::input::{name_of, read_file};
-use crate::report::printable;
-use crate::summary::print_json;
+use crate::files::input::{name_of, read_file};
+use crate::process::failure::{Failure, Outcome};
+use crate::terminal::report::printable;
+use crate::terminal::summary::print_json;
 
 /// List the built-in patterns, or the shapes of a LIFE.KEY
 #[derive(Args)]

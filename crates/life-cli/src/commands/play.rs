@@ -7,11 +7,11 @@ use life_core::editor::{Action, Editor, Speed};
 use life_core::{Board, Document, builtin};
 
 use super::patterns::read_keys;
-use crate::failure::Outcome;
-use crate::input::{Source, parse_depth, parse_speed};
-use crate::memory::MemoryCap;
+use crate::files::input::{Source, parse_depth, parse_speed};
 use crate::play::{self, App};
-use crate::screen;
+use crate::process::failure::Outcome;
+use crate::process::memory::MemoryCap;
+use crate::terminal::screen;
 
 /// Draw patterns and run them, by mouse or keyboard
 #[derive(Args)]

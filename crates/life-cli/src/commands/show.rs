@@ -7,9 +7,9 @@ use clap::Args;
 use life_core::analysis::{Cause as Why, Change, changes};
 use life_core::{Bounds, Document, Grid};
 
-use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{Source, parse_number};
-use crate::memory::{self, MemoryCap};
+use crate::files::input::{Source, parse_number};
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::memory::{self, MemoryCap};
 
 /// The longest side that is drawn.
 const MAX_SIDE: u64 = 1000;

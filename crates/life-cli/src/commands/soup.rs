@@ -10,12 +10,13 @@ use life_core::Board;
 use life_core::analysis::{Limits, SoupSearch, Soups, Tally};
 use life_core::format::Format;
 
-use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{World, parse_bounded, parse_density, parse_number};
-use crate::memory::MemoryCap;
-use crate::progress::Watcher;
-use crate::results::{self, Folder};
-use crate::{ending, report};
+use crate::files::input::{World, parse_bounded, parse_density, parse_number};
+use crate::files::results::{self, Folder};
+use crate::process::ending;
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::progress::Watcher;
+use crate::terminal::report;
 
 /// Batches take about this long, so that Ctrl-C and the bar are prompt.
 const BATCH_TIME: Duration = Duration::from_millis(200);

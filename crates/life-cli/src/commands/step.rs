@@ -3,13 +3,13 @@
 use clap::Args;
 use life_core::{Count, Engine, ErrorKind, VectorPath};
 
-use crate::ending;
-use crate::failure::{Failure, Outcome};
-use crate::input::{Input, Loaded};
-use crate::memory::MemoryCap;
-use crate::output::Output;
-use crate::progress::Watcher;
-use crate::summary::{Reporting, describe, summarise};
+use crate::files::input::{Input, Loaded};
+use crate::files::output::Output;
+use crate::process::ending;
+use crate::process::failure::{Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::progress::Watcher;
+use crate::terminal::summary::{Reporting, describe, summarise};
 
 /// Advance a pattern by exactly N generations
 #[derive(Args)]

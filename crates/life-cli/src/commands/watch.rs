@@ -17,13 +17,13 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use crate::ending::{self, Results};
-use crate::failure::{Failure, Outcome};
-use crate::input::{Source, World, parse_density, parse_number, parse_speed};
-use crate::memory::MemoryCap;
+use crate::files::input::{Source, World, parse_density, parse_number, parse_speed};
+use crate::files::records::Records;
 use crate::play::speed_name;
-use crate::records::Records;
-use crate::screen::{self, Event, Screen, dots};
+use crate::process::ending::{self, Results};
+use crate::process::failure::{Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::screen::{self, Event, Screen, dots};
 
 /// Nine times the DOS program's screen.
 const SIZE: (u32, u32) = (240, 150);

@@ -3,7 +3,7 @@
 use life_core::{Bounds, Count, Overview, Pattern};
 
 use super::{ALIVE, Canvas, DEAD, LINE, Shade};
-use crate::failure::Outcome;
+use crate::process::failure::Outcome;
 
 /// A cell's side in pixels where there is room for it.
 const LARGEST_CELL: u32 = 16;

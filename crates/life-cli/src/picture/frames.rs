@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use life_core::{Count, Document, Settings, Universe};
 
-use crate::failure::{Failure, Outcome};
-use crate::progress::Watcher;
+use crate::process::failure::{Failure, Outcome};
+use crate::terminal::progress::Watcher;
 
 /// Evenly spaced generations, from a document's own on.
 pub struct Frames {

@@ -10,8 +10,8 @@ use embedded_graphics::primitives::{Polyline, PrimitiveStyle};
 use embedded_graphics::text::{Baseline, Text};
 
 use super::{ALIVE, Area, Canvas, DEAD, Palette, Shade};
-use crate::failure::Outcome;
-use crate::memory;
+use crate::process::failure::Outcome;
+use crate::process::memory;
 
 pub struct Raster {
     size: [u32; 2],

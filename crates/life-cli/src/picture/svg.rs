@@ -6,9 +6,9 @@ use std::io::Write;
 use life_core::Document;
 
 use super::{ALIVE, Area, Canvas, DEAD, LETTER, Palette, Shade};
-use crate::failure::Outcome;
-use crate::memory;
-use crate::report::printable;
+use crate::process::failure::Outcome;
+use crate::process::memory;
+use crate::terminal::report::printable;
 
 pub struct Svg {
     size: [u32; 2],

@@ -13,11 +13,12 @@ use super::bindings::{self, Command};
 use super::chooser::Reply;
 use super::dialogs::{self, Choice, Dialog, Prompt};
 use super::view;
-use crate::failure::{Cause, Failure, Outcome};
-use crate::input::{Loaded, Source, format_of, name_of};
-use crate::rescue::Unsaved;
-use crate::screen::dots;
-use crate::{ending, output};
+use crate::files::input::{Loaded, Source, format_of, name_of};
+use crate::files::output;
+use crate::files::rescue::Unsaved;
+use crate::process::ending;
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::terminal::screen::dots;
 
 pub struct App {
     pub editor: Editor,

@@ -3,7 +3,7 @@
 use life_core::editor::{Action, Mode};
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use crate::screen::is_ctrl_c;
+use crate::terminal::screen::is_ctrl_c;
 
 /// An action of the editor, or something that needs a dialog or a file first.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -10,8 +10,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding};
 
 use super::bindings::character;
-use crate::report::printable;
-use crate::screen::is_ctrl_c;
+use crate::terminal::report::printable;
+use crate::terminal::screen::is_ctrl_c;
 
 pub struct Item<T> {
     pub key: Option<char>,

@@ -144,6 +144,6 @@ fn depths(field: &str) -> Vec<Item<Choice>> {
     };
     match field {
         "" => [u64::MAX, 10, 100, 1000].map(item).into(),
-        _ => crate::input::parse_depth(field).into_iter().map(item).collect(),
+        _ => crate::files::input::parse_depth(field).into_iter().map(item).collect(),
     }
 }

@@ -18,8 +18,8 @@ use life_core::editor::{Editor, Speed, Task};
 pub use self::app::App;
 use self::parent::ParentSearch;
 pub use self::view::speed_name;
-use crate::failure::{Failure, Outcome};
-use crate::screen::{Event, Screen};
+use crate::process::failure::{Failure, Outcome};
+use crate::terminal::screen::{Event, Screen};
 
 /// What the other threads send.
 enum Message {

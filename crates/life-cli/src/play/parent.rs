@@ -7,8 +7,8 @@ use std::thread;
 use life_core::Document;
 
 use super::Message;
-use crate::failure::{Cause, Failure, Outcome};
-use crate::screen::Event;
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::terminal::screen::Event;
 
 /// Dropping it calls the search off.
 pub struct ParentSearch {

@@ -8,9 +8,9 @@ use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::bindings::{BAR, Command};
-use crate::glyphs::brief;
-use crate::report::printable;
-use crate::screen::dots;
+use crate::terminal::glyphs::brief;
+use crate::terminal::report::printable;
+use crate::terminal::screen::dots;
 
 /// The title, the board, the status and the bar.
 pub fn layout(screen: Rect) -> [Rect; 4] {

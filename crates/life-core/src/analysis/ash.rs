@@ -11,9 +11,9 @@ use super::lcm;
 use super::orbit::{Effort, Orbit, anchor};
 use super::separate::{Groups, separate};
 use crate::cell_list::{self, Cell};
-use crate::error::Result;
-use crate::memory::{self, TryRoom, TryVec};
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom, TryVec};
 
 /// Live cells that are further apart than this on either axis share no neighbour.
 pub(super) const REACH: i64 = 2;

@@ -5,13 +5,13 @@ use alloc::{string::String, vec::Vec};
 use super::ash::{REACH, Sieve};
 use super::orbit::Effort;
 use super::{Poll, Watch, report};
-use crate::board::Edges;
 use crate::cell_list::Cell;
 use crate::engine::{DenseStepper, Settings, Stepper};
-use crate::error::Result;
+use crate::geometry::board::Edges;
 use crate::grid::Grid;
-use crate::memory::{self, TryVec};
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
 
 /// Generations between fingerprints.
 const SAMPLE: u64 = 12;

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{Result, error};
 use crate::grid::Grid;
-use crate::memory::TryVec;
 use crate::rule::{CENTRE, Rule};
+use crate::support::error::{Result, error};
+use crate::support::memory::TryVec;
 
 /// What happens to a cell, and why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

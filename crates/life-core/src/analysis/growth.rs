@@ -11,10 +11,10 @@ use hashbrown::HashMap;
 use super::Poll;
 use crate::document::Document;
 use crate::engine::{Settings, start_with};
-use crate::error::{ErrorKind, Result};
-use crate::memory::TryRoom;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::error::{ErrorKind, Result};
+use crate::support::memory::TryRoom;
 
 const FAR_PERIODS: u64 = 1 << 20;
 /// A pattern that is as regular as it seems gets there within this many progress reports.

@@ -9,9 +9,9 @@ use super::plane::{Ending, Runner};
 use super::{Watch, board, orbit, report, steady_rule};
 use crate::document::Document;
 use crate::engine::{Progress, Settings};
-use crate::error::Result;
-use crate::memory::{self, TryVec};
-use crate::number::{Coord, Count};
+use crate::geometry::number::{Coord, Count};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
 
 /// What a pattern is, or becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -40,8 +40,8 @@ use core::ops::ControlFlow;
 
 use num_integer::Integer;
 
-use crate::error::{Result, error};
 use crate::rule::Rule;
+use crate::support::error::{Result, error};
 
 /// Is told the generation now and then, and can cancel.
 type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;

@@ -3,11 +3,11 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::Poll;
+use crate::cell_list::wechsler;
 use crate::cell_list::{self, Cell};
-use crate::error::Result;
-use crate::memory::{self, TryVec};
 use crate::rule::Rule;
-use crate::wechsler;
+use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
 
 /// Longer codes become `ov_` labels, as in Catagolue.
 const MAX_CODE: usize = 1280;

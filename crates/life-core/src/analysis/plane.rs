@@ -8,10 +8,10 @@ use super::orbit::Effort;
 use super::{Watch, lcm, report, steady_rule};
 use crate::cell_list::{self, Cell};
 use crate::engine::{Engine, Settings, Tiled};
-use crate::error::Result;
 use crate::kernel::Kernel;
-use crate::memory::TryVec;
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
 
 /// Generations between looks at the population. The common periods divide it.
 const SAMPLE: u64 = 24;

@@ -10,7 +10,7 @@ use super::tally::{Record, Tally};
 use super::{Watch, board, report};
 use crate::cell_list::Cell;
 use crate::engine::{Progress, Settings};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// A search that can be extended range by range. Its results depend on the soups alone, and not on
 /// the threads or on how the ranges were cut.

@@ -10,9 +10,9 @@ use hashbrown::HashMap;
 use super::Poll;
 use super::orbit::Orbit;
 use crate::cell_list::Cell;
-use crate::error::Result;
-use crate::memory::{self, TryRoom, TryVec};
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom, TryVec};
 
 /// More islands than this that all depend on each other stay one object.
 const MAX_SEARCHED: usize = 12;
@@ -127,7 +127,7 @@ fn partition(mut islands: Vec<usize>, stands_alone: impl Fn(&[usize]) -> bool) -
         }
     }
     let members = |mask: usize| {
-        crate::bits::ones(mask as u64).map(|at| islands[at as usize]).collect::<Vec<_>>()
+        crate::support::bits::ones(mask as u64).map(|at| islands[at as usize]).collect::<Vec<_>>()
     };
     let all = (1 << islands.len()) - 1;
     let valid: Vec<bool> = (0..=all).map(|mask| stands_alone(&members(mask))).collect();

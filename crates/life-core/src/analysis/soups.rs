@@ -4,14 +4,14 @@ use alloc::{format, string::String, vec::Vec};
 use sha2::{Digest, Sha256};
 
 use super::identify::Limits;
-use crate::board::Board;
 use crate::cell_list::Cell;
 use crate::document::Document;
-use crate::error::{Result, error};
+use crate::geometry::board::Board;
 use crate::grid::Grid;
-use crate::memory::TryVec;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::error::{Result, error};
+use crate::support::memory::TryVec;
 
 const MAX_SIDE: u32 = 4096;
 
@@ -138,7 +138,7 @@ impl Soups {
         if self.size == (16, 16) && self.density == 0.5 {
             for (y, &row) in (0..).zip(hash.as_chunks().0) {
                 cells.extend(
-                    crate::bits::ones(u16::from_be_bytes(row).reverse_bits().into())
+                    crate::support::bits::ones(u16::from_be_bytes(row).reverse_bits().into())
                         .map(|x| (i64::from(x), y)),
                 );
             }

@@ -7,8 +7,8 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::identify::Fate;
 use super::soups::Soups;
-use crate::error::{Result, error};
-use crate::number::Count;
+use crate::geometry::number::Count;
+use crate::support::error::{Result, error};
 
 /// How many of the first soups that hold an object are kept.
 const SAMPLES: usize = 10;

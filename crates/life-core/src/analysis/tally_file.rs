@@ -8,7 +8,7 @@ use alloc::{format, vec::Vec};
 use super::identify::Fate;
 use super::soups::Soups;
 use super::tally::{Record, Tally};
-use crate::error::{Error, Quoted, Result, error};
+use crate::support::error::{Error, Quoted, Result, error};
 
 const MAGIC: &str = "life-search";
 const VERSION: &str = "1";

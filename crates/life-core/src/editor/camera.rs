@@ -3,8 +3,8 @@
 use num_bigint::BigInt;
 use num_traits::{Euclid, ToPrimitive};
 
-use crate::bounds::Bounds;
-use crate::number::{Coord, Count};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::pattern::overview::Scale;
 
 /// At this zoom a cell is 8 dots wide.

@@ -1,12 +1,12 @@
 //! The shape that is being placed, and what placing it does.
 
-use crate::bounds::Bounds;
 use crate::document::Document;
-use crate::error::Result;
 use crate::format::KeyShape;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Coord;
 use crate::grid::Grid;
-use crate::number::Coord;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
 
 /// What [`Action::Place`](super::Action::Place) does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

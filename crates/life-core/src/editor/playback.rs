@@ -8,11 +8,11 @@ use core::{ops::ControlFlow, time::Duration};
 use alloc::boxed::Box;
 
 use crate::document::Document;
+use crate::engine::history::History;
 use crate::engine::{Progress, Settings, Universe, start_with};
-use crate::error::{ErrorKind, Result, error};
-use crate::history::History;
-use crate::number::Count;
+use crate::geometry::number::Count;
 use crate::pattern::Pattern;
+use crate::support::error::{ErrorKind, Result, error};
 
 const FRAMES_A_SECOND: u64 = 30;
 /// Generations a second. After the last comes the full rate.

@@ -12,8 +12,8 @@ use crate::analysis::{Limits, identify_with};
 use crate::cell_list::Cell;
 use crate::document::Document;
 use crate::engine::{Progress, Settings, Universe, start};
-use crate::error::Result;
-use crate::number::Count;
+use crate::geometry::number::Count;
+use crate::support::error::Result;
 
 /// A run that has not settled by then is given up.
 const MAX_GENERATIONS: u64 = 100_000;

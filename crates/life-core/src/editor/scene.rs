@@ -5,11 +5,11 @@ use num_bigint::BigInt;
 use num_traits::Euclid;
 
 use super::camera::Camera;
-use crate::board::Board;
-use crate::bounds::Bounds;
-use crate::error::Result;
-use crate::number::Coord;
+use crate::geometry::board::Board;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Coord;
 use crate::pattern::Pattern;
+use crate::support::error::Result;
 
 /// The least dots between two lines of the background grid, unless every cell has one.
 const GRID_GAP: u32 = 10;

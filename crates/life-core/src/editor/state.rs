@@ -6,14 +6,14 @@ use super::cursor::{Cursor, Mode};
 use super::playback::{Playback, Speed, Task};
 use super::scene::{Ink, Scene};
 use super::undo::{Undo, Work};
-use crate::bounds::Bounds;
 use crate::document::Document;
 use crate::engine::Settings;
-use crate::error::{Result, error};
 use crate::format::{KeyFile, KeyShape};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Coord;
 use crate::grid::Grid;
-use crate::number::Coord;
 use crate::pattern::Pattern;
+use crate::support::error::{Result, error};
 
 /// The most of the unbounded plane that is filled at once, along each side.
 const MAX_FILL: u64 = 4096;

@@ -8,14 +8,14 @@ use super::settings::{Engine, Settings};
 use super::sparse::SparseStepper;
 use super::stepper::Stepper;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
-use crate::board::{Board, Surface};
 use crate::document::check_fit;
-use crate::error::{Result, error};
+use crate::geometry::board::{Board, Surface};
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::memory;
-use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::error::{Result, error};
+use crate::support::memory;
 
 /// What a changing cell costs the sparse stepper, in the unit of [`DenseStepper::cost`].
 /// The `crossover` benchmark measures both.

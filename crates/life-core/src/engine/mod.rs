@@ -4,6 +4,7 @@ mod bounded;
 mod cycle;
 mod dense;
 mod hashlife;
+pub(crate) mod history;
 mod plane;
 mod race;
 mod settings;
@@ -28,8 +29,8 @@ pub(crate) use self::universe::Watch;
 pub(crate) use self::universe::cancelled;
 pub use self::universe::{Progress, Universe};
 use crate::document::Document;
-use crate::error::{Result, error};
-use crate::memory;
+use crate::support::error::{Result, error};
+use crate::support::memory;
 
 /// Makes a universe from a document's cells, rule, board and generation.
 ///

@@ -7,15 +7,15 @@ use super::race::Race;
 use super::settings::{Engine, Settings};
 use super::tiled::Tiled;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
-use crate::board::Board;
-use crate::error::Result;
+use crate::geometry::board::Board;
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
 use crate::kernel::Kernel;
-use crate::memory;
-use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::pattern::tree::Tree;
 use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory;
 
 /// What it costs to put an 8×8 leaf into the tiles.
 const LEAF_LOAD_COST: f64 = 200.0;

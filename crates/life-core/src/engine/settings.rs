@@ -2,8 +2,8 @@
 
 use core::{fmt, str::FromStr};
 
-use crate::error::{Error, Quoted, Result, error};
 use crate::kernel::{Isa, VectorPath};
+use crate::support::error::{Error, Quoted, Result, error};
 
 /// A way to compute generations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

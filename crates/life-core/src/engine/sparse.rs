@@ -11,11 +11,12 @@ use alloc::{format, vec::Vec};
 
 use super::settings::Settings;
 use super::stepper::{Stepper, check_same_board};
-use crate::board::Surface;
-use crate::error::{Result, error};
+use crate::geometry::board::Surface;
 use crate::grid::Grid;
 use crate::rule::Rule;
-use crate::{bits, memory};
+use crate::support::bits;
+use crate::support::error::{Result, error};
+use crate::support::memory;
 
 const COUNT: u8 = 0b1111;
 const ALIVE: u8 = 1 << 4;

@@ -1,8 +1,8 @@
 //! The interface of the steppers for bounded boards.
 
-use crate::board::Surface;
-use crate::error::{Result, error};
+use crate::geometry::board::Surface;
 use crate::grid::Grid;
+use crate::support::error::{Result, error};
 
 /// Advances a bounded board.
 ///

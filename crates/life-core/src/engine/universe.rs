@@ -5,15 +5,15 @@ use core::{fmt, ops::ControlFlow};
 use alloc::boxed::Box;
 
 use super::settings::Engine;
-use crate::board::Board;
-use crate::bounds::Bounds;
 use crate::document::Document;
-use crate::error::{Error, Result, error};
+use crate::geometry::board::Board;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::memory;
-use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
+use crate::support::error::{Error, Result, error};
+use crate::support::memory;
 
 /// Keeps [`Universe`] free to grow.
 pub trait Sealed {}

@@ -7,10 +7,11 @@ use core::fmt::Write;
 
 use super::draft::Draft;
 use super::input::Lines;
+use crate::cell_list::wechsler;
 use crate::document::Document;
-use crate::error::{Quoted, Result, error};
 use crate::pattern::Pattern;
-use crate::{memory, wechsler};
+use crate::support::error::{Quoted, Result, error};
+use crate::support::memory;
 
 /// What follows `xs4_`, `xp2_` or `xq4_`.
 fn cells_of(text: &str) -> Option<&str> {

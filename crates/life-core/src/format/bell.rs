@@ -4,8 +4,8 @@
 
 use super::input::Line;
 use super::picture::Picture;
-use crate::error::{Result, error};
 use crate::pattern::builder::{Builder, MAX_SPAN};
+use crate::support::error::{Result, error};
 
 pub(super) fn is_placement(text: &str) -> bool {
     let is_move = |byte: u8| byte.is_ascii_digit() || b"hjkl".contains(&byte);

@@ -4,9 +4,9 @@
 //! that board, and any other is its own board, 320 wide.
 
 use super::draft::Draft;
-use crate::bits;
-use crate::error::{Result, error};
 use crate::pattern::builder::Builder;
+use crate::support::bits;
+use crate::support::error::{Result, error};
 
 const ROW_BYTES: usize = 40;
 

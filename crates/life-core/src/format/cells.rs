@@ -7,7 +7,7 @@ use super::draft::Draft;
 use super::input::{Line, Lines};
 use super::{bell, labels, picture};
 use crate::document::Document;
-use crate::error::Result;
+use crate::support::error::Result;
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     fn comment(line: Line<'_>) -> Option<&str> {

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::input::{Line, Lines};
 use super::sized::{self, StatedSize};
 use super::{Format, apgcode, bell, excerpt, foreign, life106, matrix, picture, rle};
-use crate::error::{Quoted, Result, WarningKind, error};
+use crate::support::error::{Quoted, Result, WarningKind, error};
 
 /// Where a file's pattern is, and how to read it.
 pub(super) struct Found<'a> {

@@ -4,12 +4,12 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::input::Line;
 use super::{Decoded, Format, ReadOptions};
-use crate::board::{Board, Edges, Surface};
 use crate::document::Document;
-use crate::error::{Result, Warning, WarningKind};
-use crate::number::{Coord, Count};
+use crate::geometry::board::{Board, Edges, Surface};
+use crate::geometry::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, parse};
+use crate::support::error::{Result, Warning, WarningKind};
 
 /// The Amiga program's board, which a `.pat` file has unless it names another.
 const PAT_BOARD: Surface = Surface { width: 318, height: 188, edges: Edges::Dead };

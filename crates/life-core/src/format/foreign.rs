@@ -3,7 +3,7 @@
 use super::input::{Line, Lines};
 use super::life106;
 use super::matrix;
-use crate::error::{Quoted, Result, error};
+use crate::support::error::{Quoted, Result, error};
 
 const IMAGE: &str = "this is an image, not a pattern; get the pattern as RLE or plaintext";
 

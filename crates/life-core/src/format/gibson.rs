@@ -13,8 +13,8 @@ use super::input::{Line, Lines};
 use super::labels;
 use super::picture::{self, Style};
 use crate::document::Document;
-use crate::error::{Quoted, Result, WarningKind, error};
 use crate::pattern::builder::Builder;
+use crate::support::error::{Quoted, Result, WarningKind, error};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Expecting {

@@ -9,8 +9,8 @@ use alloc::{format, string::String, vec::Vec};
 
 use super::input::{self, Line, Lines, Text};
 use super::{excerpt, foreign};
-use crate::error::{Quoted, Result, error};
 use crate::grid::Grid;
+use crate::support::error::{Quoted, Result, error};
 
 const MAX_SHAPES: usize = 100;
 const MAX_SIDE: u32 = 16;

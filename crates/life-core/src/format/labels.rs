@@ -5,7 +5,7 @@ use core::fmt::{self, Write};
 use super::draft::Draft;
 use super::input::strip_prefix_ignoring_case;
 use crate::document::Document;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// Writes `#N`, `#O` and `#C` lines.
 pub(super) fn write_lettered(document: &Document, out: &mut dyn Write) -> fmt::Result {

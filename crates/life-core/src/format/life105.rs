@@ -9,11 +9,11 @@ use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::{labels, picture, rle};
 use crate::document::Document;
-use crate::error::{Result, error};
-use crate::memory::TryVec;
-use crate::number::Coord;
+use crate::geometry::number::Coord;
 use crate::pattern::{Pattern, Run};
 use crate::rule::{Counts, Digits, Rule};
+use crate::support::error::{Result, error};
+use crate::support::memory::TryVec;
 
 /// Lines may have 80 characters.
 const BLOCK_WIDTH: u64 = 80;

@@ -9,10 +9,10 @@ use super::input::{Line, Lines};
 use super::life105::{self, Scattered};
 use super::rle;
 use crate::document::Document;
-use crate::error::{Quoted, Result, error};
-use crate::memory::TryVec;
-use crate::number::Coord;
+use crate::geometry::number::Coord;
 use crate::pattern::Run;
+use crate::support::error::{Quoted, Result, error};
+use crate::support::memory::TryVec;
 
 /// Whether a line is two whole numbers, in brackets or not.
 pub(super) fn is_pair(text: &str) -> bool {

@@ -3,11 +3,11 @@
 use alloc::{format, vec::Vec};
 
 use super::Format;
-use crate::board::Edges;
 use crate::document::Document;
-use crate::error::{Result, Warning, WarningKind, error};
-use crate::number::{Coord, MAX_BITS_IN_FILE};
+use crate::geometry::board::Edges;
+use crate::geometry::number::{Coord, MAX_BITS_IN_FILE};
 use crate::rule::Rule;
+use crate::support::error::{Result, Warning, WarningKind, error};
 
 /// Refuses a number that the reader would refuse.
 pub(super) fn check_numbers(format: Format, document: &Document) -> Result<()> {

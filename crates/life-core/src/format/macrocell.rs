@@ -11,13 +11,13 @@ use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::labels;
 use crate::document::Document;
-use crate::error::{Quoted, Result, error};
-use crate::memory::{Memo, TryVec};
-use crate::number::Coord;
+use crate::geometry::number::Coord;
 use crate::pattern::Pattern;
 use crate::pattern::forest::Forest;
 use crate::pattern::reframe::Sink;
 use crate::pattern::tree::{EMPTY, Id, LEAF_LEVEL, Quad, check_level};
+use crate::support::error::{Quoted, Result, error};
+use crate::support::memory::{Memo, TryVec};
 
 /// The most nodes of a grid that the writer remembers. A grid with more has few that repeat, and
 /// a larger table would only miss the cache.

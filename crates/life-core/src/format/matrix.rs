@@ -7,8 +7,8 @@ use super::draft::Draft;
 use super::input::{Line, Lines};
 use super::picture::{self, Picture, Style};
 use crate::document::Document;
-use crate::error::{Quoted, Result, error};
 use crate::pattern::builder::Builder;
+use crate::support::error::{Quoted, Result, error};
 
 fn is_separator(character: char) -> bool {
     character.is_whitespace() || ",;|\"[]{}".contains(character)

@@ -42,11 +42,11 @@ use self::detect::Found;
 use self::draft::Draft;
 use self::input::Text;
 pub use self::keys::{KeyFile, KeyShape};
-use crate::board::Board;
 use crate::document::Document;
-use crate::error::{Error, Quoted, Result, Warning, WarningKind, error};
-use crate::memory::TryRoom;
+use crate::geometry::board::Board;
 use crate::rule::Rule;
+use crate::support::error::{Error, Quoted, Result, Warning, WarningKind, error};
+use crate::support::memory::TryRoom;
 
 /// Turns bytes into a document.
 pub trait Decode {

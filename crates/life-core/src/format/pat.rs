@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::input::{Line, Lines};
 use super::{cells, labels, picture, rle};
 use crate::document::Document;
-use crate::error::{Quoted, Result, WarningKind, error};
+use crate::support::error::{Quoted, Result, WarningKind, error};
 
 const VERSION: &str = "1";
 

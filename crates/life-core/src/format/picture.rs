@@ -7,9 +7,9 @@ use alloc::string::String;
 use super::Format;
 use super::input::{Line, Lines, is_invisible};
 use crate::document::Document;
-use crate::error::{Result, error};
 use crate::pattern::builder::Builder;
 use crate::pattern::{Pattern, Run};
+use crate::support::error::{Result, error};
 
 /// The most cells, dead or alive, that are written as a picture.
 const MAX_AREA: u128 = 1 << 30;

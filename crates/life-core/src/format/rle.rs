@@ -10,15 +10,15 @@ use super::detect::shows_pattern;
 use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines, is_invisible};
 use super::{labels, picture};
-use crate::board::Board;
 use crate::document::Document;
-use crate::error::{Error, Quoted, Result, WarningKind, error};
+use crate::geometry::board::Board;
+use crate::geometry::number::Coord;
 use crate::grid::Grid;
-use crate::number::Coord;
 use crate::pattern::Run;
 use crate::pattern::builder::MAX_SPAN;
 use crate::pattern::canvas::Canvas;
 use crate::rule::parse;
+use crate::support::error::{Error, Quoted, Result, WarningKind, error};
 
 const LINE_LENGTH: usize = 70;
 const AMONG_RUNS: &str = "among the runs, which are made of counts, `b`, `o`, `$` and `!`";

@@ -18,8 +18,8 @@ use super::draft::Draft;
 use super::input::{Line, Lines};
 use super::picture::{self, Picture};
 use super::{Format, matrix};
-use crate::error::{Result, WarningKind, error};
-use crate::number::Count;
+use crate::geometry::number::Count;
+use crate::support::error::{Result, WarningKind, error};
 
 pub(super) struct StatedSize<'a> {
     pub first_line: Line<'a>,

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::input::Lines;
 use super::picture::{self, Picture, Style};
 use crate::document::Document;
-use crate::error::{Result, WarningKind};
+use crate::support::error::{Result, WarningKind};
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let Picture { pattern, size: [width, height], is_even } = picture::read(lines)?;

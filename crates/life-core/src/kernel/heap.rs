@@ -4,8 +4,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use crate::error::Result;
-use crate::memory;
+use crate::support::error::Result;
+use crate::support::memory;
 
 /// The system's allocator with a count of the bytes in use, so that a whole program can be held to
 /// a memory limit.

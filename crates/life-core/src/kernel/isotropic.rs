@@ -141,7 +141,7 @@ impl Isotropic {
         let mut lists = Self::default();
         for (centre, terms) in [dead & !alive, alive & !dead, dead & alive].into_iter().enumerate()
         {
-            for (contact, term) in crate::bits::ones(terms).map(|at| basis[at as usize]) {
+            for (contact, term) in crate::support::bits::ones(terms).map(|at| basis[at as usize]) {
                 lists.0[contact as usize][centre].push(term);
             }
         }

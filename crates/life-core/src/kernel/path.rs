@@ -4,7 +4,7 @@ use core::{fmt, str::FromStr};
 
 use super::portable::{self, Portable};
 use super::vector::Job;
-use crate::error::{Error, Quoted, Result, error};
+use crate::support::error::{Error, Quoted, Result, error};
 
 /// The vector instructions that the kernel runs on. Every path gives the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

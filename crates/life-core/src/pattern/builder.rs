@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use super::Pattern;
 use super::forest::Forest;
 use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
-use crate::error::Result;
-use crate::memory::TryVec;
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
 
 /// Coordinates given to a builder, and the sides of a pattern that is read as runs, stay below this.
 pub(crate) const MAX_SPAN: u64 = 1 << 60;

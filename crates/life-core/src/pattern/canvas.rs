@@ -3,9 +3,9 @@
 use super::Pattern;
 use super::builder::Builder;
 use super::runs::Joiner;
-use crate::bits;
-use crate::error::Result;
 use crate::grid::Grid;
+use crate::support::bits;
+use crate::support::error::Result;
 
 /// For busy patterns a grid is several times smaller than a tree, and faster to fill.
 #[derive(Default)]

@@ -7,8 +7,8 @@ use hashbrown::HashMap;
 
 use super::reframe::Sink;
 use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Quad, Tree};
-use crate::error::{Error, Result, error};
-use crate::memory::{self, TryRoom, TryVec};
+use crate::support::error::{Error, Result, error};
+use crate::support::memory::{self, TryRoom, TryVec};
 
 /// A tree under construction.
 ///

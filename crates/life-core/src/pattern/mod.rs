@@ -19,11 +19,11 @@ use self::forest::Forest;
 pub use self::overview::Overview;
 pub(crate) use self::runs::Run;
 use self::tree::Tree;
-use crate::bounds::Bounds;
-use crate::error::{Result, error};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::memory;
-use crate::number::{Coord, Count};
+use crate::support::error::{Result, error};
+use crate::support::memory;
 
 /// Copies of a pattern share their cells, on any CPU that can count references atomically.
 #[cfg(target_has_atomic = "ptr")]

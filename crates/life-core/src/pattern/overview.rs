@@ -6,12 +6,12 @@ use num_traits::ToPrimitive;
 
 use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
 use super::{Cells, Pattern};
-use crate::bits;
-use crate::bounds::Bounds;
-use crate::error::{Result, error};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::memory;
-use crate::number::{Coord, Count};
+use crate::support::bits;
+use crate::support::error::{Result, error};
+use crate::support::memory;
 
 /// A picture in which each dot stands for a square of cells. [`Pattern::overview`] makes one.
 #[derive(Clone, Debug, PartialEq)]

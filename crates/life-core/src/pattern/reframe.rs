@@ -4,11 +4,11 @@ use num_bigint::{BigInt, BigUint};
 
 use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Quad, Tree, inner_quad};
 use super::{Cells, Pattern};
-use crate::bounds::Bounds;
-use crate::error::{Result, error};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::memory::{Memo, TryVec};
-use crate::number::{Coord, Count};
+use crate::support::error::{Result, error};
+use crate::support::memory::{Memo, TryVec};
 
 /// Cutting a tree anew can multiply its distinct squares, by any factor in a crafted file.
 const MAX_GROWTH: usize = 64;

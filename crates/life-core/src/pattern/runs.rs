@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use super::builder::{Repeat, extend_band};
 use super::tree::{LEAF_LEVEL, Tree};
-use crate::bits;
-use crate::error::{Result, error};
 use crate::grid::Grid;
+use crate::support::bits;
+use crate::support::error::{Result, error};
 
 /// The most changes along one band, which caps the memory that a crafted tree can take.
 const MAX_BAND: usize = 1 << 25;

@@ -8,8 +8,8 @@ use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use crate::error::{Result, error};
-use crate::memory::{self, TryRoom};
+use crate::support::error::{Result, error};
+use crate::support::memory::{self, TryRoom};
 
 pub(crate) type Id = u32;
 /// North-west, north-east, south-west, south-east.
@@ -108,7 +108,8 @@ impl Tree {
             edge.dedup();
         }
         let cells = edge.iter().fold(0, |cells, &id| cells | self.leaf(id));
-        let offsets = crate::bits::ones(cells).map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
+        let offsets =
+            crate::support::bits::ones(cells).map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
         Ok(position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0))
     }
 

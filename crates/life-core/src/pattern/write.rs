@@ -6,9 +6,9 @@ use num_traits::ToPrimitive;
 use super::forest::Forest;
 use super::tree::{EMPTY, Id, LEAF_LEVEL, check_level};
 use super::{Cells, Pattern};
-use crate::error::Result;
+use crate::geometry::number::Coord;
 use crate::grid::Grid;
-use crate::number::Coord;
+use crate::support::error::Result;
 
 impl Pattern {
     /// Replaces the cells whose top-left one is `(x, y)` with `window`'s, dead and alive.
@@ -80,7 +80,7 @@ fn write(forest: &mut Forest, id: Id, level: u32, at: [BigInt; 2], window: &Grid
         for bit in 0..64 {
             let (x, y) = ((left + i64::from(bit % 8)) as u32, (top + i64::from(bit / 8)) as u32);
             if x < size[0] && y < size[1] {
-                crate::bits::put(&mut cells, bit, window.get(x, y));
+                crate::support::bits::put(&mut cells, bit, window.get(x, y));
             }
         }
         return forest.leaf(cells);

@@ -7,8 +7,8 @@ pub(crate) mod parse;
 
 use core::{fmt, str::FromStr};
 
-use crate::board::Board;
-use crate::error::{Error, Quoted, Result, error};
+use crate::geometry::board::Board;
+use crate::support::error::{Error, Quoted, Result, error};
 
 /// A 3×3 neighbourhood as nine bits. From high to low: NW, N, NE, W, centre, E, SW, S, SE.
 pub(crate) type Neighbourhood = u16;

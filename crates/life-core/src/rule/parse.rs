@@ -3,8 +3,8 @@
 use alloc::{format, string::String};
 
 use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, map, names};
-use crate::board::Board;
-use crate::error::{Quoted, Result, error};
+use crate::geometry::board::Board;
+use crate::support::error::{Quoted, Result, error};
 
 /// All that a rule string can say.
 #[derive(Clone, Copy)]

@@ -5,14 +5,14 @@ use std::io::Write;
 use life_core::{Bounds, Coord, Document};
 
 use super::{Job, Kind, MAX_SIDE, too_large};
-use crate::failure::Outcome;
-use crate::glyphs::brief;
 use crate::picture::cells::{LEAST_RULED_CELL, Look};
 use crate::picture::frames::Frames;
 use crate::picture::raster::{Animation, Raster};
 use crate::picture::svg::Svg;
 use crate::picture::{Canvas, LETTER, LINE, Palette, plot};
-use crate::report;
+use crate::process::failure::Outcome;
+use crate::terminal::glyphs::brief;
+use crate::terminal::report;
 
 /// Pixels around each frame of a sheet.
 const GUTTER: u32 = 6;

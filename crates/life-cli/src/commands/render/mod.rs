@@ -8,14 +8,15 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use life_core::{Bounds, Coord, Count, Settings};
 
-use crate::destination::Destination;
-use crate::failure::{Cause, Failure, Outcome};
-use crate::input::Input;
-use crate::memory::MemoryCap;
+use crate::files::destination::Destination;
+use crate::files::input::Input;
+use crate::files::rescue::write_or_rescue;
+use crate::files::write;
 use crate::picture::Rgb;
-use crate::progress::Watcher;
-use crate::rescue::write_or_rescue;
-use crate::{report, write};
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::memory::MemoryCap;
+use crate::terminal::progress::Watcher;
+use crate::terminal::report;
 
 const MAX_SIDE: u32 = 16_384;
 

@@ -4,8 +4,8 @@ use life_core::analysis::{Identity, Limits, identify_with};
 use life_core::{Count, Document, ErrorKind};
 
 use super::{Job, Kind, too_large};
-use crate::failure::Outcome;
 use crate::picture::frames::Frames;
+use crate::process::failure::Outcome;
 
 const MAX_FRAMES: u64 = 10_000;
 /// A GIF of a pattern that has no loop has this many frames.

@@ -6,13 +6,13 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, vec::Vec};
 
 use super::implicates::{Implicate, prime_implicates};
-use crate::bounds::Bounds;
 use crate::cell_list::Cell;
 use crate::document::Document;
-use crate::error::{Result, error};
-use crate::memory::TryRoom;
-use crate::number::{Coord, Count};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
 use crate::pattern::Pattern;
+use crate::support::error::{Result, error};
+use crate::support::memory::TryRoom;
 
 const MAX_CLAUSES: u64 = 5_000_000;
 /// Nine cells, the next state, and the closing 0.
@@ -212,7 +212,7 @@ impl Clauses {
             |bit: u32| inputs[bit as usize] * if implicate.alive >> bit & 1 == 1 { -1 } else { 1 };
         for literal in [if implicate.next { next } else { -next }]
             .into_iter()
-            .chain(crate::bits::ones(implicate.known.into()).map(differs))
+            .chain(crate::support::bits::ones(implicate.known.into()).map(differs))
         {
             // On a narrow torus a cell is its own neighbour.
             if literal == TRUE || self.literals[start..].contains(&-literal) {

@@ -35,7 +35,11 @@ pub(super) fn prime_implicates(rule: Rule) -> Vec<Implicate> {
     all.filter_map(|(known, alive)| {
         let needs = |bit: u32| settled[index(known & !(1 << bit), alive)].is_none();
         let next = settled[index(known, alive)]?;
-        crate::bits::ones(known.into()).all(needs).then_some(Implicate { known, alive, next })
+        crate::support::bits::ones(known.into()).all(needs).then_some(Implicate {
+            known,
+            alive,
+            next,
+        })
     })
     .collect()
 }

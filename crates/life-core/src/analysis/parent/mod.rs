@@ -13,7 +13,7 @@ pub use self::clauses::Clauses;
 #[cfg(feature = "sat")]
 pub use self::solve::{Parents, Verdict};
 use crate::document::Document;
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// A question about a pattern's past.
 ///

@@ -8,7 +8,7 @@ use super::solver::{Solver, population};
 use super::{Ancestry, Clauses};
 use crate::document::Document;
 use crate::engine::{Progress, Watch};
-use crate::error::{ErrorKind, Result};
+use crate::support::error::{ErrorKind, Result};
 
 /// What a search for parents has shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Converts a row between a grid's order and the kernel's, in which bit b of word j holds column
 //! `b·span + j`. Both directions are a transposition of bits, 64 words at a time.
 
-use crate::bits;
+use crate::support::bits;
 
 /// Calls `put(j, word)` for each word of the interleaved row.
 pub(super) fn interleave(row: &[u64], mut put: impl FnMut(usize, u64)) {

@@ -17,13 +17,14 @@ use self::slab::{Plan, Slab};
 use self::twist::Twist;
 use super::settings::Settings;
 use super::stepper::{Stepper, check_same_board};
-use crate::board::{Edges, Surface};
-use crate::error::Result;
+use crate::geometry::board::{Edges, Surface};
 use crate::grid::Grid;
 use crate::kernel::sweep::RowShape;
 use crate::kernel::{Isa, Kernel};
 use crate::rule::Rule;
-use crate::{bits, memory};
+use crate::support::bits;
+use crate::support::error::Result;
+use crate::support::memory;
 
 /// Steps a bounded board at a speed that does not depend on what is on it.
 ///

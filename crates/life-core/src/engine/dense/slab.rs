@@ -8,10 +8,10 @@ use core::ops::Range;
 
 use alloc::vec::Vec;
 
-use crate::error::Result;
 use crate::kernel::sweep::{Pass, RowShape, Seam, Wall};
 use crate::kernel::{Kernel, hints};
-use crate::memory;
+use crate::support::error::Result;
+use crate::support::memory;
 
 const CACHE_LINE_WORDS: usize = 8;
 

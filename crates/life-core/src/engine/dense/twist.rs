@@ -6,9 +6,9 @@
 use alloc::vec::Vec;
 
 use super::slab::{Plan, Slab};
-use crate::board::Surface;
-use crate::error::Result;
-use crate::memory::TryRoom;
+use crate::geometry::board::Surface;
+use crate::support::error::Result;
+use crate::support::memory::TryRoom;
 
 #[derive(Clone, Copy)]
 enum Row {
@@ -66,7 +66,7 @@ impl Twist {
                 Row::Ring(row) => slab.row_mut(row),
                 Row::Inbox(side) => &mut slab.inbox[side],
             };
-            crate::bits::put(&mut row[to.1], to.2, alive);
+            crate::support::bits::put(&mut row[to.1], to.2, alive);
         }
     }
 }

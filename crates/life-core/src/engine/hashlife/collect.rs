@@ -3,9 +3,9 @@
 use alloc::vec::Vec;
 
 use super::store::{LEAF, Store, UNKNOWN};
-use crate::error::Result;
-use crate::memory::{self, TryRoom};
 use crate::pattern::tree::{EMPTY, Id};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom};
 
 /// Which items stay, and from that their new numbers. It takes a bit and a half an item.
 struct Marks {
@@ -35,7 +35,7 @@ impl Marks {
 
     fn new_number(&self, number: u32) -> u32 {
         let word = number as usize / 64;
-        self.before[word] + (self.words[word] & crate::bits::low(number % 64)).count_ones()
+        self.before[word] + (self.words[word] & crate::support::bits::low(number % 64)).count_ones()
     }
 
     fn retain<T>(&self, items: &mut Vec<T>) {

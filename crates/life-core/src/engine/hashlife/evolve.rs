@@ -15,10 +15,10 @@ use num_bigint::BigUint;
 
 use super::base::{BASE_GENERATIONS, BASE_LEVEL, BaseCases};
 use super::store::{Leaf, Store, UNKNOWN};
-use crate::error::Error;
 use crate::kernel::Kernel;
-use crate::memory::TryRoom;
 use crate::pattern::tree::{EMPTY, Id, Quad, inner_quad};
+use crate::support::error::Error;
+use crate::support::memory::TryRoom;
 
 /// The most nodes or leaves that one stage adds for each square of a batch.
 pub(super) const ITEMS_PER_SQUARE: usize = 9;

@@ -2,9 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::error::Result;
 use crate::kernel::hints;
-use crate::memory::{self, TryVec};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
 
 /// Open addressing with linear probing. A slot is 0, or an item's number in its low bits and more
 /// of the item's hash in the rest, so that a probe rarely reads an item in vain.

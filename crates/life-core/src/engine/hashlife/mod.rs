@@ -25,13 +25,13 @@ use num_bigint::{BigInt, BigUint};
 use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::store::{LEAF_LEVEL, Store};
-use crate::error::{Result, error};
+use crate::geometry::number::{Coord, Count};
 use crate::kernel::Kernel;
-use crate::memory::{self, Bytes};
-use crate::number::{Coord, Count};
 use crate::pattern::Pattern;
 use crate::pattern::tree::{EMPTY, Id, MAX_LEVEL, Tree, inner_quad};
 use crate::rule::Rule;
+use crate::support::error::{Result, error};
+use crate::support::memory::{self, Bytes};
 
 /// What a square costs, in the unit of `REPORT_EVERY`.
 const SQUARE_COST: u64 = 130;

@@ -3,10 +3,10 @@
 use alloc::{vec, vec::Vec};
 
 use super::index::Index;
-use crate::error::Result;
 use crate::kernel::hints;
-use crate::memory::TryVec;
 use crate::pattern::tree::{EMPTY, Id, Quad};
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
 
 /// The level of a leaf: 16×16 cells.
 pub(super) const LEAF_LEVEL: u32 = 4;
@@ -88,7 +88,7 @@ impl Item for Leaf {
         let [a, b, c, d]: [u64; 4] = bytemuck::cast(*cells);
         let halves = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x9E37_79B9_7F4A_7C15)
             ^ fold(c ^ 0xA409_3822_299F_31D0, d ^ 0x4528_21E6_38D0_1377);
-        crate::bits::mix(halves)
+        crate::support::bits::mix(halves)
     }
 }
 
@@ -186,7 +186,7 @@ impl<T: Item> Table<T> {
             for (key, &guess) in keys.iter().zip(numbers.iter()).rev() {
                 wrong = 2 * wrong + u64::from(self.items[guess as usize].key() != key);
             }
-            for at in crate::bits::ones(wrong) {
+            for at in crate::support::bits::ones(wrong) {
                 numbers[at as usize] = self.intern(&keys[at as usize]);
             }
         }

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use super::store::{LEAF, LEAF_LEVEL, Leaf, Store};
-use crate::error::Result;
-use crate::memory::{self, TryRoom, TryVec};
 use crate::pattern::forest::Forest;
 use crate::pattern::tree::{Branch, EMPTY, Id, Tree};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom, TryVec};
 
 fn merge(quarters: [u64; 4]) -> Leaf {
     let rows = quarters.map(u64::to_le_bytes);

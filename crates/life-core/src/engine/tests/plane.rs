@@ -32,7 +32,8 @@ fn pattern(cells: &Cells) -> Pattern {
 fn soups(spread: i64) -> impl Strategy<Value = Cells> {
     let soup = (-spread..spread, -spread..spread, any::<u64>());
     let cells = |(x, y, bits): (i64, i64, u64)| {
-        crate::bits::ones(bits).map(move |at| (x + i64::from(at % 8), y + i64::from(at / 8)))
+        crate::support::bits::ones(bits)
+            .map(move |at| (x + i64::from(at % 8), y + i64::from(at / 8)))
     };
     prop::collection::vec(soup, 0..4)
         .prop_map(move |soups| soups.into_iter().flat_map(cells).collect())

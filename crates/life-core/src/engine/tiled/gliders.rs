@@ -9,11 +9,11 @@
 use alloc::vec::Vec;
 
 use super::tiles::{SIDE, TILES_PER_EDIT, Tiles};
-use crate::bits;
 use crate::cell_list::{self, Cell};
-use crate::error::Result;
-use crate::memory::{TryRoom, TryVec};
 use crate::rule::Rule;
+use crate::support::bits;
+use crate::support::error::Result;
+use crate::support::memory::{TryRoom, TryVec};
 
 const HEADINGS: [Cell; 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 /// Covers a glider's own size and wobble, and the distance at which cells interact.

@@ -20,11 +20,11 @@ use self::gliders::Gliders;
 use self::step::{Population, Step};
 use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
 use crate::cell_list::Cell;
-use crate::error::{Error, Result, error};
+use crate::geometry::number::Coord;
 use crate::kernel::Kernel;
-use crate::memory::TryRoom;
-use crate::number::Coord;
 use crate::rule::Rule;
+use crate::support::error::{Error, Result, error};
+use crate::support::memory::TryRoom;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
 const RANGE_LEVEL: u32 = 56;
@@ -115,9 +115,11 @@ impl Tiled {
             let (left, top) = self.tiles.corner(tile);
             let rows = (0..SIDE as usize)
                 .fold(0, |rows, y| rows | u64::from(self.tiles.row(tile, y) != 0) << y);
-            for y in crate::bits::ones(rows) {
+            for y in crate::support::bits::ones(rows) {
                 let (row, y) = (self.tiles.row(tile, y as usize), top + i64::from(y));
-                cells.extend(crate::bits::ones(row.into()).map(|x| (left + i64::from(x), y)));
+                cells.extend(
+                    crate::support::bits::ones(row.into()).map(|x| (left + i64::from(x), y)),
+                );
             }
         }
         Ok(())

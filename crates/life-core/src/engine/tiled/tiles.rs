@@ -4,10 +4,10 @@ use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 
 use crate::cell_list::Cell;
-use crate::error::Result;
 use crate::kernel::hints;
 use crate::kernel::window::Window;
-use crate::memory::{self, TryRoom, TryVec};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom, TryVec};
 
 pub(super) const SIDE: i64 = 24;
 /// Generations in a full step, and how far phase 1 lies from phase 0 on both axes.

@@ -3,13 +3,13 @@
 use super::tiles::{SIDE, STRIDE, TILES_PER_EDIT};
 use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
 use crate::cell_list::Cell;
-use crate::error::Result;
+use crate::geometry::number::Coord;
 use crate::grid::Grid;
-use crate::memory;
-use crate::number::Coord;
 use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
 use crate::pattern::tree::Tree;
+use crate::support::error::Result;
+use crate::support::memory;
 
 /// With fewer tiles than this, a tree is quick enough to build.
 const BUSY_TILES: usize = 256;

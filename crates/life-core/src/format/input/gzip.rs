@@ -4,8 +4,8 @@ use alloc::{borrow::Cow, boxed::Box, vec, vec::Vec};
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
 
-use crate::error::{Error, Result, error};
-use crate::memory::{Bytes, TryRoom, TryVec};
+use crate::support::error::{Error, Result, error};
+use crate::support::memory::{Bytes, TryRoom, TryVec};
 
 const MAGIC: [u8; 2] = [0x1F, 0x8B];
 const MAX_BYTES: usize = 1 << 30;

@@ -2,8 +2,8 @@
 
 use core::str::FromStr;
 
-use crate::error::{Error, Quoted, Result, error};
-use crate::number::{Coord, Count};
+use crate::geometry::number::{Coord, Count};
+use crate::support::error::{Error, Quoted, Result, error};
 
 /// A line of the file, or a part of one.
 #[derive(Clone, Copy, Debug)]

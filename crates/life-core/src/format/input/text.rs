@@ -3,8 +3,8 @@
 use alloc::borrow::Cow;
 
 use super::lines::Lines;
-use crate::error::{Error, Result, error};
-use crate::memory;
+use crate::support::error::{Error, Result, error};
+use crate::support::memory;
 
 /// A file's text: UTF-8, or UTF-16 with a byte order mark.
 pub struct Text<'a> {

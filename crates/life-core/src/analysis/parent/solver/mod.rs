@@ -9,8 +9,8 @@ use alloc::vec::Vec;
 use self::backend::{BYTES_PER_LITERAL, Backend};
 use super::{Clauses, counter};
 use crate::engine::{Progress, Watch, cancelled};
-use crate::error::{Error, Result, error};
-use crate::memory;
+use crate::support::error::{Error, Result, error};
+use crate::support::memory;
 
 /// The most cells times population that are counted, which is about the clauses that it takes.
 const MAX_COUNTED: u64 = 10_000_000;

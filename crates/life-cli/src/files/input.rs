@@ -1,0 +1,294 @@
+//! Where a pattern comes from.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, Args};
+use life_core::editor::Speed;
+use life_core::format::{self, Decode, Format, ReadOptions};
+use life_core::{Board, Document, Grid, Rule, Warning, builtin};
+
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::memory;
+use crate::terminal::report;
+
+/// Beyond this size only text is read, so that a device such as `/dev/zero` ends in an error.
+const MAX_BINARY_BYTES: u64 = 1 << 31;
+/// So many bytes are read first, and tell text from other data.
+const FIRST_BYTES: usize = 1 << 16;
+
+#[derive(Args)]
+pub struct Input {
+    /// A pattern file, `-` for standard input, a built-in @name, or an apgcode
+    #[arg(
+        required_unless_present = "random",
+        conflicts_with = "random",
+        help_heading = "Arguments"
+    )]
+    file: Option<PathBuf>,
+
+    #[command(flatten)]
+    source: Source,
+}
+
+/// How to read the argument named `file`, or what stands in for it.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Input")]
+pub struct Source {
+    /// Start from a random board of this size in place of a file
+    #[arg(long, value_name = "WxH", value_parser = parse_bounded)]
+    random: Option<Board>,
+
+    /// The share of live cells on a random board, as 0.3 or 30% [default: 0.5]
+    #[arg(long, value_name = "D", conflicts_with = "file", value_parser = parse_density)]
+    density: Option<f64>,
+
+    /// The seed of a random board [default: 0]
+    #[arg(long, value_name = "S", conflicts_with = "file")]
+    seed: Option<u64>,
+
+    /// The input's format, if its content should not decide: pat, text, gibson, rle, cells,
+    /// life105, life106, macrocell, apgcode, matrix or bitplane
+    #[arg(long, value_name = "FORMAT", conflicts_with = "random")]
+    from: Option<Format>,
+
+    #[command(flatten)]
+    world: World,
+}
+
+/// The board and the rule.
+#[derive(Args, Default)]
+pub struct World {
+    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the input's]
+    #[arg(long)]
+    board: Option<Board>,
+
+    /// A rule such as B36/S23, with or without a grid suffix [default: the input's]
+    #[arg(long, value_parser = Rule::parse_with_board)]
+    rule: Option<(Rule, Option<Board>)>,
+}
+
+pub struct Loaded {
+    pub document: Document,
+    /// The format that the result is written in, unless the user chooses one.
+    pub format: Format,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn parse_bounded(text: &str) -> Result<Board, String> {
+    let board = text.parse::<Board>().map_err(|error| error.to_string())?;
+    board.size().map(|_| board).ok_or_else(|| "expected a size such as 256x256".into())
+}
+
+pub fn parse_density(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let density = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    density
+        .filter(|d| (0.0..=1.0).contains(d))
+        .ok_or("expected a share from 0 to 1, or a percentage such as 30%")
+}
+
+impl World {
+    /// Rewrites the help for a command that has no input to take them from.
+    pub fn defaults(board: &'static str) -> impl FnMut(Arg) -> Arg {
+        move |arg| {
+            let default = if arg.get_id() == "board" { board } else { "B3/S23" };
+            let help = arg.get_help().map(|help| help.to_string().replace("the input's", default));
+            arg.help(help.unwrap_or_default())
+        }
+    }
+
+    pub fn chosen(&self) -> Outcome<(Option<Rule>, Option<Board>)> {
+        let (rule, suffix) = self.rule.unzip();
+        let board = match (self.board, suffix.flatten()) {
+            (Some(board), Some(suffix)) if board != suffix => {
+                return Err(Failure::usage(format!(
+                    "--board {board} contradicts the rule's suffix, which says {suffix}"
+                )));
+            }
+            (board, suffix) => board.or(suffix),
+        };
+        Ok((rule, board))
+    }
+}
+
+/// Refuses to write something that is no pattern over the pattern.
+pub fn check_distinct(input: &Path, output: &Path) -> Outcome {
+    if std::fs::canonicalize(input)
+        .is_ok_and(|input| std::fs::canonicalize(output).ok() == Some(input))
+    {
+        return Err(Failure::usage(format!(
+            "{} is the input, which would be lost",
+            output.display()
+        )));
+    }
+    Ok(())
+}
+
+impl Input {
+    pub fn check_distinct(&self, output: &Path) -> Outcome {
+        self.file.as_deref().map_or(Ok(()), |file| check_distinct(file, output))
+    }
+
+    /// Whether the pattern comes through a pipe, and so cannot be read again.
+    pub fn is_piped(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| file == "-" || (file.exists() && !file.is_file()))
+    }
+
+    pub fn load(&self) -> Outcome<Loaded> {
+        self.source.load(self.file.as_deref())
+    }
+}
+
+impl From<World> for Source {
+    fn from(world: World) -> Self {
+        Self { world, ..Self::default() }
+    }
+}
+
+impl Source {
+    pub fn is_random(&self) -> bool {
+        self.random.is_some()
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Reads the pattern, and prints the reader's warnings.
+    pub fn load(&self, file: Option<&Path>) -> Outcome<Loaded> {
+        let loaded = self.read(file)?;
+        report::warnings(&file.map(name_of).unwrap_or_default(), &loaded.warnings);
+        Ok(loaded)
+    }
+
+    pub fn read(&self, file: Option<&Path>) -> Outcome<Loaded> {
+        let (rule, board) = self.world.chosen()?;
+        let Some(path) = file else {
+            let mut document = self.random()?;
+            document.set_board(board.unwrap_or(document.board()))?;
+            document.set_rule(rule.unwrap_or_default());
+            return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
+        };
+
+        let mut options = ReadOptions::new();
+        options = board.into_iter().fold(options, ReadOptions::with_board);
+        options = rule.into_iter().fold(options, ReadOptions::with_rule);
+        options = format_of(path).into_iter().fold(options, ReadOptions::with_hint);
+        let (name, bytes) = (name_of(path), read_pattern(path)?);
+        let decoded = match self.from {
+            Some(format) => format.decode(&bytes, &options),
+            None => format::parse_with(&bytes, &options),
+        };
+        let decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
+        let is_builtin = name.starts_with('@') && !path.exists();
+        let keeps = |format: &Format| {
+            format.is_writable()
+                && !matches!(format, Format::Apgcode | Format::Matrix)
+                && !is_builtin
+        };
+        Ok(Loaded {
+            document: decoded.document,
+            format: decoded.format.filter(keeps).unwrap_or(Format::Rle),
+            warnings: decoded.warnings,
+        })
+    }
+
+    fn random(&self) -> Outcome<Document> {
+        let size = self.random.unwrap_or_default();
+        // On a board of the same size, the grid can be used as it is.
+        let mut grid = Grid::for_board(
+            self.world.board.filter(|board| board.size() == size.size()).unwrap_or(size),
+        )?;
+        grid.randomize(self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
+        Ok(grid.into())
+    }
+}
+
+pub fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// A file's extension, not counting `.gz`.
+pub fn extension_of(path: &Path) -> Option<&str> {
+    let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
+    path.extension()?.to_str()
+}
+
+pub fn format_of(path: &Path) -> Option<Format> {
+    Format::from_extension(extension_of(path)?)
+}
+
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard input".into() } else { path.display().to_string() }
+}
+
+/// A file wins over a built-in pattern or an apgcode of the same name.
+fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
+    let word = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
+    if let Some(name) = word.strip_prefix('@') {
+        let unknown = || {
+            Failure::new(Cause::Failed, format!("there is no built-in pattern {word}"))
+                .help("`life-cli patterns` lists them")
+        };
+        return builtin::find(name).map(|pattern| pattern.rle().into()).ok_or_else(unknown);
+    }
+    let is_apgcode = matches!(word.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..])
+        && word.contains('_')
+        && !word.contains(['.', '/']);
+    if is_apgcode { Ok(word.into()) } else { read_file(path) }
+}
+
+pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
+    let failed = |error: io::Error| Failure::io(&format!("read {}", name_of(path)), &error);
+    let (mut source, length): (Box<dyn Read>, u64) = if path == "-" {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path).map_err(failed)?;
+        let length = file.metadata().map_err(failed)?.len();
+        (Box::new(file), length)
+    };
+    let (mut bytes, mut more) = (Vec::new(), FIRST_BYTES);
+    loop {
+        memory::check(more).map_err(|mut failure| {
+            failure.message = format!("cannot read {}: {}", name_of(path), failure.message);
+            failure
+        })?;
+        bytes.try_reserve_exact(more).map_err(|error| failed(error.into()))?;
+        if source.by_ref().take(more as u64).read_to_end(&mut bytes).map_err(failed)? < more {
+            return Ok(bytes);
+        }
+        if length.max(bytes.len() as u64) > MAX_BINARY_BYTES && bytes[..FIRST_BYTES].contains(&0) {
+            return Err(failed(io::Error::other(
+                "it is not text, and larger than the limit of 2 GiB",
+            )));
+        }
+        // All the rest of a file and one byte to meet its end, or a quarter more of a pipe.
+        let rest = length.checked_sub(bytes.len() as u64);
+        more = rest.map_or(bytes.len() / 4, |rest| (rest + 1).try_into().unwrap_or(usize::MAX));
+    }
+}
+
+/// A count that fits 64 bits.
+pub fn parse_number(text: &str) -> Result<u64, String> {
+    let count = text.parse::<life_core::Count>().map_err(|error| error.to_string())?;
+    count.to_u64().ok_or_else(|| "it must be below 2^64".into())
+}
+
+pub fn parse_small(text: &str) -> Result<u32, String> {
+    parse_number(text)?.try_into().map_err(|_| "it must be below 2^32".into())
+}
+
+pub fn parse_depth(text: &str) -> Result<u64, String> {
+    let depth = if text == "all" { u64::MAX } else { parse_number(text)? };
+    if depth == 0 {
+        Err("the present generation counts, so it is at least 1".into())
+    } else {
+        Ok(depth)
+    }
+}
+
+pub fn parse_speed(text: &str) -> Result<Speed, String> {
+    if text == "full" { Ok(Speed::FULL) } else { parse_number(text).map(Speed::at_least) }
+}

@@ -1,0 +1,10 @@
+//! What is read and written: patterns, pictures, searches and records.
+
+pub mod destination;
+pub mod input;
+pub mod output;
+pub mod records;
+mod replace;
+pub mod rescue;
+pub mod results;
+pub mod write;

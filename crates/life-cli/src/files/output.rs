@@ -1,0 +1,191 @@
+//! Where a pattern goes, and in which format.
+
+use std::fmt;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use flate2::{Compression, write::GzEncoder};
+use life_core::format::{Encode, Format};
+use life_core::{Document, ErrorKind, Warning};
+
+use crate::files::input::{extension_of, format_of, is_gzip};
+use crate::files::rescue::Unsaved;
+use crate::files::write::{self, name_of};
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::terminal::preview;
+use crate::terminal::report;
+
+/// The most that the readers take out of gzip data.
+const MAX_GZIP_CONTENT: u64 = 1 << 30;
+const PICTURE_EXTENSIONS: [&str; 13] =
+    ["png", "svg", "gif", "jpg", "jpeg", "bmp", "webp", "tif", "tiff", "pbm", "pgm", "ppm", "pdf"];
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Write the result to this file, which may be the input; `-` is standard output.
+    /// A name that ends in .gz is compressed
+    #[arg(short, long = "output", value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// The output's format: pat, text, gibson, rle, cells, life105, life106, macrocell, apgcode or matrix
+    /// [default: by OUT's extension, else the input's]
+    #[arg(long, value_name = "FORMAT", value_parser = parse_writable)]
+    to: Option<Format>,
+}
+
+fn parse_writable(text: &str) -> Result<Format, String> {
+    let format = text.parse::<Format>().map_err(|error| error.to_string())?;
+    if format.is_writable() { Ok(format) } else { Err(format!("the {format} format is read only")) }
+}
+
+/// Refuses a name that promises a picture. Returns a warning if it promises any other format that
+/// is not a pattern's.
+pub fn check_extension(path: &Path, format: Format) -> Outcome<Option<String>> {
+    let Some(extension) = extension_of(path).filter(|_| format_of(path).is_none()) else {
+        return Ok(None);
+    };
+    if PICTURE_EXTENSIONS.iter().any(|picture| extension.eq_ignore_ascii_case(picture)) {
+        let message = format!(
+            "{} names a picture; `life-cli render` makes PNG, SVG and GIF files",
+            path.display()
+        );
+        return Err(Failure::usage(message));
+    }
+    Ok(Some(format!("the extension .{extension} is not known, so the file is written as {format}")))
+}
+
+impl Output {
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    pub fn names_standard_output(&self) -> bool {
+        self.output.is_some() && self.file().is_none()
+    }
+
+    /// The output for one of several results: `out.rle`, then `out-2.rle`.
+    #[cfg(feature = "sat")]
+    pub fn numbered(&self, number: u64) -> Self {
+        let renamed = self
+            .file()
+            .filter(|path| number > 1 && !crate::files::destination::is_stream(path))
+            .map(|path| {
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
+                path.with_file_name(format!("{stem}-{number}{extensions}"))
+            });
+        Self { output: renamed.or(self.output.clone()), to: self.to }
+    }
+
+    pub fn format(&self, input: Format) -> Format {
+        match self.file().and_then(format_of) {
+            // `.lif` stands for both versions, so it changes neither into the other.
+            Some(Format::Life106)
+                if input == Format::Life105
+                    && self.file().is_some_and(|f| !f.to_string_lossy().contains("life106")) =>
+            {
+                self.to.unwrap_or(input)
+            }
+            by_name => self.to.or(by_name).unwrap_or(input),
+        }
+    }
+
+    /// Fails now, not after a long run, if the file cannot be written.
+    pub fn check(&self, input: Format) -> Outcome {
+        let Some(path) = self.file() else { return Ok(()) };
+        let chosen = self.to.is_none().then(|| check_extension(path, self.format(input)));
+        let warning = chosen.transpose()?.flatten();
+        write::check(path)?;
+        warning.inspect(|warning| report::warning(&format!("{}: {warning}", path.display())));
+        Ok(())
+    }
+
+    /// Fails now if the format cannot hold the document's board or generation, whatever its cells.
+    pub fn check_format(&self, mut document: Document, input: Format) -> Outcome {
+        /// An encoder checks its limits before it writes anything.
+        struct Unwilling;
+        impl fmt::Write for Unwilling {
+            fn write_str(&mut self, _: &str) -> fmt::Result {
+                Err(fmt::Error)
+            }
+        }
+        document.take_pattern();
+        match self.format(input).encode(&document, &mut Unwilling) {
+            Err(error) if error.kind() != ErrorKind::Write && !self.is_preview() => {
+                Err(does_not_hold(error, self.path(), self.format(input)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn path(&self) -> &Path {
+        self.output.as_deref().unwrap_or("-".as_ref())
+    }
+
+    fn is_preview(&self) -> bool {
+        self.output.is_none() && self.to.is_none() && io::stdout().is_terminal()
+    }
+
+    pub fn write(&self, document: &Document, input: Format) -> Outcome {
+        if self.is_preview() {
+            return preview::show(document);
+        }
+        let warnings = save(self.path(), document, self.format(input))?;
+        report::warnings(&name_of(self.path()), &warnings);
+        Ok(())
+    }
+
+    /// The document, as something to be saved elsewhere if it does not get here.
+    pub fn unsaved(&self, document: &Document, input: Format) -> Unsaved {
+        let output = self.file().map(Path::to_path_buf);
+        Unsaved { document: document.clone(), format: self.format(input), output }
+    }
+}
+
+fn does_not_hold(error: life_core::Error, path: &Path, format: Format) -> Failure {
+    let mut failure = Failure::from(error);
+    failure.message = format!("cannot write {} as {format}: {}", name_of(path), failure.message);
+    failure
+}
+
+/// Writes a document to an output, and returns what the format has lost.
+pub fn save(path: &Path, document: &Document, format: Format) -> Outcome<Vec<Warning>> {
+    let encode = |out: &mut dyn Write, room: u64| {
+        let mut text = Text { out, room: Some(room) };
+        format.encode(document, &mut text).map_err(|error| match text.room {
+            Some(_) => does_not_hold(error, path, format),
+            None => Failure::new(
+                Cause::Failed,
+                format!(
+                    "cannot write {}: gzip data that holds over 1 GiB is not read",
+                    name_of(path)
+                ),
+            ),
+        })
+    };
+    write::write(path, |out| {
+        if !is_gzip(path) {
+            return encode(out, u64::MAX);
+        }
+        let mut zipped = BufWriter::new(GzEncoder::new(out, Compression::default()));
+        let warnings = encode(&mut zipped, MAX_GZIP_CONTENT)?;
+        zipped.into_inner().map_err(io::Error::from)?.finish()?;
+        Ok(warnings)
+    })
+}
+
+/// Lets an encoder write to an output.
+struct Text<'a> {
+    out: &'a mut dyn Write,
+    /// How many more bytes it takes, unless it was given too many.
+    room: Option<u64>,
+}
+
+impl fmt::Write for Text<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.room = self.room.and_then(|room| room.checked_sub(text.len() as u64));
+        self.room.and_then(|_| self.out.write_all(text.as_bytes()).ok()).ok_or(fmt::Error)
+    }
+}

@@ -1,0 +1,91 @@
+//! The one way in which every command writes an output, whatever its name stands for.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use crate::files::destination::{Destination, is_pipe, open_stream};
+use crate::files::replace::Replacement;
+use crate::process::ending;
+use crate::process::failure::{Cause, Failure, Outcome};
+use crate::terminal::report::printable;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "standard output".into() } else { path.display().to_string() }
+}
+
+fn failure(path: &Path, error: &io::Error) -> Failure {
+    let failure = Failure::io(&format!("write {}", name_of(path)), error);
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => failure.with_cause(Cause::ClosedPipe),
+        _ => failure.with_cause(Cause::Unwritten),
+    }
+}
+
+/// Fails now, not after a long run, for whatever can be known to stop a write.
+pub fn check(path: &Path) -> Outcome {
+    let try_out = || match Destination::of(path)? {
+        // More than a file system keeps beside the name, so that a full disk shows.
+        Destination::File(target) => Replacement::begin(&target)?.file.write_all(&[0; 256]),
+        Destination::Stream(path) if !is_pipe(&path) => open_stream(&path).map(drop),
+        _ => Ok(()),
+    };
+    try_out().map_err(|error| failure(path, &error))
+}
+
+/// Writes what `fill` gives: to a file whole or not at all, and to a terminal with no control code.
+/// If the writer fails, that is the failure, whatever `fill` has made of it.
+pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+    let failed = |error: io::Error| failure(path, &error);
+    let destination = Destination::of(path).map_err(failed)?;
+    let is_terminal = destination.is_terminal();
+    let pour = |out: &mut dyn Write| {
+        let out = BufWriter::with_capacity(BUFFER_BYTES, out);
+        let mut sink = Sink { out, is_terminal, error: None };
+        let filled = fill(&mut sink);
+        sink.error.or_else(|| sink.out.flush().err()).map_or(filled, |error| Err(failed(error)))
+    };
+    match destination {
+        Destination::StandardOutput => pour(&mut io::stdout()),
+        Destination::StandardError => pour(&mut io::stderr()),
+        Destination::Stream(path) => pour(&mut open_stream(&path).map_err(failed)?),
+        Destination::File(target) => {
+            let mut replacement = Replacement::begin(&target).map_err(failed)?;
+            let filled = pour(&mut replacement.file)?;
+            replacement.commit().map(|()| filled).map_err(failed)
+        }
+    }
+}
+
+/// Keeps the first error, which encoders wrap in types of their own.
+struct Sink<'a> {
+    out: BufWriter<&'a mut dyn Write>,
+    is_terminal: bool,
+    error: Option<io::Error>,
+}
+
+impl Sink<'_> {
+    fn note(&mut self, outcome: io::Result<()>) -> io::Result<()> {
+        outcome.map_err(|error| self.error.get_or_insert(error).kind().into())
+    }
+}
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        ending::give_way();
+        let written = if self.is_terminal {
+            let text = String::from_utf8_lossy(bytes);
+            let lines: Vec<_> = text.split('\n').map(printable).collect();
+            self.out.write_all(lines.join("\n").as_bytes())
+        } else {
+            self.out.write_all(bytes)
+        };
+        self.note(written).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let flushed = self.out.flush();
+        self.note(flushed)
+    }
+}

@@ -1,0 +1,89 @@
+//! `identify`, `soup` and `merge`.
+
+use crate::common::Folder;
+use serde_json::{Value, json};
+
+fn results(folder: &Folder, name: &str) -> [String; 3] {
+    ["search.txt", "life.max", "life.min"].map(|file| folder.read(&format!("{name}/{file}")))
+}
+
+#[test]
+fn identify_gives_every_key() {
+    let found = Folder::new().run("identify @glider --json").json();
+    let expected = json!({
+        "file": "@glider", "fate": "spaceship", "lifespan": "0", "final_population": "5",
+        "period": "4", "displacement": [1, 1], "apgcode": "xq4_153",
+        "census": { "xq4_153": 1 }, "names": { "xq4_153": "glider" },
+    });
+    assert_eq!(found, expected);
+    let gun = Folder::new().run("identify @gosper-gun --json").json();
+    assert_eq!([&gun["fate"], &gun["lifespan"]], [&json!("grows"), &Value::Null]);
+}
+
+#[test]
+fn identify_goes_on_after_a_bad_file() {
+    let ran = Folder::new().run("identify @diehard missing.rle @blinker");
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.err.contains("missing.rle"));
+    assert!(ran.out.contains("dies at generation 130") && ran.out.contains("xp2_7 (blinker)"));
+}
+
+#[test]
+fn identify_writes_the_population_over_time() {
+    let folder = Folder::new();
+    folder.run("identify @diehard --csv pop.csv").ok();
+    let csv = folder.read("pop.csv");
+    assert_eq!(folder.run("identify @diehard --csv -").ok().out, csv);
+    folder.run("identify pop.csv --csv pop.csv").fails(2, &["would be lost"]);
+    assert!(csv.starts_with("generation,population\n0,7\n1,8\n") && csv.ends_with("\n130,0\n"));
+}
+
+#[test]
+fn the_records_open_and_have_their_lifespans() {
+    let folder = Folder::new();
+    let search = folder.run("soup --seed k_one --count 100 --out all --json").json();
+    for (file, key) in [("life.max", "longest"), ("life.min", "shortest")] {
+        let found = folder.run(&format!("identify all/{file} --json")).json();
+        assert_eq!(found["lifespan"], search[key]["lifespan"]);
+    }
+    let first = folder.run("soup --seed k_one --show 0").ok().out;
+    assert_eq!(folder.pipe(&first, "identify - --json").json()["census"], json!({ "xs4_33": 2 }));
+}
+
+#[test]
+fn a_killed_search_resumes() {
+    let folder = Folder::new();
+    let mut child = folder.command("soup --seed k --count 1e9 --threads 1 -o cut").spawn().unwrap();
+    while !folder.path("cut/search.txt").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    folder.run("soup --seed k --count 1 -o cut").fails(1, &["another search is running"]);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let saved = folder.run("merge cut --json").json()["soups"].as_u64().unwrap();
+    for out in ["cut", "whole"] {
+        folder.run(&format!("soup --seed k --count {} --threads 2 -o {out}", saved + 500)).ok();
+    }
+    assert_eq!(results(&folder, "cut"), results(&folder, "whole"));
+}
+
+#[test]
+fn merge_joins_names_gaps_and_refuses_the_rest() {
+    let folder = Folder::new();
+    for (name, flags) in [
+        ("a", "--count 20"),
+        ("b", "--start 20 --count 10"),
+        ("c", "--start 30 --count 20"),
+        ("whole", "--count 50"),
+        ("highlife", "--start 50 --count 5 --rule B36/S23"),
+    ] {
+        folder.run(&format!("soup --seed k {flags} --out {name}")).ok();
+    }
+    assert!(folder.run("merge a c").ok().err.contains("soups 20 to 29 are missing"));
+    folder.run("merge c a b --out joined").ok();
+    assert_eq!(results(&folder, "joined"), results(&folder, "whole"));
+    folder.run("merge whole b").fails(1, &["overlap", "20 to 29"]);
+    folder.run("merge whole highlife").fails(1, &["rule", "B36/S23"]);
+    folder.run("merge a b --out c").fails(1, &["would be lost"]);
+    folder.run("soup --seed other --count 5 --out a").fails(1, &["root", "--out"]);
+}

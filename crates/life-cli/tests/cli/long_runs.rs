@@ -1,0 +1,150 @@
+//! A run that cannot end as asked keeps what it has computed.
+
+use crate::common::Folder;
+
+#[test]
+fn a_result_too_large_for_its_format_is_saved_as_macrocell() {
+    let folder = Folder::new();
+    folder.write("gun.rle", "precious");
+    folder
+        .run("step @gosper-gun -n 1e15 -o gun.rle")
+        .fails(1, &["too many", "gun.gen1000000000000000.mc"]);
+    assert_eq!(folder.read("gun.rle"), "precious");
+    let resumed = folder.run("step gun.gen1000000000000000.mc -n 7 --json").json();
+    let direct = folder.run("step @gosper-gun -n 1000000000000007 --json").json();
+    assert_eq!(
+        [&resumed["population"], &resumed["bounds"]],
+        [&direct["population"], &direct["bounds"]]
+    );
+}
+
+/// Checks that the one file in the folder is `start` at the generation that its name says.
+fn check_rescue(folder: &Folder, start: &str, message: &str) {
+    let [name] = &folder.names()[..] else { panic!("{:?}", folder.names()) };
+    let generation = name.split('.').nth(1).unwrap().strip_prefix("gen").unwrap();
+    assert!(message.contains(name.as_str()) && generation != "0", "{message}");
+    assert!(
+        folder.run(&format!("convert {name} --to rle")).ok().out
+            == folder.run(&format!("step {start} -n {generation}")).ok().out
+    );
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_memory_cap_is_saved() {
+    let folder = Folder::new();
+    let ran = folder.run("step @acorn --rule Seeds -n 1e6 --memory 200K -o out.rle");
+    assert_eq!(ran.code, Some(1));
+    assert!(ran.err.contains("memory"), "{}", ran.err);
+    check_rescue(&folder, "@acorn --rule Seeds", &ran.err);
+}
+
+#[cfg(target_os = "linux")]
+mod signals {
+    use std::io::Read;
+    use std::process::{Child, Command};
+    use std::time::{Duration, Instant};
+    use std::{fs, thread::sleep};
+
+    use super::check_rescue;
+    use crate::common::{Folder, Ran};
+
+    /// Only a failing test waits this long.
+    const PATIENCE: Duration = Duration::from_secs(60);
+
+    fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+        let began = Instant::now();
+        while !holds() {
+            assert!(began.elapsed() < PATIENCE, "waited for {what}");
+            sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// Waits until the program has had a fifth of a second on a CPU.
+    fn wait_for_work(child: &Child) {
+        wait_until("work", || {
+            let stat = fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+            stat.split(' ').nth(13).unwrap().parse::<u32>().unwrap() >= 20
+        });
+    }
+
+    fn send(child: &Child, signal: &str) {
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// Nothing reads the program's output until it has ended.
+    fn interrupt(mut child: Child, signal: &str) -> Ran {
+        send(&child, signal);
+        wait_until("the end", || child.try_wait().unwrap().is_some());
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        assert_eq!(ran.code, Some(130), "{}", ran.err);
+        ran
+    }
+
+    fn has_temporary_file(folder: &Folder) -> bool {
+        // The trial before the run makes a small one too.
+        let is_filling =
+            |name: &str| fs::metadata(folder.path(name)).is_ok_and(|file| file.len() > 256);
+        folder.names().iter().any(|name| name.starts_with(".life-cli-") && is_filling(name))
+    }
+
+    #[test]
+    fn each_signal_saves_the_generation_reached() {
+        for (start, engine, signal) in [
+            ("--random 300x300", "dense", "INT"),
+            ("@acorn --rule Seeds", "tiled", "HUP"),
+            ("@acorn --rule Seeds", "hashlife", "TERM"),
+        ] {
+            let folder = Folder::new();
+            let line = format!("step {start} --engine {engine} -n 1e12 -o out.rle");
+            let child = folder.command(&line).spawn().unwrap();
+            wait_for_work(&child);
+            check_rescue(&folder, start, &interrupt(child, signal).err);
+        }
+    }
+
+    #[test]
+    fn a_run_under_nohup_outlives_a_hang_up() {
+        let folder = Folder::new();
+        let line = "exec nohup life-cli step --random 300x300 --engine dense -n 1e12 -o out.rle";
+        let mut child = folder.shell(line).spawn().unwrap();
+        wait_for_work(&child);
+        send(&child, "HUP");
+        sleep(Duration::from_millis(300));
+        assert!(child.try_wait().unwrap().is_none() && folder.names().is_empty());
+        interrupt(child, "TERM");
+    }
+
+    #[test]
+    fn a_signal_during_the_write_saves_the_result_and_leaves_no_litter() {
+        let folder = Folder::new();
+        let child = folder.command("step --random 2500x2500 -n 2 -o out.lif").spawn().unwrap();
+        wait_until("the write", || has_temporary_file(&folder));
+        check_rescue(&folder, "--random 2500x2500", &interrupt(child, "INT").err);
+    }
+
+    #[test]
+    fn a_signal_ends_a_write_to_a_pipe_that_nobody_reads() {
+        let folder = Folder::new();
+        let mut child = folder.command("step --random 900x900 -n 2").spawn().unwrap();
+        child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        check_rescue(&folder, "--random 900x900", &interrupt(child, "TERM").err);
+    }
+
+    #[test]
+    fn a_signal_ends_other_commands_with_no_litter() {
+        for line in [
+            "render --random 1000x1000 -n 0..9000 -o out.gif",
+            "convert --random 4000x4000 -o out.lif",
+        ] {
+            let folder = Folder::new();
+            let child = folder.command(line).spawn().unwrap();
+            wait_until("the write", || has_temporary_file(&folder));
+            interrupt(child, "TERM");
+            assert!(folder.names().is_empty(), "{line}");
+        }
+        let child = Folder::new().command("soup --seed a --count 1e9").spawn().unwrap();
+        wait_for_work(&child);
+        assert!(interrupt(child, "HUP").out.contains(" soups\n"));
+    }
+}

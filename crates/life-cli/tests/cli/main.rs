@@ -1,0 +1,16 @@
+//! The real program, as scripts and people use it. These tests are one program, which saves
+//! compiling and linking their helpers for each file.
+
+mod analysis;
+#[path = "../common/mod.rs"]
+mod common;
+mod long_runs;
+mod manual;
+mod memory;
+mod outputs;
+mod parent;
+mod patterns;
+mod released;
+mod render;
+mod step;
+mod terminal;

@@ -1,0 +1,193 @@
+//! A pattern with all that a file can say about it.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::geometry::board::Board;
+use crate::geometry::number::Count;
+use crate::grid::Grid;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::support::error::{Result, error};
+use crate::support::memory::{self, TryRoom};
+
+/// What decoders give, engines start from and encoders take.
+///
+/// The pattern always fits the board.
+///
+/// ```
+/// use life_core::{Board, Document, Pattern};
+///
+/// let mut blinker = Document::new(Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?);
+/// assert!(blinker.set_board(Board::bounded(2, 2)?).is_err());
+/// blinker.set_board(Board::torus(3, 3)?)?;
+/// assert_eq!(blinker.to_grid()?.to_string(), "...\nOOO\n...\n");
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Document {
+    pattern: Pattern,
+    rule: Rule,
+    board: Board,
+    generation: Count,
+    name: Option<String>,
+    author: Option<String>,
+    comments: Vec<String>,
+}
+
+impl Document {
+    /// The pattern under B3/S23 on the unbounded plane, at generation 0.
+    pub fn new(pattern: Pattern) -> Self {
+        Self { pattern, ..Self::default() }
+    }
+
+    /// The live cells.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// Replaces the live cells. Fails, and changes nothing, if they do not fit the board.
+    pub fn set_pattern(&mut self, pattern: Pattern) -> Result<()> {
+        check_fit(&pattern, self.board)?;
+        self.pattern = pattern;
+        Ok(())
+    }
+
+    /// The caller keeps the cells within the board.
+    pub(crate) fn pattern_mut(&mut self) -> &mut Pattern {
+        &mut self.pattern
+    }
+
+    /// For cells that are known to fit.
+    pub(crate) fn set_state(&mut self, pattern: Pattern, board: Board) {
+        debug_assert!(check_fit(&pattern, board).is_ok());
+        (self.pattern, self.board) = (pattern, board);
+    }
+
+    /// Removes the live cells and returns them.
+    pub fn take_pattern(&mut self) -> Pattern {
+        core::mem::take(&mut self.pattern)
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Replaces the rule.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    /// The board.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// Replaces the board. The cells stay where they are; if they do not fit, nothing changes.
+    pub fn set_board(&mut self, board: Board) -> Result<()> {
+        check_fit(&self.pattern, board)?;
+        self.board = board;
+        Ok(())
+    }
+
+    /// The generation that the pattern has reached.
+    pub fn generation(&self) -> Count {
+        self.generation.clone()
+    }
+
+    /// Replaces the generation.
+    pub fn set_generation(&mut self, generation: impl Into<Count>) {
+        self.generation = generation.into();
+    }
+
+    /// The pattern's name.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Replaces the name, which becomes one trimmed line. An empty name is none.
+    pub fn set_name(&mut self, name: &str) {
+        self.name = one_line(name);
+    }
+
+    /// Who found or made the pattern.
+    pub fn author(&self) -> Option<&str> {
+        self.author.as_deref()
+    }
+
+    /// Replaces the author, which becomes one trimmed line. An empty author is none.
+    pub fn set_author(&mut self, author: &str) {
+        self.author = one_line(author);
+    }
+
+    /// The comments, a line each.
+    pub fn comments(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.comments.iter().map(String::as_str)
+    }
+
+    /// Adds a comment for each line of `text`, without its trailing white space.
+    pub fn add_comment(&mut self, text: &str) {
+        let text = printable(text).replace("\r\n", "\n");
+        self.comments.extend(text.split(['\n', '\r']).map(|line| line.trim_end().into()));
+    }
+
+    /// Fails unless there is memory for one more name, author or comment of this length.
+    pub(crate) fn try_room_for_text(&mut self, bytes: usize) -> Result<()> {
+        /// A longer line is no longer small, and is copied a few times on its way in.
+        const LONG: usize = 1 << 12;
+        if bytes > LONG {
+            memory::ensure(4 * bytes as u64)?;
+        }
+        memory::admit_many_small(self.comments.len())?;
+        self.comments.try_room(1)
+    }
+
+    /// Removes every comment.
+    pub fn clear_comments(&mut self) {
+        self.comments.clear();
+    }
+
+    /// The whole of a bounded board as a grid. Fails on the unbounded plane, or without the memory.
+    pub fn to_grid(&self) -> Result<Grid> {
+        let mut grid = Grid::for_board(self.board)?;
+        let (x, y) = grid.surface().origin();
+        self.pattern.read_window(&x.into(), &y.into(), &mut grid);
+        Ok(grid)
+    }
+}
+
+/// The grid's cells and board, under B3/S23 at generation 0.
+impl From<Grid> for Document {
+    fn from(grid: Grid) -> Self {
+        Self { board: grid.board(), pattern: grid.into(), ..Self::default() }
+    }
+}
+
+/// A NUL would make a written file binary, so it cannot be kept.
+fn printable(text: &str) -> String {
+    text.replace('\0', "\u{FFFD}")
+}
+
+fn one_line(text: &str) -> Option<String> {
+    Some(printable(text.trim()).replace(['\n', '\r'], " ")).filter(|line| !line.is_empty())
+}
+
+pub(crate) fn check_fit(pattern: &Pattern, board: Board) -> Result<()> {
+    let (Some(cells), Some(room)) = (pattern.bounds(), board.bounds()) else { return Ok(()) };
+    let (width, height) = (cells.width(), cells.height());
+    if room.contains(&cells) {
+        Ok(())
+    } else if width > room.width() || height > room.height() {
+        Err(error!(
+            DoesNotFit,
+            "the pattern is {width}x{height} and does not fit the board {board}"
+        ))
+    } else {
+        let (x, y, left, top) = (cells.x(), cells.y(), room.x(), room.y());
+        Err(error!(
+            DoesNotFit,
+            "the {width}x{height} pattern at ({x}, {y}) does not fit the board {board}, \
+             whose top-left cell is ({left}, {top})"
+        ))
+    }
+}

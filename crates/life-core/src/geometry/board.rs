@@ -1,0 +1,359 @@
+//! Where cells live: the unbounded plane, or a rectangle whose edges are dead or joined.
+
+use core::{fmt, str::FromStr};
+
+use alloc::{format, string::String};
+
+use crate::geometry::bounds::Bounds;
+use crate::support::error::{Error, Quoted, Result, error};
+
+const MAX_SIDE: u32 = 2_000_000_000;
+
+/// The unbounded plane, or a bounded board.
+///
+/// A bounded board's top-left cell is `(-(width / 2), -(height / 2))`, as in Golly.
+///
+/// As text it is `infinite`, `318x188` with dead edges, `318x188:torus`, or one of Golly's grid
+/// suffixes: `P` for dead edges, `T` for a torus (`T30+5,20` is shifted), `K40*,20` for a Klein
+/// bottle, `C` for a cross-surface and `S` for a sphere.
+///
+/// ```
+/// use life_core::Board;
+///
+/// let board: Board = "318x188:torus".parse()?;
+/// assert_eq!(board, Board::torus(318, 188)?);
+/// assert_eq!(board, "T318,188".parse()?);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Board(Option<Surface>);
+
+/// A bounded board, with coordinates that count from its top-left cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Surface {
+    pub width: u32,
+    pub height: u32,
+    pub edges: Edges,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Edges {
+    Dead,
+    Torus,
+    /// A torus on which crossing the other axis's edge moves this far along this axis.
+    Shifted(Axis, i32),
+    /// Crossing the other axis's edge reverses this axis, and may shift it by one.
+    Klein(Axis, bool),
+    Cross,
+    Sphere,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+impl Board {
+    /// The unbounded plane.
+    pub const INFINITE: Self = Self(None);
+
+    /// A board with dead edges. Each side is 1 to 2,000,000,000 cells.
+    pub fn bounded(width: u32, height: u32) -> Result<Self> {
+        Self::sized(width, height, Edges::Dead)
+    }
+
+    /// A board whose opposite edges are joined. Each side is 1 to 2,000,000,000 cells.
+    pub fn torus(width: u32, height: u32) -> Result<Self> {
+        Self::sized(width, height, Edges::Torus)
+    }
+
+    fn sized(width: u32, height: u32, edges: Edges) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(error!(Invalid, "a board is at least 1x1"));
+        }
+        Surface::new(width.into(), height.into(), edges).map(Self::from)
+    }
+
+    /// Whether the board is bounded, and the cells beyond its edges are dead.
+    pub fn has_dead_edges(self) -> bool {
+        self.0.is_some_and(|surface| surface.edges == Edges::Dead)
+    }
+
+    /// Whether opposite edges are joined, with no shift and no twist.
+    pub fn is_torus(self) -> bool {
+        self.0.is_some_and(|surface| surface.edges == Edges::Torus)
+    }
+
+    /// The width and height, or `None` for the unbounded plane.
+    pub fn size(self) -> Option<(u32, u32)> {
+        self.0.map(|surface| (surface.width, surface.height))
+    }
+
+    /// The cells that the board covers, or `None` for the unbounded plane.
+    pub fn bounds(self) -> Option<Bounds> {
+        self.0.map(|surface| {
+            let (x, y) = surface.origin();
+            let (width, height) = (u64::from(surface.width), u64::from(surface.height));
+            Bounds { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
+        })
+    }
+
+    pub(crate) fn surface(self) -> Option<Surface> {
+        self.0
+    }
+
+    /// What follows a rule to name this board: `:T30,20`, or nothing for the unbounded plane.
+    pub(crate) fn suffix(self) -> String {
+        self.0.map(|surface| format!(":{surface}")).unwrap_or_default()
+    }
+
+    /// Reads a grid suffix without its colon.
+    pub(crate) fn from_suffix(text: &str) -> Result<Self> {
+        let malformed = |why: &str| {
+            let suffix = format!(":{text}");
+            error!(Malformed, "bad grid suffix {}: {why}", Quoted(&suffix))
+        };
+        let letter = text.chars().next().map(|c| c.to_ascii_uppercase());
+        let Some(letter @ ('P' | 'T' | 'K' | 'C' | 'S')) = letter else {
+            return Err(malformed("it starts with P, T, K, C or S, as in `:T20,10`"));
+        };
+        let (x, y) = match text[1..].split_once(',') {
+            Some((x, y)) => (Side::parse(x), Side::parse(y)),
+            None => {
+                let x = Side::parse(&text[1..]);
+                (x, x.map(|x| Side { twisted: false, shift: 0, ..x }))
+            }
+        };
+        let (Some(x), Some(y)) = (x, y) else {
+            let corrected = text[1..].replace(['x', 'X'], ",");
+            let usable = corrected.split(',').map(|side| side.parse::<u32>().is_ok()).eq([true; 2]);
+            let size = if usable { &corrected } else { "20,10" };
+            return Err(malformed(&format!("write the width and height as in `:{letter}{size}`")));
+        };
+
+        let (twisted, shifted) = (x.twisted || y.twisted, x.shift != 0 || y.shift != 0);
+        if matches!(letter, 'P' | 'T') && !twisted && !shifted {
+            match (x.length, y.length) {
+                (0, 0) => return Ok(Self::INFINITE),
+                (0, _) | (_, 0) => {
+                    let cause = "a board with one infinite side is not supported";
+                    return Err(error!(Unsupported, "grid suffix {}: {cause}", Quoted(text)));
+                }
+                _ => {}
+            }
+        }
+        let size = Surface::new(x.length, y.length, Edges::Dead)?;
+        let edges = match letter {
+            'K' if x.twisted && y.twisted => return Err(malformed("only one size takes a `*`")),
+            'K' => {
+                let (axis, own, other) = if x.twisted { (Axis::X, x, y) } else { (Axis::Y, y, x) };
+                if other.shift != 0 {
+                    return Err(malformed("the shift belongs on the size that has the `*`"));
+                }
+                Edges::Klein(axis, own.length % 2 == 0 && own.reduced_shift() != 0)
+            }
+            _ if twisted => return Err(malformed("only a Klein bottle (K) takes a `*`")),
+            'T' if x.shift != 0 && y.shift != 0 => {
+                return Err(malformed("a torus is shifted along one axis only"));
+            }
+            'T' => match (x.reduced_shift(), y.reduced_shift()) {
+                (0, 0) => Edges::Torus,
+                (shift, 0) => Edges::Shifted(Axis::X, shift),
+                (_, shift) => Edges::Shifted(Axis::Y, shift),
+            },
+            _ if shifted => return Err(malformed("only T and K take a shift")),
+            'S' if x.length != y.length => return Err(malformed("a sphere is square")),
+            'S' => Edges::Sphere,
+            'C' => Edges::Cross,
+            _ => Edges::Dead,
+        };
+        Ok(Surface { edges, ..size }.into())
+    }
+}
+
+/// One size of a grid suffix, such as `40*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u64,
+    twisted: bool,
+    shift: i64,
+}
+
+impl Side {
+    fn parse(text: &str) -> Option<Self> {
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        let (length, rest) = text.split_at(digits);
+        let shift = rest.strip_prefix('*').unwrap_or(rest);
+        Some(Self {
+            length: parse_length(length)?,
+            twisted: shift.len() < rest.len(),
+            shift: match shift {
+                "" => 0,
+                _ if shift.starts_with(['+', '-']) => shift.parse().ok()?,
+                _ => return None,
+            },
+        })
+    }
+
+    fn reduced_shift(self) -> i32 {
+        (self.shift % self.length as i64) as i32
+    }
+}
+
+/// Digits only. A value past `u64` saturates, so that it is reported as too large.
+fn parse_length(text: &str) -> Option<u64> {
+    let all_digits = !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+    all_digits.then(|| text.parse().unwrap_or(u64::MAX))
+}
+
+impl From<Surface> for Board {
+    fn from(surface: Surface) -> Self {
+        Self(Some(surface))
+    }
+}
+
+impl FromStr for Board {
+    type Err = Error;
+
+    /// Reads `318x188`, `318x188:torus`, `infinite`, or a grid suffix such as `K40*,20`.
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let lower = text.to_ascii_lowercase();
+        if lower == "infinite" {
+            return Ok(Self::INFINITE);
+        }
+        let suffix = text.strip_prefix(':').unwrap_or(text);
+        if let [b'A'..=b'Z' | b'a'..=b'z', b'0'..=b'9', ..] = suffix.as_bytes() {
+            return Self::from_suffix(suffix);
+        }
+        let (size, edges) = match lower.strip_suffix(":torus") {
+            Some(size) => (size, Edges::Torus),
+            None => (lower.as_str(), Edges::Dead),
+        };
+        match size.split_once(['x', '×']).map(|(w, h)| (parse_length(w), parse_length(h))) {
+            Some((Some(width), Some(height))) => Surface::new(width, height, edges).map(Self::from),
+            _ => Err(error!(
+                Malformed,
+                "{} is not a board such as 318x188, 318x188:torus, infinite or K40*,20",
+                Quoted(text)
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self.0 {
+            None => "infinite".into(),
+            Some(Surface { width, height, edges: Edges::Dead }) => format!("{width}x{height}"),
+            Some(Surface { width, height, edges: Edges::Torus }) => {
+                format!("{width}x{height}:torus")
+            }
+            Some(surface) => format!("{surface}"),
+        })
+    }
+}
+
+/// The grid suffix, without its colon.
+impl fmt::Display for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { width, height, edges } = *self;
+        let star = |shifted| if shifted { "*+1" } else { "*" };
+        match edges {
+            Edges::Dead => write!(f, "P{width},{height}"),
+            Edges::Torus => write!(f, "T{width},{height}"),
+            Edges::Shifted(Axis::X, shift) => write!(f, "T{width}{shift:+},{height}"),
+            Edges::Shifted(Axis::Y, shift) => write!(f, "T{width},{height}{shift:+}"),
+            Edges::Klein(Axis::X, shifted) => write!(f, "K{width}{},{height}", star(shifted)),
+            Edges::Klein(Axis::Y, shifted) => write!(f, "K{width},{height}{}", star(shifted)),
+            Edges::Cross => write!(f, "C{width},{height}"),
+            Edges::Sphere => write!(f, "S{width}"),
+        }
+    }
+}
+
+impl Surface {
+    pub fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
+        if width == 0 || height == 0 {
+            return Err(error!(Malformed, "a board is at least 1x1"));
+        }
+        if width.max(height) > MAX_SIDE.into() {
+            return Err(error!(TooLarge, "a board's side is at most {MAX_SIDE} cells"));
+        }
+        Ok(Self { width: width as u32, height: height as u32, edges })
+    }
+
+    /// Where the top-left cell lies on the plane.
+    pub fn origin(self) -> (i64, i64) {
+        (-i64::from(self.width / 2), -i64::from(self.height / 2))
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    /// The cell that is seen at `(x, y)`, which is on the board or one step outside it.
+    pub fn wrap(self, x: i64, y: i64) -> Option<(u32, u32)> {
+        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let beyond = |at: i64, length: i64| i64::from(at >= length) - i64::from(at < 0);
+        let (past_x, past_y) = (beyond(x, width), beyond(y, height));
+        if past_x == 0 && past_y == 0 {
+            return Some((x as u32, y as u32));
+        }
+        let nearest = (x - past_x, y - past_y);
+        let (x, y) = match self.edges {
+            Edges::Dead => return None,
+            Edges::Shifted(Axis::X, shift) => (x + past_y * i64::from(shift), y),
+            Edges::Shifted(Axis::Y, shift) => (x, y + past_x * i64::from(shift)),
+            Edges::Klein(Axis::X, shifted) if past_y != 0 => (-1 - i64::from(shifted) - x, y),
+            Edges::Klein(Axis::Y, shifted) if past_x != 0 => (x, -1 - i64::from(shifted) - y),
+            Edges::Torus | Edges::Klein(..) => (x, y),
+            Edges::Cross | Edges::Sphere if past_x != 0 && past_y != 0 => nearest,
+            Edges::Cross if past_y != 0 => (-1 - x, y),
+            Edges::Cross => (x, -1 - y),
+            Edges::Sphere => (nearest.1, nearest.0),
+        };
+        Some((x.rem_euclid(width) as u32, y.rem_euclid(height) as u32))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+    use alloc::string::ToString;
+
+    #[test]
+    fn spellings_become_canonical() {
+        for (text, canonical) in [
+            ("318X188", "318x188"),
+            ("p30", "30x30"),
+            (":t12,9", "12x9:torus"),
+            ("T0,0", "infinite"),
+            ("T10-13,5", "T10-3,5"),
+            ("T10,5+5", "10x5:torus"),
+            ("K40,20", "K40,20*"),
+            ("K4*+3,3", "K4*+1,3"),
+            ("K5*+1,3", "K5*,3"),
+            ("c7,8", "C7,8"),
+            ("S9", "S9"),
+        ] {
+            let board: Board = text.parse().unwrap();
+            assert_eq!(board.to_string(), canonical);
+            assert_eq!(canonical.parse(), Ok(board));
+        }
+    }
+
+    #[test]
+    fn bad_boards_are_refused() {
+        let kind = |text: &str| text.parse::<Board>().unwrap_err().kind();
+        for text in
+            ["", "0x5", "5", "5x5:klein", "Q5", "T5+1,5+1", "K4*,4*", "P4+1,4", "S4,5", "K0"]
+        {
+            assert_eq!(kind(text), ErrorKind::Malformed, "{text}");
+        }
+        assert_eq!(kind("T0,30"), ErrorKind::Unsupported);
+        assert_eq!(kind("99999999999999999999999x1"), ErrorKind::TooLarge);
+    }
+}

@@ -1,0 +1,109 @@
+//! Rectangles of any size.
+
+use crate::geometry::number::{Coord, Count};
+
+/// A rectangle of at least one cell, such as the smallest one around a pattern.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bounds {
+    pub(crate) x: Coord,
+    pub(crate) y: Coord,
+    pub(crate) width: Count,
+    pub(crate) height: Count,
+}
+
+impl Bounds {
+    /// The rectangle with this top-left cell and size, unless a side is 0.
+    pub fn new(
+        x: impl Into<Coord>,
+        y: impl Into<Coord>,
+        width: impl Into<Count>,
+        height: impl Into<Count>,
+    ) -> Option<Self> {
+        let bounds = Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() };
+        (!bounds.width.is_zero() && !bounds.height.is_zero()).then_some(bounds)
+    }
+
+    pub(crate) fn of_cell([x, y]: [Coord; 2]) -> Self {
+        Self { x, y, width: 1.into(), height: 1.into() }
+    }
+
+    /// The rectangle whose first and last cells are `(left, top)` and `(right, bottom)`.
+    pub(crate) fn spanning([left, top, right, bottom]: [Coord; 4]) -> Self {
+        let length = |first: &Coord, last: &Coord| Count((&last.0 - &first.0).magnitude() + 1u8);
+        Self { width: length(&left, &right), height: length(&top, &bottom), x: left, y: top }
+    }
+
+    /// The leftmost column.
+    pub fn x(&self) -> &Coord {
+        &self.x
+    }
+
+    /// The top row.
+    pub fn y(&self) -> &Coord {
+        &self.y
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> &Count {
+        &self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> &Count {
+        &self.height
+    }
+
+    /// The smallest rectangle around both.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        let ((right, bottom), end) = (self.end(), other.end());
+        let (left, top) = ((&self.x).min(&other.x).clone(), (&self.y).min(&other.y).clone());
+        Self::spanning([left, top, &right.max(end.0) + -1, &bottom.max(end.1) + -1])
+    }
+
+    /// The rectangle with a margin on every side.
+    #[must_use]
+    pub fn padded(&self, margin: &Count) -> Self {
+        let (back, both) = (Coord::from(margin.clone()), margin + margin);
+        let (width, height) = (&self.width + &both, &self.height + &both);
+        Self { x: &self.x - &back, y: &self.y - &back, width, height }
+    }
+
+    /// The rectangle, moved by `(dx, dy)`.
+    #[must_use]
+    pub fn translated(&self, dx: &Coord, dy: &Coord) -> Self {
+        Self { x: &self.x + dx, y: &self.y + dy, ..self.clone() }
+    }
+
+    /// The cell at this distance from the corner.
+    pub(crate) fn cell(&self, x: u32, y: u32) -> Self {
+        Self::of_cell([&self.x + i64::from(x), &self.y + i64::from(y)])
+    }
+
+    pub(crate) fn middle(&self) -> [Coord; 2] {
+        [(&self.x, &self.width), (&self.y, &self.height)]
+            .map(|(at, length)| at + &Coord::from(Count(&length.0 >> 1)))
+    }
+
+    /// The rectangle's cell that is nearest to another.
+    pub(crate) fn nearest(&self, [x, y]: [Coord; 2]) -> [Coord; 2] {
+        let (right, bottom) = self.end();
+        [x.clamp(self.x.clone(), &right + -1), y.clamp(self.y.clone(), &bottom + -1)]
+    }
+
+    /// The first column past the rectangle, and the first row below it.
+    pub(crate) fn end(&self) -> (Coord, Coord) {
+        (&self.x + &Coord::from(self.width.clone()), &self.y + &Coord::from(self.height.clone()))
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let (end, other_end) = (self.end(), other.end());
+        self.x < other_end.0 && self.y < other_end.1 && other.x < end.0 && other.y < end.1
+    }
+
+    /// Whether all of another rectangle lies in this one.
+    pub fn contains(&self, inner: &Self) -> bool {
+        let (end, inner_end) = (self.end(), inner.end());
+        self.x <= inner.x && self.y <= inner.y && inner_end.0 <= end.0 && inner_end.1 <= end.1
+    }
+}

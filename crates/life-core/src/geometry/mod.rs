@@ -1,0 +1,5 @@
+//! Numbers of any size, and the points, rectangles and boards that are made of them.
+
+pub(crate) mod board;
+pub(crate) mod bounds;
+pub(crate) mod number;

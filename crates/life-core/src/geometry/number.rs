@@ -1,0 +1,279 @@
+//! Integers that outgrow 64 bits.
+
+use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use core::{cmp::Ordering, fmt, str::FromStr};
+
+use alloc::string::String;
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use crate::support::error::{Error, Quoted, Result, error};
+
+/// Parsing takes quadratic time, so numbers in text are capped. This is about 1,200 digits.
+const MAX_BITS: u64 = 4096;
+/// A file's generation is a sum of many runs, so its numbers may be far larger than any one run's.
+pub(crate) const MAX_BITS_IN_FILE: u64 = 2 * MAX_BITS;
+
+/// A generation, population or length: a natural number of any size.
+///
+/// It converts from, compares with and adds to `u64`. As text it is `1000000`, `1_000_000`,
+/// `1,000,000`, `1e6` or `2^20`, below 2^4096.
+///
+/// ```
+/// use life_core::Count;
+///
+/// assert_eq!("1e6".parse::<Count>()?, 1_000_000);
+/// assert_eq!("2^70".parse::<Count>()?.to_string(), "1180591620717411303424");
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Count(pub(crate) BigUint);
+
+/// A coordinate: an integer of any size. x grows rightwards and y downwards.
+///
+/// It converts from, compares with and computes with `i64`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Coord(pub(crate) BigInt);
+
+/// For owned values, references and plain integers on the right, and the first two on the left.
+macro_rules! operator {
+    ($name:ident, $plain:ty, $trait:ident, $method:ident, $assign:ident, $assign_method:ident) => {
+        operator!(@ $name, $name, |other| other.0, $trait, $method, $assign, $assign_method);
+        operator!(@ $name, &$name, |other| &other.0, $trait, $method, $assign, $assign_method);
+        operator!(@ $name, $plain, |other| other, $trait, $method, $assign, $assign_method);
+    };
+    (@ $name:ident, $right:ty, |$other:ident| $value:expr, $trait:ident, $method:ident, $assign:ident, $assign_method:ident) => {
+        impl $assign<$right> for $name {
+            fn $assign_method(&mut self, $other: $right) {
+                self.0.$assign_method($value);
+            }
+        }
+
+        impl $trait<$right> for $name {
+            type Output = $name;
+
+            fn $method(self, $other: $right) -> $name {
+                $name(self.0.$method($value))
+            }
+        }
+
+        impl $trait<$right> for &$name {
+            type Output = $name;
+
+            fn $method(self, $other: $right) -> $name {
+                $name((&self.0).$method($value))
+            }
+        }
+    };
+}
+
+macro_rules! number {
+    ($name:ident, $plain:ty, $to_plain:ident) => {
+        impl $name {
+            /// The value as a plain integer, if it fits.
+            pub fn $to_plain(&self) -> Option<$plain> {
+                self.0.$to_plain()
+            }
+
+            /// The nearest floating-point number, which may be infinite.
+            pub fn to_f64(&self) -> f64 {
+                self.0.to_f64().unwrap_or(f64::INFINITY)
+            }
+
+            /// Whether this is 0.
+            pub fn is_zero(&self) -> bool {
+                self.0.is_zero()
+            }
+        }
+
+        impl From<$plain> for $name {
+            fn from(value: $plain) -> Self {
+                Self(value.into())
+            }
+        }
+
+        impl PartialEq<$plain> for $name {
+            fn eq(&self, other: &$plain) -> bool {
+                self.$to_plain() == Some(*other)
+            }
+        }
+
+        impl PartialOrd<$plain> for $name {
+            fn partial_cmp(&self, other: &$plain) -> Option<Ordering> {
+                Some(self.cmp(&Self::from(*other)))
+            }
+        }
+
+        impl From<&$name> for $name {
+            fn from(value: &Self) -> Self {
+                value.clone()
+            }
+        }
+
+        operator!($name, $plain, Add, add, AddAssign, add_assign);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(&self.0, f)
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(&self.0, f)
+            }
+        }
+    };
+}
+number!(Count, u64, to_u64);
+number!(Coord, i64, to_i64);
+
+impl Count {
+    /// `self - other`, unless that is negative.
+    pub fn checked_sub(&self, other: &Self) -> Option<Self> {
+        (self >= other).then(|| Self(&self.0 - &other.0))
+    }
+
+    /// `self / other`, rounded down, unless `other` is 0.
+    pub fn checked_div(&self, other: &Self) -> Option<Self> {
+        (!other.is_zero()).then(|| Self(&self.0 / &other.0))
+    }
+
+    pub(crate) fn is_odd(&self) -> bool {
+        self.0.bit(0)
+    }
+
+    pub(crate) fn saturating_u64(&self) -> u64 {
+        self.to_u64().unwrap_or(u64::MAX)
+    }
+}
+
+operator!(Coord, i64, Sub, sub, SubAssign, sub_assign);
+
+impl Neg for Coord {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl Neg for &Coord {
+    type Output = Coord;
+
+    fn neg(self) -> Coord {
+        Coord(-&self.0)
+    }
+}
+
+impl From<Count> for Coord {
+    fn from(count: Count) -> Self {
+        Self(count.0.into())
+    }
+}
+
+impl FromStr for Count {
+    type Err = Error;
+
+    /// Reads `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6` or `2^20`.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS)
+    }
+}
+
+impl Count {
+    pub(crate) fn from_file(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS_IN_FILE)
+    }
+
+    fn parse_within(text: &str, bits: u64) -> Result<Self> {
+        let malformed = || {
+            error!(Malformed, "{} is not a whole number such as 1000, 1e6 or 2^20", Quoted(text))
+        };
+        let too_large = || error!(TooLarge, "{} is too large: the limit is 2^{bits}", Quoted(text));
+        let integer = |digits: &str| {
+            let digits = ungrouped(digits).ok_or_else(malformed)?;
+            if digits.len() as u64 > bits / 3 {
+                return Err(too_large());
+            }
+            digits.parse::<BigUint>().map_err(|_| malformed())
+        };
+        let power = |base: BigUint, exponent: BigUint| {
+            let fits = |&e: &u32| base.bits().saturating_sub(1) * u64::from(e) <= bits;
+            exponent.to_u32().filter(fits).map(|e| base.pow(e)).ok_or_else(too_large)
+        };
+
+        let unsigned = text.trim().strip_prefix('+').unwrap_or(text.trim());
+        let value = if let Some((base, exponent)) = unsigned.split_once('^') {
+            power(integer(base)?, integer(exponent)?)?
+        } else if let Some((mantissa, exponent)) = unsigned.split_once(['e', 'E']) {
+            let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+            let fraction = fraction.trim_end_matches('0');
+            let exponent = integer(exponent.strip_prefix('+').unwrap_or(exponent))?;
+            if exponent < fraction.len().into() {
+                return Err(malformed());
+            }
+            integer(&[whole, fraction].concat())? * power(10u8.into(), exponent - fraction.len())?
+        } else {
+            integer(unsigned)?
+        };
+        if value.bits() > bits { Err(too_large()) } else { Ok(Self(value)) }
+    }
+}
+
+/// The digits without their separators. Commas must group thousands, since `1,5` may mean 1.5.
+fn ungrouped(text: &str) -> Option<String> {
+    let mut groups = text.split(',');
+    let leading = groups.next()?;
+    let grouped_well = leading.len() == text.len()
+        || ((1..=3).contains(&leading.len()) && groups.all(|group| group.len() == 3));
+    let digits: String = text.chars().filter(|c| !matches!(c, ',' | '_')).collect();
+    let all_digits = !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+    (grouped_well && all_digits).then_some(digits)
+}
+
+impl FromStr for Coord {
+    type Err = Error;
+
+    /// Reads a [`Count`] with an optional sign.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS)
+    }
+}
+
+impl Coord {
+    pub(crate) fn from_file(text: &str) -> Result<Self> {
+        Self::parse_within(text, MAX_BITS_IN_FILE)
+    }
+
+    fn parse_within(text: &str, bits: u64) -> Result<Self> {
+        match text.trim().strip_prefix(['-', '\u{2212}']) {
+            Some(magnitude) => Ok(-Self::from(Count::parse_within(magnitude, bits)?)),
+            None => Count::parse_within(text, bits).map(Self::from),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn every_spelling_of_a_count() {
+        for text in ["1000000", "1_000_000", "1,000,000", "1e6", "1E+6", "10^6", "0.1e7", "1.0e6"] {
+            assert_eq!(text.parse::<Count>().unwrap(), 1_000_000, "{text}");
+        }
+        assert_eq!("-2^20".parse::<Coord>().unwrap(), -(1 << 20));
+    }
+
+    #[test]
+    fn doubtful_counts_are_refused() {
+        for text in ["", "-1", "1.5", "1,5", "1.000", "1.25e1", "1e", "^2", "1e-3", "ten", ",100"] {
+            assert_eq!(text.parse::<Count>().unwrap_err().kind(), ErrorKind::Malformed, "{text}");
+        }
+        for text in ["1e99999", "2^4096", "9^99999999999"] {
+            assert_eq!(text.parse::<Count>().unwrap_err().kind(), ErrorKind::TooLarge, "{text}");
+        }
+    }
+}

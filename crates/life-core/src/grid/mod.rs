@@ -1,0 +1,246 @@
+//! A bounded board of cells, one bit each.
+
+use core::fmt;
+
+use alloc::vec::Vec;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use crate::geometry::board::{Board, Surface};
+use crate::geometry::number::Coord;
+use crate::support::bits;
+use crate::support::error::{Result, error};
+use crate::support::memory;
+
+/// A word-packed rectangle of cells that knows how its edges behave.
+///
+/// Its coordinates count from its top-left cell. On the plane a board is centred, so in a
+/// [`Pattern`](crate::Pattern) made from a grid that cell is `(-(width / 2), -(height / 2))`.
+/// `Document::from(grid)` keeps the grid's edges, and `Document::new(grid.into())` is on the
+/// unbounded plane.
+///
+/// ```
+/// use life_core::Grid;
+///
+/// let mut grid = Grid::new(3, 2)?;
+/// grid.set(1, 0, true);
+/// assert_eq!(grid.to_string(), ".O.\n...\n");
+/// let mut bitmap = [0xFF; 2];
+/// grid.read_bitmap(&mut bitmap);
+/// assert_eq!(bitmap, [0b0100_0000, 0]);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Grid {
+    surface: Surface,
+    /// Words in a row. Column x is bit x % 64 of word x / 64, and the bits past the width are 0.
+    stride: usize,
+    words: Vec<u64>,
+}
+
+impl Grid {
+    /// An empty grid with dead edges. Fails if a side is 0, or if there is no memory for it.
+    pub fn new(width: u32, height: u32) -> Result<Self> {
+        Self::for_board(Board::bounded(width, height)?)
+    }
+
+    /// An empty grid with the size and edges of a bounded board.
+    pub fn for_board(board: Board) -> Result<Self> {
+        let surface =
+            board.surface().ok_or_else(|| error!(Invalid, "a grid needs a bounded board"))?;
+        let stride = surface.width.div_ceil(64);
+        let words = memory::zeroed(u64::from(stride) * u64::from(surface.height))?;
+        Ok(Self { surface, stride: stride as usize, words })
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        Ok(Self { words: memory::copy(&self.words)?, ..*self })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.surface.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.surface.height
+    }
+
+    /// The grid's size and edges.
+    pub fn board(&self) -> Board {
+        self.surface.into()
+    }
+
+    /// Whether a cell is alive. Cells outside the grid are dead.
+    #[inline]
+    pub fn get(&self, x: u32, y: u32) -> bool {
+        x < self.width() && y < self.height() && self.row(y)[x as usize / 64] >> (x % 64) & 1 == 1
+    }
+
+    /// Makes a cell alive or dead.
+    ///
+    /// # Panics
+    ///
+    /// If the cell is outside the grid.
+    #[inline]
+    pub fn set(&mut self, x: u32, y: u32, alive: bool) {
+        assert!(x < self.width() && y < self.height(), "({x}, {y}) is outside the grid");
+        bits::put(&mut self.row_mut(y)[x as usize / 64], x % 64, alive);
+    }
+
+    /// Kills every cell.
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u64 {
+        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The live cells as `(x, y)`, row by row.
+    pub fn live_cells(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
+        (0..self.height()).flat_map(move |y| {
+            let words = (0..).zip(self.row(y));
+            words.flat_map(move |(at, &word)| bits::ones(word).map(move |bit| (at * 64 + bit, y)))
+        })
+    }
+
+    /// Makes each cell alive with probability `density`, which is held to 0..=1 and rounded down
+    /// to a multiple of 2^-32. A size, density and seed give the same cells on every platform.
+    pub fn randomize(&mut self, density: f64, seed: u64) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let fraction = (density.clamp(0.0, 1.0) * (1u64 << 32) as f64) as u64;
+        let start = if fraction >> 32 == 1 { !0 } else { 0 };
+        let last_word = bits::low(((self.width() - 1) % 64) + 1);
+        for row in self.words.chunks_exact_mut(self.stride) {
+            // Each binary digit of the density halves the chance, and a 1 then adds one half.
+            row.fill_with(|| {
+                (fraction.trailing_zeros()..32).fold(start, |word, digit| {
+                    let coins = random.next_u64();
+                    if fraction >> digit & 1 == 1 { word | coins } else { word & coins }
+                })
+            });
+            row[self.stride - 1] &= last_word;
+        }
+    }
+
+    /// Copies the cells into a one-bit frame buffer: row by row, each padded to whole bytes, with
+    /// the leftmost cell in a byte's highest bit.
+    ///
+    /// # Panics
+    ///
+    /// Unless the bitmap has `width.div_ceil(8) * height` bytes.
+    pub fn read_bitmap(&self, bitmap: &mut [u8]) {
+        let length = self.width().div_ceil(8) as usize;
+        assert_eq!(bitmap.len(), length * self.height() as usize, "the bitmap has another size");
+        for (y, bytes) in (0..).zip(bitmap.chunks_exact_mut(length)) {
+            let cells = self.row(y).iter().flat_map(|word| word.reverse_bits().to_be_bytes());
+            bytes.iter_mut().zip(cells).for_each(|(byte, cells)| *byte = cells);
+        }
+    }
+
+    /// The corner and the cells of each 8×8 square that has any, in reading order, as in a tree.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = (u32, u32, u64)> + '_ {
+        let words = (0..self.height())
+            .step_by(8)
+            .flat_map(|y| (0..self.width()).step_by(64).map(move |x| (x, y)));
+        let leaves = words.flat_map(|(x, top)| {
+            let mut leaves = [0; 8];
+            for (row, y) in (top..self.height()).take(8).enumerate() {
+                let bytes = self.row(y)[x as usize / 64].to_le_bytes();
+                (0..8).for_each(|at| leaves[at] |= u64::from(bytes[at]) << (8 * row));
+            }
+            (0..8).zip(leaves).map(move |(at, cells)| (x + 8 * at, top, cells))
+        });
+        leaves.filter(|&(.., cells)| cells != 0)
+    }
+
+    pub(crate) fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, y: u32) -> &[u64] {
+        &self.words[y as usize * self.stride..][..self.stride]
+    }
+
+    /// The caller keeps the bits past the width at 0.
+    #[inline]
+    pub(crate) fn row_mut(&mut self, y: u32) -> &mut [u64] {
+        &mut self.words[y as usize * self.stride..][..self.stride]
+    }
+
+    /// Frees the memory of rows that will not be read again.
+    pub(crate) fn discard(&mut self, rows: core::ops::Range<usize>) {
+        crate::kernel::hints::discard(
+            &mut self.words[rows.start * self.stride..rows.end * self.stride],
+        );
+    }
+
+    /// Brings to life the cells `x + i` of row `y` for each bit i of `cells`, clipped to the grid.
+    #[inline]
+    pub(crate) fn paint(&mut self, x: i64, y: i64, cells: u64) {
+        let (width, height) = (i64::from(self.width()), i64::from(self.height()));
+        if !(0..height).contains(&y) || x <= -64 || x >= width {
+            return;
+        }
+        let (x, cells) = if x < 0 { (0, cells >> -x) } else { (x, cells) };
+        let inside = cells & bits::low((width - x).min(64) as u32);
+        bits::or_at(self.row_mut(y as u32), x as u64, inside);
+    }
+
+    /// Becomes the window at `corner` on another board, whose rows `read(y, paint)` supplies.
+    pub(crate) fn copy_rows(
+        &mut self,
+        (width, height): (u32, u32),
+        corner: [Coord; 2],
+        mut read: impl FnMut(u32, &mut dyn FnMut(&[u64])),
+    ) {
+        self.clear();
+        let near = corner.map(|at| at.to_i64().filter(|at| at.unsigned_abs() < 1 << 32));
+        let [Some(x), Some(y)] = near else { return };
+        let right = (x + i64::from(self.width())).min(width.into());
+        for row in y.max(0)..(y + i64::from(self.height())).min(height.into()) {
+            read(row as u32, &mut |cells| {
+                for at in (x.max(0)..right).step_by(64) {
+                    self.paint(at - x, row - y, bits::read_at(cells, at as u64));
+                }
+            });
+        }
+    }
+
+    /// The leftmost, top, rightmost and bottom live positions.
+    pub(crate) fn extent(&self) -> Option<[u32; 4]> {
+        let mut extent: Option<[u32; 4]> = None;
+        for y in 0..self.height() {
+            let row = self.row(y);
+            let Some(first) = row.iter().position(|&word| word != 0) else { continue };
+            let last = row.iter().rposition(|&word| word != 0).unwrap_or(first);
+            let left = first as u32 * 64 + row[first].trailing_zeros();
+            let right = last as u32 * 64 + row[last].ilog2();
+            let [far_left, top, far_right, _] = extent.unwrap_or([left, y, right, y]);
+            extent = Some([far_left.min(left), top, far_right.max(right), y]);
+        }
+        extent
+    }
+}
+
+/// Rows of `.` and `O`.
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (0..self.height()).try_for_each(|y| {
+            (0..self.width())
+                .try_for_each(|x| f.write_str(if self.get(x, y) { "O" } else { "." }))?;
+            f.write_str("\n")
+        })
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Grid({}, population {})", self.board(), self.population())?;
+        if self.surface.area() <= 4096 { write!(f, "\n{self}") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,167 @@
+//! Errors and warnings.
+
+use alloc::string::String;
+use core::fmt;
+
+pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// What kind of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The input is empty, damaged or in no known format.
+    Malformed,
+    /// The input is binary data, where text was expected.
+    Binary,
+    /// The request is well formed, but this library, engine or format cannot serve it.
+    Unsupported,
+    /// An argument is outside its range, or the request makes no sense in the present state.
+    Invalid,
+    /// Live cells lie outside a bounded board, or two boards differ.
+    DoesNotFit,
+    /// A size or number is past one of the documented limits.
+    TooLarge,
+    /// The memory limit was reached, or the allocator refused.
+    OutOfMemory,
+    /// The progress callback asked to stop.
+    Cancelled,
+    /// The writer that was given to an encoder failed.
+    Write,
+}
+
+/// A failure, with its cause in words and, for input, its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    place: Place,
+    message: String,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.place, self.message)
+    }
+}
+
+impl core::error::Error for Error {}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Place(Option<(usize, usize)>);
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.map_or(Ok(()), |(line, column)| write!(f, "line {line}, column {column}: "))
+    }
+}
+
+impl Error {
+    /// Makes an error, for use in your own stepper, decoder or encoder.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, place: Place::default(), message: message.into() }
+    }
+
+    /// Places the error in the input. Lines and columns count from 1.
+    #[must_use]
+    pub fn at(self, line: usize, column: usize) -> Self {
+        Self { place: Place(Some((line, column))), ..self }
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The line of the input, from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.0.map(|(line, _)| line)
+    }
+
+    /// The column of the input, in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.place.0.map(|(_, column)| column)
+    }
+}
+
+impl From<fmt::Error> for Error {
+    fn from(_: fmt::Error) -> Self {
+        Self::new(ErrorKind::Write, "the output could not be written")
+    }
+}
+
+/// Builds an [`Error`] from a kind and format arguments.
+macro_rules! error {
+    ($kind:ident, $($message:tt)+) => {
+        $crate::support::error::Error::new($crate::support::error::ErrorKind::$kind, alloc::format!($($message)+))
+    };
+}
+pub(crate) use error;
+
+/// Quotes a piece of input in a message: short, and with no control character left in it.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut characters = self.0.chars();
+        f.write_str("`")?;
+        for character in characters.by_ref().take(48) {
+            if character.is_control() {
+                write!(f, "{}", character.escape_default())?;
+            } else {
+                write!(f, "{character}")?;
+            }
+        }
+        f.write_str(if characters.next().is_some() { "...`" } else { "`" })
+    }
+}
+
+/// What a [`Warning`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The file did not settle the size of its board, so one was chosen.
+    GuessedBoard,
+    /// Part of the input was not taken as pattern data.
+    Skipped,
+    /// The pattern may not be, or evolve as, what its author meant.
+    Inexact,
+    /// The output format cannot hold something that the document has, or the document something
+    /// that the input has.
+    Lost,
+    /// The output is right, but another program is known to misread it.
+    Unportable,
+}
+
+/// Something that the user should know about a read or a write that succeeded.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+impl Warning {
+    /// Makes a warning, for use in your own decoder or encoder.
+    pub fn new(kind: WarningKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// What the warning is about.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+
+    /// The warning in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

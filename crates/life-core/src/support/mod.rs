@@ -1,0 +1,5 @@
+//! Helpers that know nothing of Life.
+
+pub(crate) mod bits;
+pub(crate) mod error;
+pub(crate) mod memory;

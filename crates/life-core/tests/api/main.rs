@@ -1,0 +1,17 @@
+//! The library, through its public items. These tests are one program, which saves
+//! compiling and linking their helpers for each file.
+
+mod allocation;
+mod cases;
+#[path = "../common/mod.rs"]
+mod common;
+mod editor;
+mod history;
+mod identify;
+mod keys;
+mod parents;
+mod reading;
+mod real_files;
+mod round_trip;
+mod search;
+mod windows;
