@@ -4,6 +4,7 @@ use crate::document::Document;
 use crate::format::KeyShape;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::support::error::Result;
@@ -24,7 +25,7 @@ pub enum Mode {
 #[derive(Debug)]
 pub(super) struct Cursor {
     /// The cell under the shape's middle.
-    pub at: [Coord; 2],
+    pub at: Point,
     pub chosen: KeyShape,
     /// The chosen shape, turned and mirrored.
     pub cells: Grid,
@@ -52,7 +53,7 @@ impl Cursor {
 
     pub fn area(&self) -> Bounds {
         let (width, height) = (self.cells.width(), self.cells.height());
-        let (x, y) = (&self.at[0] + -i64::from(width / 2), &self.at[1] + -i64::from(height / 2));
+        let (x, y) = (&self.at.x - i64::from(width / 2), &self.at.y - i64::from(height / 2));
         Bounds { x, y, width: u64::from(width).into(), height: u64::from(height).into() }
     }
 

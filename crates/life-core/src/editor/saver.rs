@@ -12,7 +12,8 @@ use crate::analysis::{Limits, identify_with};
 use crate::cell_list::Cell;
 use crate::document::Document;
 use crate::engine::{Progress, Settings, Universe, start};
-use crate::geometry::number::Count;
+use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::support::error::Result;
 
 /// A run that has not settled by then is given up.
@@ -153,7 +154,8 @@ impl ScreenSaver {
     fn look(&mut self) {
         let cells = self.cells();
         if self.age == self.mark.0 + LAP {
-            let [across, down] = self.camera.squares().map(|cells| i64::from(cells.div_ceil(2)));
+            let Point { x: across, y: down } =
+                self.camera.squares().map(|cells| i64::from(cells.div_ceil(2)));
             let mut parts: BTreeMap<Cell, Vec<Cell>> = BTreeMap::new();
             for &(x, y) in cells.symmetric_difference(&self.mark.1) {
                 parts.entry((x.div_euclid(across), y.div_euclid(down))).or_default().push((x, y));
@@ -174,23 +176,23 @@ impl ScreenSaver {
 
     /// Covers a share of the way each frame, and rests once the target is near the middle.
     fn glide(&mut self) {
-        let Some((x, y)) = self.target else { return };
-        self.camera.pan([(0, x), (1, y)].map(|(axis, at)| {
-            let distance = self.camera.square_of(axis, &at.into())
-                - i64::from(self.camera.squares()[axis] / 2);
-            distance / i64::from(self.camera.squares()[axis] / 4 + 1)
+        let Some(target) = self.target else { return };
+        let square = self.camera.square_of(&target.into());
+        self.camera.pan(square.zip(self.camera.squares().map(i64::from), |square, view| {
+            (square - view / 2) / (view / 4 + 1)
         }));
         self.keep_on_board();
     }
 
     fn keep_on_board(&mut self) {
         let Some((width, height)) = self.universe.board().size() else { return };
-        for (axis, length) in [width, height].map(i64::from).into_iter().enumerate() {
-            let view = i64::from(self.camera.squares()[axis]);
-            let (first, at) =
-                (view / 2 - length / 2, self.camera.centre[axis].to_i64().unwrap_or(0));
-            self.camera.centre[axis] =
-                if view < length { at.clamp(first, first + length - view) } else { 0 }.into();
-        }
+        let keep = |at: &Coord, length: u32, view: u32| {
+            let (length, view) = (i64::from(length), i64::from(view));
+            let (first, at) = (view / 2 - length / 2, at.to_i64().unwrap_or(0));
+            Coord::from(if view < length { at.clamp(first, first + length - view) } else { 0 })
+        };
+        let (centre, view) = (&self.camera.centre, self.camera.squares());
+        self.camera.centre =
+            Point::new(keep(&centre.x, width, view.x), keep(&centre.y, height, view.y));
     }
 }

@@ -7,7 +7,7 @@ use num_traits::Euclid;
 use super::camera::Camera;
 use crate::geometry::board::Board;
 use crate::geometry::bounds::Bounds;
-use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::pattern::Pattern;
 use crate::support::error::Result;
 
@@ -40,12 +40,12 @@ pub struct Scene {
 impl Scene {
     /// The number of dots across.
     pub fn width(&self) -> u32 {
-        self.camera.size[0]
+        self.camera.size.x
     }
 
     /// The number of dots down.
     pub fn height(&self) -> u32 {
-        self.camera.size[1]
+        self.camera.size.y
     }
 
     /// The camera that it was seen through.
@@ -55,12 +55,12 @@ impl Scene {
 
     /// What a dot shows. Dots beyond the view are [`Ink::Outside`].
     pub fn ink(&self, x: u32, y: u32) -> Ink {
-        let [width, height] = self.camera.size;
+        let Point { x: width, y: height } = self.camera.size;
         if x < width && y < height { self.inks[(y * width + x) as usize] } else { Ink::Outside }
     }
 
     pub(super) fn new(camera: &Camera, pattern: &Pattern, board: Board) -> Result<Self> {
-        let [width, height] = camera.size;
+        let Point { x: width, y: height } = camera.size;
         let mut scene =
             Self { camera: camera.clone(), inks: vec![Ink::Outside; (width * height) as usize] };
         let [left, top, right, bottom] = scene.dots_of(&board.bounds().unwrap_or(camera.view()));
@@ -74,8 +74,7 @@ impl Scene {
             scene.fill(edge, Ink::Line);
         }
 
-        let picture =
-            pattern.sample(camera.corner().each_ref(), camera.scale(), camera.squares())?;
+        let picture = pattern.sample(&camera.corner(), camera.scale(), camera.squares())?;
         let squares =
             || (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
         let densities = squares().map(|(x, y)| picture.density(x, y)).filter(|&share| share > 0.0);
@@ -98,19 +97,13 @@ impl Scene {
 
     /// The left, top, right and bottom. The last two lie just past the area.
     fn dots_of(&self, area: &Bounds) -> [i64; 4] {
-        let ((right, bottom), camera) = (area.end(), &self.camera);
-        let last = |axis: usize, end: &Coord| camera.square_of(axis, &(end + -1)) + 1;
-        [
-            camera.square_of(0, &area.x),
-            camera.square_of(1, &area.y),
-            last(0, &right),
-            last(1, &bottom),
-        ]
-        .map(|square| square * i64::from(camera.dots_per_cell()))
+        let [first, last] = [area.corner(), area.last()].map(|cell| self.camera.square_of(&cell));
+        [first.x, first.y, last.x + 1, last.y + 1]
+            .map(|square| square * i64::from(self.camera.dots_per_cell()))
     }
 
     fn fill(&mut self, [left, top, right, bottom]: [i64; 4], ink: Ink) {
-        let [width, height] = self.camera.size.map(i64::from);
+        let Point { x: width, y: height } = self.camera.size.map(i64::from);
         for y in top.max(0)..bottom.min(height) {
             for x in left.max(0)..right.min(width) {
                 let dot = &mut self.inks[(y * width + x) as usize];
@@ -131,12 +124,10 @@ impl Scene {
         while side < 8 && &gap * side < &step * GRID_GAP {
             gap *= 10;
         }
-        let [columns, rows] = [0, 1].map(|axis| {
-            let corner = &camera.corner()[axis].0;
-            let starts_line = |dot: u32| (-(corner + &step * (dot / side))).rem_euclid(&gap) < step;
-            (0..camera.size[axis])
-                .map(|dot| dot % side == 0 && starts_line(dot))
-                .collect::<Vec<_>>()
+        let Point { x: columns, y: rows } = camera.corner().zip(camera.size, |first, dots| {
+            let starts_line =
+                |dot: u32| (-(&first.0 + &step * (dot / side))).rem_euclid(&gap) < step;
+            (0..dots).map(|dot| dot % side == 0 && starts_line(dot)).collect::<Vec<_>>()
         });
         for (at, ink) in self.inks.iter_mut().enumerate().filter(|(_, ink)| **ink == Ink::Empty) {
             if columns[at % columns.len()] || rows[at / columns.len()] {

@@ -11,6 +11,7 @@ use crate::engine::Settings;
 use crate::format::{KeyFile, KeyShape};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::support::error::{Result, error};
@@ -118,11 +119,10 @@ impl Editor {
             Action::Rotate => self.cursor.rotate()?,
             Action::Mirror => self.cursor.mirror()?,
             Action::Move(dx, dy) => {
-                let [x, y] = &self.cursor.at;
-                self.put_cursor([x + i64::from(dx), y + i64::from(dy)]);
+                self.put_cursor(&self.cursor.at + &(dx.into(), dy.into()).into());
                 self.camera.reveal(&self.cursor.at);
             }
-            Action::MoveToDot(x, y) => self.put_cursor(self.camera.cell_at(x, y).into()),
+            Action::MoveToDot(x, y) => self.put_cursor(self.camera.cell_at(Point::new(x, y))),
             Action::ToggleMode(mode) => {
                 self.cursor.mode = if self.cursor.mode == mode { Mode::Stamp } else { mode };
             }
@@ -153,7 +153,7 @@ impl Editor {
             Action::ZoomIn => self.zoom(-1),
             Action::ZoomOut => self.zoom(i32::from(self.camera.zoom < FURTHEST)),
             Action::Fit => self.look_afresh(),
-            Action::Pan(dx, dy) => self.pan([dx, dy]),
+            Action::Pan(dx, dy) => self.pan(Point::new(dx, dy)),
             Action::Resize(width, height) => {
                 self.camera.resize(width, height);
                 if self.is_fitted {
@@ -262,7 +262,7 @@ impl Editor {
 
     /// The cell under the middle of the shape.
     pub fn cursor(&self) -> (Coord, Coord) {
-        self.cursor.at.clone().into()
+        (self.cursor.at.x.clone(), self.cursor.at.y.clone())
     }
 
     /// Which cells are in view.
@@ -349,7 +349,7 @@ impl Editor {
         Ok(())
     }
 
-    fn put_cursor(&mut self, at: [Coord; 2]) {
+    fn put_cursor(&mut self, at: Point) {
         self.cursor.at = match self.document().board().bounds() {
             Some(room) => room.nearest(at),
             None => at,
@@ -378,7 +378,7 @@ impl Editor {
         self.camera.zoom_at(&self.cursor.at, steps);
     }
 
-    fn pan(&mut self, dots: [i32; 2]) {
+    fn pan(&mut self, dots: Point<i32>) {
         self.is_fitted = false;
         let (before, side) = (self.camera.centre.clone(), self.camera.dots_per_cell());
         self.camera.pan(
@@ -389,8 +389,6 @@ impl Editor {
         if let Some(room) = self.document().board().bounds() {
             self.camera.centre = room.nearest(self.camera.centre.clone());
         }
-        self.put_cursor(
-            [0, 1].map(|axis| &self.cursor.at[axis] + &(&self.camera.centre[axis] - &before[axis])),
-        );
+        self.put_cursor(&self.cursor.at + &(&self.camera.centre - &before));
     }
 }

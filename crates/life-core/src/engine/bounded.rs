@@ -11,6 +11,7 @@ use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::document::check_fit;
 use crate::geometry::board::{Board, Surface};
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -285,7 +286,7 @@ impl Universe for Bounded {
         let (left, top) = self.surface.origin();
         let mut row = vec![0; self.surface.width.div_ceil(64) as usize];
         let size = (self.surface.width, self.surface.height);
-        window.copy_rows(size, [x + -left, y + -top], |y, paint| {
+        window.copy_rows(size, Point::new(x - left, y - top), |y, paint| {
             either!(&self.worker, stepper => stepper.read_row(y, &mut row));
             paint(&row);
         });

@@ -9,6 +9,7 @@ use super::tiled::Tiled;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::geometry::board::Board;
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::kernel::Kernel;
 use crate::pattern::Pattern;
@@ -48,7 +49,7 @@ fn leaf_count(tree: &Tree) -> Result<f64> {
 impl Maker {
     fn tiled(
         &self,
-        origin: &[Coord; 2],
+        origin: &Point,
         generation: &Count,
         in_use: u64,
         load: impl FnOnce(&mut Tiled) -> Result<()>,
@@ -63,7 +64,7 @@ impl Maker {
         &self,
         known: Option<Box<HashLife>>,
         tree: &Tree,
-        origin: &[Coord; 2],
+        origin: &Point,
         generation: &Count,
     ) -> Result<Box<HashLife>> {
         let fresh = || HashLife::new(self.kernel.clone(), self.rule, self.memory).map(Box::new);

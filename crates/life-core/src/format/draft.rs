@@ -7,6 +7,7 @@ use super::{Decoded, Format, ReadOptions};
 use crate::document::Document;
 use crate::geometry::board::{Board, Edges, Surface};
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::pattern::Pattern;
 use crate::rule::{Rule, parse};
 use crate::support::error::{Result, Warning, WarningKind};
@@ -21,7 +22,7 @@ pub(super) struct Draft<'a> {
     /// The cells, with the data's first cell at (0, 0).
     pub pattern: Pattern,
     /// Where the data's first cell lies, if the file says.
-    pub position: Option<[Coord; 2]>,
+    pub position: Option<Point>,
     /// The rectangle that is centred otherwise: the header's size, or the picture's.
     pub frame: Option<[u64; 2]>,
     pub board: Option<Board>,
@@ -121,8 +122,7 @@ impl<'a> Draft<'a> {
     pub fn use_frame_as_board(&mut self, [width, height]: [u64; 2]) -> Result<()> {
         self.frame = Some([width, height]);
         let surface = Surface::new(width, height, Edges::Dead)?;
-        let (x, y) = surface.origin();
-        (self.board, self.position) = (Some(surface.into()), Some([x.into(), y.into()]));
+        (self.board, self.position) = (Some(surface.into()), Some(surface.origin().into()));
         Ok(())
     }
 
@@ -154,7 +154,7 @@ impl<'a> Draft<'a> {
             None if format == Format::Pat => self.choose_pat_board()?,
             None => Board::INFINITE,
         };
-        let [x, y] = self.position.take().unwrap_or_else(|| self.place_on(board));
+        let Point { x, y } = self.position.take().unwrap_or_else(|| self.place_on(board));
         self.pattern.translate(&x, &y);
         self.document.set_board(board)?;
         self.document.set_pattern(self.pattern)?;
@@ -163,7 +163,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Where the data's first cell goes when the file does not say.
-    fn place_on(&self, board: Board) -> [Coord; 2] {
+    fn place_on(&self, board: Board) -> Point {
         let (Some(surface), Some(bounds)) = (board.surface(), self.pattern.bounds()) else {
             return Default::default();
         };
@@ -171,23 +171,20 @@ impl<'a> Draft<'a> {
             (1..=surface.width.into()).contains(&width)
                 && (1..=surface.height.into()).contains(&height)
         };
-        let origin = surface.origin();
         // Golly centres the header's rectangle, and uses the board's corner if there is none.
         let corner = match self.frame.filter(fits) {
-            Some(frame) => Some(frame.map(|side| -(side as i64 / 2))),
-            None => (self.board == Some(board)).then_some([origin.0, origin.1]),
+            Some([width, height]) => Some((-(width as i64 / 2), -(height as i64 / 2))),
+            None => (self.board == Some(board)).then_some(surface.origin()),
         };
-        let keeps_all = |&[x, y]: &[i64; 2]| {
-            let moved = crate::Bounds { x: &bounds.x + x, y: &bounds.y + y, ..bounds.clone() };
-            board.bounds().is_some_and(|room| room.contains(&moved))
+        let keeps_all = |at: &Point| {
+            board.bounds().is_some_and(|room| room.contains(&bounds.translated(&at.x, &at.y)))
         };
         let centre = |first: &Coord, length: &Count| {
             Coord(-&first.0 - num_bigint::BigInt::from(&length.0 / 2u8))
         };
-        match corner.filter(keeps_all) {
-            Some(corner) => corner.map(Coord::from),
-            None => [centre(&bounds.x, &bounds.width), centre(&bounds.y, &bounds.height)],
-        }
+        corner.map(Point::from).filter(keeps_all).unwrap_or_else(|| {
+            Point::new(centre(&bounds.x, &bounds.width), centre(&bounds.y, &bounds.height))
+        })
     }
 }
 

@@ -9,7 +9,8 @@ use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::{labels, picture, rle};
 use crate::document::Document;
-use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
+use crate::pattern::builder::MAX_SPAN;
 use crate::pattern::{Pattern, Run};
 use crate::rule::{Counts, Digits, Rule};
 use crate::support::error::{Result, error};
@@ -42,19 +43,17 @@ pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> 
 /// Collects cells relative to the first position, so that a pattern may lie anywhere.
 #[derive(Default)]
 pub(super) struct Scattered {
-    anchor: Option<[Coord; 2]>,
+    anchor: Option<Point>,
     pub runs: Vec<(i64, i64, u32)>,
 }
 
 impl Scattered {
-    pub fn relative(&mut self, position: [Coord; 2], line: Line<'_>) -> Result<[i64; 2]> {
+    pub fn relative(&mut self, position: Point, line: Line<'_>) -> Result<Point<i64>> {
         let anchor = self.anchor.get_or_insert_with(|| position.clone());
-        let near = |axis: usize| {
-            (&position[axis] - &anchor[axis]).to_i64().filter(|at| at.unsigned_abs() <= 1 << 60)
-        };
+        let is_near = |at: &Point<i64>| at.map(|at| at.unsigned_abs() <= MAX_SPAN).both();
         let too_far =
             || line.locate(error!(TooLarge, "the cells are too far apart: the limit is 2^60"));
-        near(0).zip(near(1)).map(Into::into).ok_or_else(too_far)
+        (&position - anchor).to_i64().filter(is_near).ok_or_else(too_far)
     }
 
     pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
@@ -80,10 +79,10 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         } else if line.text.starts_with('#') {
             read_comment(line, draft)?;
         } else {
-            let [left, y] =
+            let Point { x: left, y } =
                 next_row.map_or_else(|| cells.relative(Default::default(), line), Ok)?;
             picture::read_row(line, true, |x| cells.runs.try_push((left + x as i64, y, 1)))?;
-            next_row = Some([left, y + 1]);
+            next_row = Some(Point::new(left, y + 1));
         }
     }
     cells.finish(draft)

@@ -9,7 +9,7 @@ use super::input::{Line, Lines};
 use super::life105::{self, Scattered};
 use super::rle;
 use crate::document::Document;
-use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::pattern::Run;
 use crate::support::error::{Quoted, Result, error};
 use crate::support::memory::TryVec;
@@ -25,7 +25,7 @@ pub(super) fn is_pair(text: &str) -> bool {
 }
 
 /// The offset of the pairs that follow, if the line is Xlife's mark for a list.
-fn xlife_offset(line: Line<'_>) -> Option<[Coord; 2]> {
+fn xlife_offset(line: Line<'_>) -> Option<Point> {
     let rest = line.after("#R").or(line.after("#A"))?.trim();
     if rest.text.is_empty() { Some(Default::default()) } else { rle::read_position(rest).ok() }
 }
@@ -42,7 +42,7 @@ pub(super) fn find_xlife_list<'a>(lines: &Lines<'a>) -> Option<Line<'a>> {
 
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let mut cells = Scattered::default();
-    let mut offset = <[Coord; 2]>::default();
+    let mut offset = Point::default();
     for line in lines.filled() {
         if line.text.starts_with('#') {
             match xlife_offset(line) {
@@ -55,14 +55,14 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         let mut numbers =
             line.text.split(is_separator).filter(|n| !n.is_empty()).map(|n| line.part(n));
         let position = match [numbers.next(), numbers.next(), numbers.next()] {
-            [Some(x), Some(y), None] => [x.coord()? + &offset[0], y.coord()? + &offset[1]],
+            [Some(x), Some(y), None] => &Point::new(x.coord()?, y.coord()?) + &offset,
             [_, _, Some(extra)] => return Err(extra.unexpected("after x and y")),
             _ => {
                 let error = error!(Malformed, "{} is an x whose y is missing", Quoted(line.text));
                 return Err(line.from(line.text.len()).locate(error));
             }
         };
-        let [x, y] = cells.relative(position, line)?;
+        let Point { x, y } = cells.relative(position, line)?;
         cells.runs.try_push((x, y, 1))?;
     }
     cells.finish(draft)

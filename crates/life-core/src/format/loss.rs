@@ -27,8 +27,8 @@ pub(super) fn check_numbers(format: Format, document: &Document) -> Result<()> {
 /// The first and last columns and rows that have live cells.
 fn edges(document: &Document) -> impl Iterator<Item = Coord> {
     document.pattern().bounds().into_iter().flat_map(|bounds| {
-        let (right, bottom) = bounds.end();
-        [bounds.x, bounds.y, right - 1, bottom - 1]
+        let last = bounds.last();
+        [bounds.x, bounds.y, last.x, last.y]
     })
 }
 

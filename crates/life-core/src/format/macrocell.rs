@@ -12,6 +12,7 @@ use super::input::{Line, Lines};
 use super::labels;
 use crate::document::Document;
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::pattern::Pattern;
 use crate::pattern::forest::Forest;
 use crate::pattern::reframe::Sink;
@@ -30,9 +31,9 @@ struct Node {
     content: u64,
 }
 
-fn corner(level: u32) -> [Coord; 2] {
+fn corner(level: u32) -> Point {
     let half = BigInt::from(1) << (level - 1);
-    [Coord(-&half), Coord(1 - half)]
+    Point::new(Coord(-&half), Coord(1 - half))
 }
 
 /// `[M1]` is the tag of early versions of hlife.

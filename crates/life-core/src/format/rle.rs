@@ -12,7 +12,7 @@ use super::input::{Line, Lines, is_invisible};
 use super::{labels, picture};
 use crate::document::Document;
 use crate::geometry::board::Board;
-use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Run;
 use crate::pattern::builder::MAX_SPAN;
@@ -53,10 +53,10 @@ pub(super) fn is_data(text: &str) -> bool {
         || (only(b".A$") && has(b"A") && is_counted)
 }
 
-pub(super) fn read_position(text: Line<'_>) -> Result<[Coord; 2]> {
+pub(super) fn read_position(text: Line<'_>) -> Result<Point> {
     let mut numbers = text.text.split([',', ' ', '\t']).filter(|part| !part.is_empty());
     match [numbers.next(), numbers.next(), numbers.next()] {
-        [Some(x), Some(y), None] => Ok([text.part(x).coord()?, text.part(y).coord()?]),
+        [Some(x), Some(y), None] => Ok(Point::new(text.part(x).coord()?, text.part(y).coord()?)),
         _ => Err(text.locate(error!(
             Malformed,
             "{} is not a position, which is x and y",

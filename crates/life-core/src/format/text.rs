@@ -24,7 +24,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         // The rows still start at the board's corner.
         Some(board) => {
             if let Some(bounds) = board.bounds() {
-                draft.position = Some([bounds.x, bounds.y]);
+                draft.position = Some(bounds.corner());
             }
         }
         None => {

@@ -1,6 +1,7 @@
 //! Rectangles of any size.
 
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 
 /// A rectangle of at least one cell, such as the smallest one around a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +24,7 @@ impl Bounds {
         (!bounds.width.is_zero() && !bounds.height.is_zero()).then_some(bounds)
     }
 
-    pub(crate) fn of_cell([x, y]: [Coord; 2]) -> Self {
+    pub(crate) fn of_cell(Point { x, y }: Point) -> Self {
         Self { x, y, width: 1.into(), height: 1.into() }
     }
 
@@ -77,18 +78,28 @@ impl Bounds {
 
     /// The cell at this distance from the corner.
     pub(crate) fn cell(&self, x: u32, y: u32) -> Self {
-        Self::of_cell([&self.x + i64::from(x), &self.y + i64::from(y)])
+        Self::of_cell(Point::new(&self.x + i64::from(x), &self.y + i64::from(y)))
     }
 
-    pub(crate) fn middle(&self) -> [Coord; 2] {
-        [(&self.x, &self.width), (&self.y, &self.height)]
-            .map(|(at, length)| at + &Coord::from(Count(&length.0 >> 1)))
+    /// The top-left cell.
+    pub(crate) fn corner(&self) -> Point {
+        Point::of(&self.x, &self.y)
+    }
+
+    /// The bottom-right cell.
+    pub(crate) fn last(&self) -> Point {
+        let (right, bottom) = self.end();
+        Point::new(right - 1, bottom - 1)
+    }
+
+    pub(crate) fn middle(&self) -> Point {
+        let size = Point::new(&self.width, &self.height);
+        self.corner().zip(size, |at, length| at + Coord::from(Count(&length.0 >> 1)))
     }
 
     /// The rectangle's cell that is nearest to another.
-    pub(crate) fn nearest(&self, [x, y]: [Coord; 2]) -> [Coord; 2] {
-        let (right, bottom) = self.end();
-        [x.clamp(self.x.clone(), &right + -1), y.clamp(self.y.clone(), &bottom + -1)]
+    pub(crate) fn nearest(&self, cell: Point) -> Point {
+        cell.zip(self.corner(), Coord::max).zip(self.last(), Coord::min)
     }
 
     /// The first column past the rectangle, and the first row below it.

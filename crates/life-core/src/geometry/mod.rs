@@ -3,3 +3,4 @@
 pub(crate) mod board;
 pub(crate) mod bounds;
 pub(crate) mod number;
+pub(crate) mod point;

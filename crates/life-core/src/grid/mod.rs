@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::geometry::board::{Board, Surface};
-use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::support::bits;
 use crate::support::error::{Result, error};
 use crate::support::memory;
@@ -65,6 +65,10 @@ impl Grid {
     /// The number of rows.
     pub fn height(&self) -> u32 {
         self.surface.height
+    }
+
+    pub(crate) fn size(&self) -> Point<u32> {
+        Point::new(self.width(), self.height())
     }
 
     /// The grid's size and edges.
@@ -195,12 +199,12 @@ impl Grid {
     pub(crate) fn copy_rows(
         &mut self,
         (width, height): (u32, u32),
-        corner: [Coord; 2],
+        corner: Point,
         mut read: impl FnMut(u32, &mut dyn FnMut(&[u64])),
     ) {
         self.clear();
         let near = corner.map(|at| at.to_i64().filter(|at| at.unsigned_abs() < 1 << 32));
-        let [Some(x), Some(y)] = near else { return };
+        let Point { x: Some(x), y: Some(y) } = near else { return };
         let right = (x + i64::from(self.width())).min(width.into());
         for row in y.max(0)..(y + i64::from(self.height())).min(height.into()) {
             read(row as u32, &mut |cells| {

@@ -12,7 +12,6 @@ mod write;
 use core::fmt;
 
 use alloc::{borrow::Cow, vec::Vec};
-use num_bigint::BigInt;
 
 use self::builder::{Builder, MAX_SPAN};
 use self::forest::Forest;
@@ -21,6 +20,7 @@ pub(crate) use self::runs::Run;
 use self::tree::Tree;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::{Result, error};
 use crate::support::memory;
@@ -47,7 +47,7 @@ type Shared<T> = alloc::boxed::Box<T>;
 #[derive(Clone)]
 pub struct Pattern {
     /// Where the top-left corner of `cells` lies.
-    origin: [Coord; 2],
+    origin: Point,
     cells: Shared<Cells>,
     population: Count,
     bounds: Option<Bounds>,
@@ -90,32 +90,24 @@ impl Pattern {
                 filled = (end, y);
             }
         }
-        Self::from_tree(builder.finish()?, [left.into(), top.into()])
+        Self::from_tree(builder.finish()?, (left, top).into())
     }
 
-    pub(crate) fn from_tree(mut tree: Tree, origin: [Coord; 2]) -> Result<Self> {
-        let moved = reframe::shrink(&mut tree)?;
-        let origin = [0, 1].map(|axis| Coord(&origin[axis].0 + BigInt::from(moved[axis].clone())));
-        let population = Count(tree.sum(u64::count_ones)?);
-        let extent = tree.extent()?.map(|extent| extent.map(BigInt::from));
-        Ok(Self::assemble(origin, Cells::Tree(tree), population, extent))
+    pub(crate) fn from_tree(mut tree: Tree, origin: Point) -> Result<Self> {
+        let origin = &origin + &reframe::shrink(&mut tree)?;
+        let (population, bounds) = (Count(tree.sum(u64::count_ones)?), tree.bounds()?);
+        Ok(Self::assemble(origin, Cells::Tree(tree), population, bounds))
     }
 
-    pub(crate) fn from_grid(grid: Grid, origin: [Coord; 2]) -> Self {
-        let (population, extent) = (grid.population().into(), grid.extent());
-        let extent = extent.map(|extent| extent.map(BigInt::from));
-        Self::assemble(origin, Cells::Grid(grid), population, extent)
+    pub(crate) fn from_grid(grid: Grid, origin: Point) -> Self {
+        let edges = grid.extent().map(|edges| edges.map(|at| i64::from(at).into()));
+        let population = grid.population().into();
+        Self::assemble(origin, Cells::Grid(grid), population, edges.map(Bounds::spanning))
     }
 
-    fn assemble(
-        origin: [Coord; 2],
-        cells: Cells,
-        population: Count,
-        extent: Option<[BigInt; 4]>,
-    ) -> Self {
-        let sides =
-            |extent: [BigInt; 4]| [0, 1, 2, 3].map(|i| Coord(&extent[i] + &origin[i % 2].0));
-        let bounds = extent.map(sides).map(Bounds::spanning);
+    /// `bounds` count from `origin`.
+    fn assemble(origin: Point, cells: Cells, population: Count, bounds: Option<Bounds>) -> Self {
+        let bounds = bounds.map(|bounds| bounds.translated(&origin.x, &origin.y));
         Self { bounds, origin, cells: cells.into(), population }
     }
 
@@ -144,7 +136,7 @@ impl Pattern {
 
     /// Moves every cell by `(dx, dy)`.
     pub fn translate(&mut self, dx: &Coord, dy: &Coord) {
-        self.origin = [&self.origin[0] + dx, &self.origin[1] + dy];
+        self.origin = Point::new(&self.origin.x + dx, &self.origin.y + dy);
         if let Some(bounds) = &mut self.bounds {
             (bounds.x, bounds.y) = (&bounds.x + dx, &bounds.y + dy);
         }
@@ -152,12 +144,12 @@ impl Pattern {
 
     /// Fills `window` with the cells whose top-left one is `(x, y)`.
     pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
-        let corner = [x - &self.origin[0], y - &self.origin[1]];
+        let corner = Point::new(x - &self.origin.x, y - &self.origin.y);
         match &*self.cells {
             Cells::Tree(tree) => {
                 window.clear();
-                let size = [window.width(), window.height()].map(i64::from);
-                tree.visit_window(corner.map(|at| -at.0), size, 0, |x, y, id| {
+                let size = window.size().map(i64::from);
+                tree.visit_window(corner.map(|at| -at), size, 0, |x, y, id| {
                     (y..)
                         .zip(tree.leaf(id).to_le_bytes())
                         .for_each(|(y, row)| window.paint(x, y, row.into()));
@@ -177,9 +169,9 @@ impl Pattern {
     pub fn to_cells(&self) -> Result<Vec<(i64, i64)>> {
         let Some(bounds) = &self.bounds else { return Ok(Vec::new()) };
         self.check_expandable()?;
-        let (end_x, end_y) = bounds.end();
-        let corners = [&bounds.x, &bounds.y, &(&end_x + -1), &(&end_y + -1)].map(Coord::to_i64);
-        let [Some(left), Some(top), Some(_), Some(_)] = corners else {
+        let (Some(Point { x: left, y: top }), Some(_)) =
+            (bounds.corner().to_i64(), bounds.last().to_i64())
+        else {
             return Err(error!(TooLarge, "the pattern's coordinates do not fit 64 bits"));
         };
         let count = self.population.saturating_u64();
@@ -225,9 +217,8 @@ impl Pattern {
     pub(crate) fn for_each_run(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
         let Some(bounds) = &self.bounds else { return Ok(()) };
         self.check_expandable()?;
-        let margin =
-            |edge: &Coord, axis: usize| (edge - &self.origin[axis]).to_i64().unwrap_or(0) as u64;
-        let (left, top) = (margin(&bounds.x, 0), margin(&bounds.y, 1));
+        let margin = (&bounds.corner() - &self.origin).to_i64().unwrap_or_default();
+        let Point { x: left, y: top } = margin.map(|cells| cells as u64);
         let joiner =
             runs::Joiner::new(|run: Run| visit(Run { x: run.x - left, y: run.y - top, ..run }));
         match &*self.cells {
@@ -237,7 +228,7 @@ impl Pattern {
     }
 
     /// The grid that holds the cells, if there is one, and where its corner lies.
-    pub(crate) fn grid(&self) -> Option<(&Grid, &[Coord; 2])> {
+    pub(crate) fn grid(&self) -> Option<(&Grid, &Point)> {
         let Cells::Grid(grid) = &*self.cells else { return None };
         Some((grid, &self.origin))
     }
@@ -245,8 +236,7 @@ impl Pattern {
     /// The grid that holds the cells, if there is one and it lies where its board does.
     pub(crate) fn as_grid(&self) -> Option<&Grid> {
         let (grid, _) = self.grid()?;
-        let (x, y) = grid.surface().origin();
-        (self.origin[0] == x && self.origin[1] == y).then_some(grid)
+        (self.origin == grid.surface().origin().into()).then_some(grid)
     }
 
     /// As [`as_grid`](Self::as_grid), unless a clone shares the grid. It leaves the pattern empty.
@@ -262,7 +252,7 @@ impl Pattern {
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub(crate) fn to_tree(&self) -> Result<(Cow<'_, Tree>, &[Coord; 2])> {
+    pub(crate) fn to_tree(&self) -> Result<(Cow<'_, Tree>, &Point)> {
         let tree = match &*self.cells {
             Cells::Tree(tree) => Cow::Borrowed(tree),
             Cells::Grid(grid) => {
@@ -282,7 +272,7 @@ impl Pattern {
         let Some(bounds) = &self.bounds else { return Ok(true) };
         match (&*self.cells, &*other.cells) {
             (Cells::Tree(ours), Cells::Tree(theirs)) => {
-                let corner = [0, 1].map(|axis| (&self.origin[axis] - &other.origin[axis]).0);
+                let corner = &self.origin - &other.origin;
                 let mut forest = Forest::exact();
                 let root = forest.adopt(ours)?;
                 let same_square =
@@ -314,8 +304,8 @@ impl Default for Pattern {
 /// The grid's cells, where they lie on its board: the top-left one at `(-(w / 2), -(h / 2))`.
 impl From<Grid> for Pattern {
     fn from(grid: Grid) -> Self {
-        let (x, y) = grid.surface().origin();
-        Self::from_grid(grid, [x.into(), y.into()])
+        let origin = grid.surface().origin().into();
+        Self::from_grid(grid, origin)
     }
 }
 

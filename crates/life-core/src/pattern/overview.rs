@@ -8,6 +8,7 @@ use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
 use super::{Cells, Pattern};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::bits;
 use crate::support::error::{Result, error};
@@ -16,7 +17,7 @@ use crate::support::memory;
 /// A picture in which each dot stands for a square of cells. [`Pattern::overview`] makes one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Overview {
-    size: [u32; 2],
+    size: Point<u32>,
     scale: Count,
     densities: Vec<f32>,
 }
@@ -24,12 +25,12 @@ pub struct Overview {
 impl Overview {
     /// The number of dots across.
     pub fn width(&self) -> u32 {
-        self.size[0]
+        self.size.x
     }
 
     /// The number of dots down.
     pub fn height(&self) -> u32 {
-        self.size[1]
+        self.size.y
     }
 
     /// The side of a dot's square, in cells.
@@ -91,8 +92,8 @@ impl Pattern {
             let dots = |length: &Count, most: u32| {
                 ((&length.0 - 1u8) / scale.cells() + 1u8).to_u32().filter(|&dots| dots <= most)
             };
-            if let Some(size) = dots(&area.width, width).zip(dots(&area.height, height)) {
-                return self.sample([&area.x, &area.y], scale, size.into());
+            if let Some((across, down)) = dots(&area.width, width).zip(dots(&area.height, height)) {
+                return self.sample(&area.corner(), scale, Point::new(across, down));
             }
             scale.0 += 1;
         }
@@ -101,13 +102,13 @@ impl Pattern {
     /// The picture whose first dot starts at `corner`.
     pub(crate) fn sample(
         &self,
-        corner: [&Coord; 2],
+        corner: &Point,
         scale: Scale,
-        size: [u32; 2],
+        size: Point<u32>,
     ) -> Result<Overview> {
-        let densities = memory::zeroed(u64::from(size[0]) * u64::from(size[1]))?;
+        let densities = memory::zeroed(u64::from(size.x) * u64::from(size.y))?;
         let mut picture = Overview { size, scale: Count(scale.cells()), densities };
-        let corner = [0, 1].map(|axis| &corner[axis].0 - &self.origin[axis].0);
+        let corner = corner - &self.origin;
         match &*self.cells {
             Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture)?,
             Cells::Grid(grid) => sample_grid(grid, corner, &mut picture),
@@ -116,13 +117,15 @@ impl Pattern {
     }
 }
 
-fn sample_grid(grid: &Grid, corner: [BigInt; 2], picture: &mut Overview) {
+fn sample_grid(grid: &Grid, corner: Point, picture: &mut Overview) {
     let scale = BigInt::from(picture.scale.0.clone());
-    let [columns, rows] = [(0, grid.width()), (1, grid.height())].map(|(axis, length)| {
-        let edge =
-            |dot: u32| (&corner[axis] + &scale * dot).clamp(0.into(), length.into()).to_u32();
-        (0..=picture.size[axis]).filter_map(edge).collect::<Vec<_>>()
-    });
+    // Where each dot starts in the grid, and where the last one ends.
+    let edges = |first: &Coord, dots: u32, length: u32| -> Vec<u32> {
+        let edge = |dot: u32| (&first.0 + &scale * dot).clamp(0.into(), length.into()).to_u32();
+        (0..=dots).filter_map(edge).collect()
+    };
+    let columns = edges(&corner.x, picture.width(), grid.width());
+    let rows = edges(&corner.y, picture.height(), grid.height());
     let share = share_of_one(&picture.scale);
     for (y, rows) in (0..).zip(rows.windows(2)) {
         for row in (rows[0]..rows[1]).map(|y| grid.row(y)) {
@@ -142,12 +145,7 @@ fn share_of_one(scale: &Count) -> f32 {
     (1.0 / (scale.to_f64() * scale.to_f64())) as f32
 }
 
-fn sample_tree(
-    tree: &Tree,
-    corner: [BigInt; 2],
-    scale: Scale,
-    picture: &mut Overview,
-) -> Result<()> {
+fn sample_tree(tree: &Tree, corner: Point, scale: Scale, picture: &mut Overview) -> Result<()> {
     let (factor, power) = scale.factors();
     if power < LEAF_LEVEL {
         let (side, share) = (factor << power, share_of_one(&picture.scale));
@@ -155,7 +153,7 @@ fn sample_tree(
         tree.visit_window(corner.map(|at| -at), size, 0, |left, top, id| {
             for bit in bits::ones(tree.leaf(id)) {
                 let (x, y) = (left + i64::from(bit % 8), top + i64::from(bit / 8));
-                if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
+                if (0..size.x).contains(&x) && (0..size.y).contains(&y) {
                     let [x, y] = [x, y].map(|at| (at / i64::from(side)) as u32);
                     picture.add(x, y, share);
                 }
@@ -177,11 +175,11 @@ fn sample_tree(
     }
     let level = power.min(tree.level);
     let share = share_of_one(&Count(BigUint::from(factor) << (power - level)));
-    let size = [0, 1].map(|axis| {
-        let straddles = corner[axis].trailing_zeros().is_some_and(|zeros| zeros < power.into());
-        i64::from(picture.size[axis]) * i64::from(factor) + i64::from(straddles)
+    let size = corner.as_ref().zip(picture.size, |at, dots| {
+        let straddles = at.0.trailing_zeros().is_some_and(|zeros| zeros < power.into());
+        i64::from(dots) * i64::from(factor) + i64::from(straddles)
     });
-    tree.visit_window(corner.map(|at| -(at >> power)), size, power, |x, y, id| {
+    tree.visit_window(corner.map(|at| Coord(-(at.0 >> power))), size, power, |x, y, id| {
         let [x, y] = [x, y].map(|at| (at / i64::from(factor)) as u32);
         picture.add(x, y, share * density(id, level, &densities));
     });

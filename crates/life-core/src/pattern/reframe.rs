@@ -1,11 +1,12 @@
 //! Moves a tree's frame: the square that it covers, and so where its squares are cut.
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Quad, Tree, inner_quad};
 use super::{Cells, Pattern};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::{Result, error};
 use crate::support::memory::{Memo, TryVec};
@@ -38,8 +39,8 @@ pub(crate) trait Sink {
 
 /// Drops empty margins until the side is at most four times the pattern's, without cutting
 /// anything anew. Returns how far the top-left corner moved.
-pub(super) fn shrink(tree: &mut Tree) -> Result<[BigUint; 2]> {
-    let mut moved = [BigUint::ZERO; 2];
+pub(super) fn shrink(tree: &mut Tree) -> Result<Point> {
+    let mut moved = Point::default();
     if tree.root == EMPTY {
         *tree = Tree::default();
     }
@@ -52,8 +53,7 @@ pub(super) fn shrink(tree: &mut Tree) -> Result<[BigUint; 2]> {
             occupied(&inner_quad(&children, x, y)) == occupied(children.as_flattened())
         };
         let Some((x, y)) = places.find(holds_all) else { break };
-        moved[0] += BigUint::from(x) << (tree.level - 2);
-        moved[1] += BigUint::from(y) << (tree.level - 2);
+        moved = moved.moved_by_squares(Point::new(x as i64, y as i64), tree.level - 2);
         tree.level -= 1;
         tree.root = tree.branches.len() as Id;
         tree.branches.push(Branch { level: tree.level, children: inner_quad(&children, x, y) });
@@ -63,12 +63,11 @@ pub(super) fn shrink(tree: &mut Tree) -> Result<[BigUint; 2]> {
 
 impl Pattern {
     /// Gives `sink` the square of `level` whose top-left cell is `corner`. No tree is built.
-    pub(crate) fn cut(&self, sink: &mut impl Sink, corner: [Coord; 2], level: u32) -> Result<Id> {
+    pub(crate) fn cut(&self, sink: &mut impl Sink, corner: Point, level: u32) -> Result<Id> {
         match &*self.cells {
             Cells::Tree(tree) => {
                 let budget = ALWAYS_ALLOWED + MAX_GROWTH * tree.len();
-                let corner = [0, 1].map(|axis| &corner[axis].0 - &self.origin[axis].0);
-                cut_tree(sink, tree, corner, level, budget)
+                cut_tree(sink, tree, &corner - &self.origin, level, budget)
             }
             Cells::Grid(_) => self.cut_blocks(sink, corner, level, &mut Grid::new(64, 64)?),
         }
@@ -77,7 +76,7 @@ impl Pattern {
     fn cut_blocks(
         &self,
         sink: &mut impl Sink,
-        [x, y]: [Coord; 2],
+        Point { x, y }: Point,
         level: u32,
         block: &mut Grid,
     ) -> Result<Id> {
@@ -89,25 +88,28 @@ impl Pattern {
         if level <= BLOCK_LEVEL {
             self.read_window(&square.x, &square.y, block);
             let is_empty = (0..block.height()).all(|y| block.row(y) == [0]);
-            return if is_empty { Ok(EMPTY) } else { cut_block(sink, block, [0, 0], level) };
+            return if is_empty {
+                Ok(EMPTY)
+            } else {
+                cut_block(sink, block, Point::default(), level)
+            };
         }
         sink.branch_of(level, |sink, quarter| {
-            let at =
-                |first: &Coord, half: usize| Coord(&first.0 + (BigInt::from(half) << (level - 1)));
-            let corner = [at(&square.x, quarter % 2), at(&square.y, quarter / 2)];
+            let corner = square.corner().moved_by_squares(Point::of_quarter(quarter), level - 1);
             self.cut_blocks(sink, corner, level - 1, block)
         })
     }
 }
 
-fn cut_block(sink: &mut impl Sink, block: &Grid, [x, y]: [u32; 2], level: u32) -> Result<Id> {
+fn cut_block(sink: &mut impl Sink, block: &Grid, at: Point<u32>, level: u32) -> Result<Id> {
     if level == LEAF_LEVEL {
-        let rows = core::array::from_fn(|row| (block.row(y + row as u32)[0] >> x) as u8);
+        let rows = core::array::from_fn(|row| (block.row(at.y + row as u32)[0] >> at.x) as u8);
         return sink.leaf(u64::from_le_bytes(rows));
     }
     sink.branch_of(level, |sink, quarter| {
-        let at = |first: u32, half: usize| first + ((half as u32) << (level - 1));
-        cut_block(sink, block, [at(x, quarter % 2), at(y, quarter / 2)], level - 1)
+        let at =
+            at.zip(Point::of_quarter(quarter), |at, halves| at + ((halves as u32) << (level - 1)));
+        cut_block(sink, block, at, level - 1)
     })
 }
 
@@ -116,18 +118,17 @@ fn cut_block(sink: &mut impl Sink, block: &Grid, [x, y]: [u32; 2], level: u32) -
 pub(super) fn cut_tree(
     sink: &mut impl Sink,
     tree: &Tree,
-    corner: [BigInt; 2],
+    corner: Point,
     level: u32,
     budget: usize,
 ) -> Result<Id> {
     // The tree starts one of four squares so large that they hold all of the wanted one.
-    let reach = corner.iter().map(|at| at.bits() as u32).max().unwrap_or(0);
+    let reach = corner.x.0.bits().max(corner.y.0.bits()) as u32;
     let top = reach.max(level).max(tree.level) + 1;
     let mut quad = [EMPTY; 4];
-    quad[usize::from(corner[0] < BigInt::ZERO) + 2 * usize::from(corner[1] < BigInt::ZERO)] =
-        tree.root;
+    quad[corner.as_ref().map(|at| *at < 0).to_quarter()] = tree.root;
 
-    let aligned_to = corner.each_ref().map(|at| at.trailing_zeros().unwrap_or(u64::MAX));
+    let aligned_to = corner.as_ref().map(|at| at.0.trailing_zeros().unwrap_or(u64::MAX));
     let mut cutter = Cutter { tree, corner, aligned_to, done: Memo::new(usize::MAX), budget };
     for above in (level + 1..=top).rev() {
         quad = cutter.quarter(quad, above, 0);
@@ -139,9 +140,9 @@ pub(super) fn cut_tree(
 struct Cutter<'a> {
     tree: &'a Tree,
     /// In two's complement, its low bits are the offset within a square of any level.
-    corner: [BigInt; 2],
+    corner: Point,
     /// By axis, the highest level at which that offset is 0.
-    aligned_to: [u64; 2],
+    aligned_to: Point<u64>,
     done: Memo<(Quad, u32)>,
     budget: usize,
 }
@@ -149,7 +150,8 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     /// The four squares, one level down, that hold one quarter of the square that `quad` holds.
     fn quarter(&self, quad: Quad, level: u32, quarter: usize) -> Quad {
-        let [x, y] = [0, 1].map(|axis| usize::from(self.corner[axis].bit((level - 1).into())));
+        let Point { x, y } =
+            self.corner.as_ref().map(|at| usize::from(at.0.bit((level - 1).into())));
         // Above its root, the tree is the north-west quarter of an otherwise empty square.
         let children = quad.map(|id| match level > self.tree.level {
             true => [id, EMPTY, EMPTY, EMPTY],
@@ -160,8 +162,8 @@ impl Cutter<'_> {
 
     fn square(&mut self, sink: &mut impl Sink, mut quad: Quad, level: u32) -> Result<Id> {
         // Along an axis with no offset, the further two squares have no part in it.
-        for (axis, further) in [[1, 3], [2, 3]].into_iter().enumerate() {
-            if self.aligned_to[axis] >= level.into() {
+        for (aligned_to, further) in [(self.aligned_to.x, [1, 3]), (self.aligned_to.y, [2, 3])] {
+            if aligned_to >= level.into() {
                 further.into_iter().for_each(|at| quad[at] = EMPTY);
             }
         }
@@ -185,8 +187,9 @@ impl Cutter<'_> {
     }
 
     fn leaf(&self, quad: Quad) -> u64 {
-        let offset = |at: &BigInt| (0..3).map(|bit| usize::from(at.bit(bit)) << bit).sum::<usize>();
-        let (x, y) = (offset(&self.corner[0]), offset(&self.corner[1]));
+        let offset =
+            |at: &Coord| (0..3).map(|bit| usize::from(at.0.bit(bit)) << bit).sum::<usize>();
+        let Point { x, y } = self.corner.as_ref().map(offset);
         let rows = quad.map(|id| self.tree.leaf(id).to_le_bytes());
         u64::from_le_bytes(core::array::from_fn(|row| {
             let (west, row) = ((y + row) / 8 * 2, (y + row) % 8);

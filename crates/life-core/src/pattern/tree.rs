@@ -8,6 +8,10 @@ use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
+use crate::geometry::board::Axis;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, TryRoom};
 
@@ -81,24 +85,26 @@ impl Tree {
         Ok(exact(self.root, &small, &large))
     }
 
-    /// The leftmost, top, rightmost and bottom live positions.
-    pub fn extent(&self) -> Result<Option<[BigUint; 4]>> {
+    /// The smallest rectangle around the live cells, counted from the tree's corner.
+    pub fn bounds(&self) -> Result<Option<Bounds>> {
         if self.root == EMPTY {
             return Ok(None);
         }
-        let [left, top] = [self.extreme(0, false)?, self.extreme(1, false)?];
-        Ok(Some([left, top, self.extreme(0, true)?, self.extreme(1, true)?]))
+        let edge = |axis, far| self.extreme(axis, far).map(|at| Coord(at.into()));
+        let [left, top] = [edge(Axis::X, false)?, edge(Axis::Y, false)?];
+        Ok(Some(Bounds::spanning([left, top, edge(Axis::X, true)?, edge(Axis::Y, true)?])))
     }
 
     /// Follows the distinct squares along one side of the pattern down to their leaves.
-    fn extreme(&self, axis: usize, far: bool) -> Result<BigUint> {
+    fn extreme(&self, axis: Axis, far: bool) -> Result<BigUint> {
         let mut position = BigUint::ZERO;
         let mut edge = vec![self.root];
         for level in (LEAF_LEVEL..self.level).rev() {
             let half = |far: bool| {
                 let children =
                     edge.iter().flat_map(|&id| self.children(id).into_iter().enumerate());
-                let wanted = |&(at, id): &(usize, Id)| (at >> axis & 1 == 1) == far && id != EMPTY;
+                let wanted =
+                    |&(at, id): &(usize, Id)| (at >> axis as usize & 1 == 1) == far && id != EMPTY;
                 memory::collect(children.filter(wanted).map(|(_, id)| id))
             };
             let outer = half(far)?;
@@ -108,8 +114,8 @@ impl Tree {
             edge.dedup();
         }
         let cells = edge.iter().fold(0, |cells, &id| cells | self.leaf(id));
-        let offsets =
-            crate::support::bits::ones(cells).map(|bit| if axis == 0 { bit % 8 } else { bit / 8 });
+        let offsets = crate::support::bits::ones(cells)
+            .map(|bit| if axis == Axis::X { bit % 8 } else { bit / 8 });
         Ok(position + if far { offsets.max() } else { offsets.min() }.unwrap_or(0))
     }
 
@@ -118,40 +124,39 @@ impl Tree {
     /// positions count from the window's corner. `corner` is the tree's.
     pub fn visit_window(
         &self,
-        corner: [num_bigint::BigInt; 2],
-        size: [i64; 2],
+        corner: Point,
+        size: Point<i64>,
         unit: u32,
         mut visit: impl FnMut(i64, i64, Id),
     ) {
-        use num_traits::ToPrimitive;
-        let half_of = |at: usize, axis: usize| at >> axis & 1;
-        // Big arithmetic is needed only until a square is small enough for words.
+        /// Big arithmetic is needed only for squares that are more steps across than 2^this.
+        const WORD_LEVEL: u32 = 60;
         let mut large = vec![(self.root, self.level, corner)];
         let mut small = Vec::new();
         while let Some((id, level, at)) = large.pop() {
             let side = num_bigint::BigInt::from(1) << level.saturating_sub(unit);
-            let overlaps = |axis: usize| at[axis] < size[axis].into() && -&at[axis] < side;
-            if id == EMPTY || !overlaps(0) || !overlaps(1) {
+            let overlaps = at.as_ref().zip(size, |at, size| *at < size && -&at.0 < side);
+            if id == EMPTY || !overlaps.both() {
                 continue;
             }
-            if level <= unit + 60 {
-                small.push((id, level, at.map(|at| at.to_i64().unwrap_or(0))));
+            if level <= unit + WORD_LEVEL {
+                small.push((id, level, at.to_i64().unwrap_or_default()));
                 continue;
             }
-            for (index, child) in self.children(id).into_iter().enumerate() {
-                let at = [0, 1].map(|axis| &at[axis] + (&side >> 1) * half_of(index, axis));
+            for (quarter, child) in self.children(id).into_iter().enumerate() {
+                let at = at.moved_by_squares(Point::of_quarter(quarter), level - 1 - unit);
                 large.push((child, level - 1, at));
             }
         }
         while let Some((id, level, at)) = small.pop() {
             if level <= unit.max(LEAF_LEVEL) {
-                visit(at[0], at[1], id);
+                visit(at.x, at.y, id);
                 continue;
             }
             let half = 1i64 << (level - 1 - unit);
-            for (index, child) in self.children(id).into_iter().enumerate() {
-                let at = [0, 1].map(|axis| at[axis] + half * half_of(index, axis) as i64);
-                if child != EMPTY && (0..2).all(|a| at[a] < size[a] && at[a] > -half) {
+            for (quarter, child) in self.children(id).into_iter().enumerate() {
+                let at = at.zip(Point::of_quarter(quarter), |at, halves| at + halves * half);
+                if child != EMPTY && at.zip(size, |at, size| at < size && at > -half).both() {
                     small.push((child, level - 1, at));
                 }
             }

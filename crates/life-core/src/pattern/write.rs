@@ -7,6 +7,7 @@ use super::forest::Forest;
 use super::tree::{EMPTY, Id, LEAF_LEVEL, check_level};
 use super::{Cells, Pattern};
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::Result;
 
@@ -15,18 +16,19 @@ impl Pattern {
     /// Fails, and changes nothing, if the pattern would be more than 2^1024 cells across, or
     /// without the memory.
     pub fn write_window(&mut self, x: &Coord, y: &Coord, window: &Grid) -> Result<()> {
-        let corner = [x - &self.origin[0], y - &self.origin[1]];
+        let corner = Point::new(x - &self.origin.x, y - &self.origin.y);
         *self = match self.with_window_in_grid(&corner, window)? {
             Some(written) => written,
-            None => self.with_window_in_tree(corner.map(|at| at.0), window)?,
+            None => self.with_window_in_tree(corner, window)?,
         };
         Ok(())
     }
 
     /// If the cells are in a grid that has room for the window's live ones.
-    fn with_window_in_grid(&self, corner: &[Coord; 2], window: &Grid) -> Result<Option<Self>> {
-        let near = corner.each_ref().map(|at| at.0.to_i32().map(i64::from));
-        let (Cells::Grid(grid), [Some(left), Some(top)]) = (&*self.cells, near) else {
+    fn with_window_in_grid(&self, corner: &Point, window: &Grid) -> Result<Option<Self>> {
+        let near = corner.as_ref().map(|at| at.0.to_i32().map(i64::from));
+        let (Cells::Grid(grid), Point { x: Some(left), y: Some(top) }) = (&*self.cells, near)
+        else {
             return Ok(None);
         };
         let mut grid = grid.try_clone()?;
@@ -42,26 +44,26 @@ impl Pattern {
         Ok(Some(Self::from_grid(grid, self.origin.clone())))
     }
 
-    fn with_window_in_tree(&self, mut corner: [BigInt; 2], window: &Grid) -> Result<Self> {
+    fn with_window_in_tree(&self, mut corner: Point, window: &Grid) -> Result<Self> {
         let (tree, origin) = self.to_tree()?;
         let (mut forest, mut origin) = (Forest::default(), origin.clone());
         let (mut root, mut level) = (forest.adopt(&tree)?, tree.level);
-        let size = [window.width(), window.height()];
+        // The root doubles, towards the window, until it covers it.
         loop {
             let side = BigInt::from(1) << level;
-            let is_before = corner.each_ref().map(|at| *at < BigInt::ZERO);
-            if (0..2).all(|axis| !is_before[axis] && &corner[axis] + size[axis] <= side) {
+            let is_covered =
+                corner.as_ref().zip(window.size(), |at, size| *at >= 0 && &at.0 + size <= side);
+            if is_covered.both() {
                 break;
             }
-            level += 1;
-            check_level(level.into())?;
+            check_level(u64::from(level) + 1)?;
+            let is_before = corner.as_ref().map(|at| *at < 0);
             let mut children = [EMPTY; 4];
-            children[usize::from(is_before[0]) + 2 * usize::from(is_before[1])] = root;
+            children[is_before.to_quarter()] = root;
+            corner = corner.moved_by_squares(is_before.map(i64::from), level);
+            origin = origin.moved_by_squares(is_before.map(|grows| -i64::from(grows)), level);
+            level += 1;
             root = forest.branch(level, children);
-            for axis in (0..2).filter(|&axis| is_before[axis]) {
-                corner[axis] += &side;
-                origin[axis].0 -= &side;
-            }
         }
         let root = write(&mut forest, root, level, corner.map(|at| -at), window);
         Self::from_tree(forest.finish(root, level)?, origin)
@@ -69,17 +71,16 @@ impl Pattern {
 }
 
 /// The square with the window written over it. `at` is its corner, seen from the window's.
-fn write(forest: &mut Forest, id: Id, level: u32, at: [BigInt; 2], window: &Grid) -> Id {
-    let (side, size) = (BigInt::from(1) << level, [window.width(), window.height()]);
-    if (0..2).any(|axis| at[axis] >= size[axis].into() || -&at[axis] >= side) {
+fn write(forest: &mut Forest, id: Id, level: u32, at: Point, window: &Grid) -> Id {
+    let side = BigInt::from(1) << level;
+    if !at.as_ref().zip(window.size(), |at, size| *at < i64::from(size) && -&at.0 < side).both() {
         return id;
     }
     if level == LEAF_LEVEL {
-        let ([left, top], mut cells) =
-            (at.map(|at| at.to_i64().unwrap_or(0)), forest.tree.leaf(id));
+        let (at, mut cells) = (at.to_i64().unwrap_or_default(), forest.tree.leaf(id));
         for bit in 0..64 {
-            let (x, y) = ((left + i64::from(bit % 8)) as u32, (top + i64::from(bit / 8)) as u32);
-            if x < size[0] && y < size[1] {
+            let (x, y) = ((at.x + i64::from(bit % 8)) as u32, (at.y + i64::from(bit / 8)) as u32);
+            if x < window.width() && y < window.height() {
                 crate::support::bits::put(&mut cells, bit, window.get(x, y));
             }
         }
@@ -87,7 +88,7 @@ fn write(forest: &mut Forest, id: Id, level: u32, at: [BigInt; 2], window: &Grid
     }
     let mut children = forest.tree.children(id);
     for (quarter, child) in children.iter_mut().enumerate() {
-        let at = [0, 1].map(|axis| &at[axis] + (&side >> 1) * (quarter >> axis & 1));
+        let at = at.moved_by_squares(Point::of_quarter(quarter), level - 1);
         *child = write(forest, *child, level - 1, at, window);
     }
     forest.branch(level, children)

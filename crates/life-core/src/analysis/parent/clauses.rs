@@ -9,7 +9,8 @@ use super::implicates::{Implicate, prime_implicates};
 use crate::cell_list::Cell;
 use crate::document::Document;
 use crate::geometry::bounds::Bounds;
-use crate::geometry::number::{Coord, Count};
+use crate::geometry::number::Count;
+use crate::geometry::point::Point;
 use crate::pattern::Pattern;
 use crate::support::error::{Result, error};
 use crate::support::memory::TryRoom;
@@ -32,7 +33,7 @@ pub struct Clauses {
     child: Document,
     depth: u32,
     /// Where the cell (0, 0) lies: a bounded board's corner, or else the pattern's.
-    origin: [Coord; 2],
+    origin: Point,
     /// The cell of each of the first variables.
     cells: Vec<Cell>,
     variables: i32,
@@ -62,7 +63,7 @@ impl Clauses {
     pub fn parent(&self, is_true: &dyn Fn(u32) -> bool) -> Result<Document> {
         let alive = (1..).zip(&self.cells).filter(|&(variable, _)| is_true(variable));
         let mut pattern = Pattern::from_cells(alive.map(|(_, &cell)| cell))?;
-        pattern.translate(&self.origin[0], &self.origin[1]);
+        pattern.translate(&self.origin.x, &self.origin.y);
         let mut parent = Document::new(pattern);
         parent.set_board(self.child.board())?;
         parent.set_rule(self.child.rule());
@@ -148,7 +149,7 @@ impl Clauses {
         Self {
             child: child.clone(),
             depth,
-            origin: [x, y],
+            origin: Point::new(x, y),
             cells: Vec::new(),
             variables: 0,
             literals: Vec::new(),
@@ -157,7 +158,7 @@ impl Clauses {
 
     fn cells_of(&self, area: &Bounds) -> BTreeSet<Cell> {
         let [left, top] =
-            [&area.x - &self.origin[0], &area.y - &self.origin[1]].map(|at| at.to_f64() as i64);
+            [&area.x - &self.origin.x, &area.y - &self.origin.y].map(|at| at.to_f64() as i64);
         let [width, height] = [&area.width, &area.height].map(|side| side.to_f64() as i64);
         (left..left + width).flat_map(|x| (top..top + height).map(move |y| (x, y))).collect()
     }
@@ -180,7 +181,7 @@ impl Clauses {
     /// The last region is the pattern's generation. Cells outside a region are dead.
     fn link(mut self, regions: Vec<BTreeSet<Cell>>) -> Result<Self> {
         let mut pattern = self.child.pattern().clone();
-        let [dx, dy] = self.origin.each_ref().map(|at| Coord(-&at.0));
+        let Point { x: dx, y: dy } = self.origin.as_ref().map(|at| -at);
         pattern.translate(&dx, &dy);
         let alive: BTreeSet<Cell> = pattern.to_cells()?.into_iter().collect();
         let (implicates, last) = (prime_implicates(self.child.rule()), regions.len() - 1);
@@ -235,7 +236,7 @@ impl fmt::Display for Clauses {
             "c `cell V X Y` says that variable V is true if the parent's cell (X, Y) is alive"
         )?;
         for (variable, &(x, y)) in (1..).zip(&self.cells) {
-            writeln!(f, "c cell {variable} {} {}", &self.origin[0] + x, &self.origin[1] + y)?;
+            writeln!(f, "c cell {variable} {} {}", &self.origin.x + x, &self.origin.y + y)?;
         }
         writeln!(f, "p cnf {} {}", self.variables, self.iter().count())?;
         self.literals.iter().try_for_each(|&literal| {

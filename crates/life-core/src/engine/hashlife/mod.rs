@@ -20,12 +20,13 @@ use core::cell::OnceCell;
 
 use alloc::vec::Vec;
 use hashbrown::HashMap;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::store::{LEAF_LEVEL, Store};
-use crate::geometry::number::{Coord, Count};
+use crate::geometry::number::Count;
+use crate::geometry::point::Point;
 use crate::kernel::Kernel;
 use crate::pattern::Pattern;
 use crate::pattern::tree::{EMPTY, Id, MAX_LEVEL, Tree, inner_quad};
@@ -56,7 +57,7 @@ pub(super) struct HashLife {
     root: Id,
     level: u32,
     /// Where the root's south-east quarter starts.
-    centre: [BigInt; 2],
+    centre: Point,
     odd: bool,
     /// The leap that `partials` is for, and its parity.
     leap: (BigUint, bool),
@@ -100,11 +101,11 @@ impl HashLife {
     }
 
     /// Replaces the cells, and keeps what has been learned. If that fails, nothing changes.
-    pub fn load(&mut self, tree: &Tree, origin: &[Coord; 2], odd: bool) -> Result<()> {
+    pub fn load(&mut self, tree: &Tree, origin: &Point, odd: bool) -> Result<()> {
         let (nodes, leaves) = transfer::size(tree);
         self.make_room(nodes, leaves)?;
         (self.root, self.level) = transfer::import(&mut self.store, tree)?;
-        self.centre = origin.each_ref().map(|at| &at.0 + (BigInt::from(1) << (self.level - 1)));
+        self.centre = origin.moved_by_squares(Point::new(1, 1), self.level - 1);
         (self.odd, self.stride, self.leap_work) =
             (odd && self.alternates, FIRST_LEAP.into(), [0; 2]);
         self.in_progress.clear();
@@ -341,13 +342,12 @@ impl HashLife {
     }
 
     /// Where the root's top-left cell lies.
-    fn corner(&self) -> [Coord; 2] {
-        let half = BigInt::from(1) << (self.level - 1);
-        self.centre.each_ref().map(|at| Coord(at - &half))
+    fn corner(&self) -> Point {
+        self.centre.moved_by_squares(Point::new(-1, -1), self.level - 1)
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> Result<(Tree, [Coord; 2])> {
+    pub fn to_tree(&self) -> Result<(Tree, Point)> {
         Ok((transfer::export(&self.store, self.root, self.level)?, self.corner()))
     }
 
@@ -369,20 +369,14 @@ impl HashLife {
         Pattern::from_tree(transfer::export_taking(self.store, self.root, self.level)?, corner)
     }
 
-    /// The way to a cell from the root's centre, and the least level at which the root holds it.
-    fn path(&self, x: i64, y: i64) -> ([BigInt; 2], u64) {
-        let path = [x - &self.centre[0], y - &self.centre[1]];
-        let level = path[0].bits().max(path[1].bits()) + 1;
-        (path, level)
-    }
-
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        let (path, level) = self.path(x, y);
-        while u64::from(self.level) < level {
+        let cell = Point::from((x, y));
+        let from_centre = (&cell - &self.centre).map(|at| at.0.bits());
+        while u64::from(self.level) <= from_centre.x.max(from_centre.y) {
             self.expand()?;
         }
         self.make_room(self.level as usize, 1)?;
-        let [x, y] = path.map(|at| at + (BigInt::from(1) << (self.level - 1)));
+        let Point { x, y } = (&cell - &self.corner()).map(|at| at.0);
         let (mut id, mut trail) = (self.root, Vec::new());
         for bit in (LEAF_LEVEL..self.level).rev().map(u64::from) {
             let (children, quarter) =

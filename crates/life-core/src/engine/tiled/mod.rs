@@ -21,6 +21,7 @@ use self::step::{Population, Step};
 use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::kernel::Kernel;
 use crate::rule::Rule;
 use crate::support::error::{Error, Result, error};
@@ -40,7 +41,7 @@ pub(crate) struct Tiled {
     visit_cost: u64,
     alternates: bool,
     /// Where the tiles' cell (0, 0) lies on the plane.
-    origin: [Coord; 2],
+    origin: Point,
     tiles: Tiles,
     gliders: Gliders,
     /// Generations since the pattern was loaded, and whether that was at an odd one.
@@ -66,7 +67,7 @@ fn out_of_range() -> Error {
 
 impl Tiled {
     /// An empty plane, at an odd generation or an even one.
-    pub fn new(kernel: Kernel, rule: Rule, origin: &[Coord; 2], odd: bool, limit: u64) -> Self {
+    pub fn new(kernel: Kernel, rule: Rule, origin: &Point, odd: bool, limit: u64) -> Self {
         Self {
             visit_cost: Self::visit_cost(&kernel),
             kernel,
@@ -230,7 +231,7 @@ impl Tiled {
     /// A cell of the plane in the tiles' coordinates, if it is within `reach` of their origin.
     fn local(&self, x: &Coord, y: &Coord, reach: i64) -> Option<Cell> {
         let near = |at: Coord| at.to_i64().filter(|at| (-reach..reach).contains(at));
-        near(x - &self.origin[0]).zip(near(y - &self.origin[1]))
+        near(x - &self.origin.x).zip(near(y - &self.origin.y))
     }
 
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {

@@ -4,6 +4,7 @@ use super::tiles::{SIDE, STRIDE, TILES_PER_EDIT};
 use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
@@ -65,7 +66,7 @@ impl Tiled {
     }
 
     /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> Result<(Tree, [Coord; 2])> {
+    pub fn to_tree(&self) -> Result<(Tree, Point)> {
         // Positions count leaves of 8×8 cells, on the grid of the present phase.
         let offset = self.tiles.phase as i64 * i64::from(STRIDE);
         let leaf_of = |(x, y): Cell| ((x - offset) >> 3, (y - offset) >> 3);
@@ -106,11 +107,11 @@ impl Tiled {
             }
         }
         add_gliders_above(i64::MAX, &mut add);
-        Ok((builder.finish()?, self.origin.each_ref().map(|at| at + (offset - 8 * shift))))
+        Ok((builder.finish()?, self.origin.as_ref().map(|at| at + (offset - 8 * shift))))
     }
 
     /// The cells as a grid, and where its corner lies, if the tiles cover half of it.
-    fn to_busy_grid(&self) -> Option<(Grid, [Coord; 2])> {
+    fn to_busy_grid(&self) -> Option<(Grid, Point)> {
         if self.tiles.len() < BUSY_TILES {
             return None;
         }
@@ -125,9 +126,9 @@ impl Tiled {
             return None;
         }
         let (mut grid, x, y) =
-            (Grid::new(width, height).ok()?, &self.origin[0] + left, &self.origin[1] + top);
+            (Grid::new(width, height).ok()?, &self.origin.x + left, &self.origin.y + top);
         self.read_window(&x, &y, &mut grid);
-        Some((grid, [x, y]))
+        Some((grid, Point::new(x, y)))
     }
 
     pub fn pattern(&self) -> Result<Pattern> {
