@@ -1,4 +1,9 @@
 //! The universe on a bounded board: the choice between its two steppers, and the skipping of cycles.
+//!
+//! The dense stepper's work follows the board's area, and the sparse stepper's the cells that
+//! change. Both costs are known, so `auto` needs no trial. The sparse stepper counts its changes
+//! anyway, and hands over once it is clearly dearer. The dense one does not count them, so now and
+//! then a *review* compares two of its generations, and hands over if few cells differ.
 
 use alloc::{boxed::Box, vec};
 
@@ -21,33 +26,56 @@ use crate::support::memory;
 /// What a changing cell costs the sparse stepper, in the unit of [`DenseStepper::cost`].
 /// The `crossover` benchmark measures both.
 const COST_PER_CHANGE: u64 = 30;
-/// The dense stepper's activity is first measured after this many generations.
-const FIRST_REVIEW: u64 = 256;
+/// The sparse stepper takes over if it would be this many times cheaper.
+const SPARSE_ADVANTAGE: u64 = 2;
+/// Activity can explode, so the sparse stepper's cost is looked at after this many generations.
+const SPARSE_SLICE: u64 = 16;
+/// The same, where it cannot hand over and only the reports of progress depend on its cost.
+const FORCED_SPARSE_SLICE: u64 = 64;
+/// The dense stepper's pass over a board is this many generations, unless the board is huge.
+const PASS: u64 = 8;
 
-enum Worker {
+/// When the dense stepper's changes are counted next.
+struct ReviewSchedule {
+    /// The generations until then.
+    due_in: u64,
+    interval: u64,
+}
+
+impl ReviewSchedule {
+    const FIRST: Self = Self { due_in: 256, interval: 256 };
+
+    /// Reviews thin out, so that switching back and forth cannot hide a cycle for ever.
+    fn plan_next(&mut self) {
+        self.due_in = self.interval;
+        self.interval = self.interval.saturating_add(self.interval / 2);
+    }
+}
+
+/// The stepper that has the cells.
+enum ActiveStepper {
     Dense(Box<DenseStepper>),
     Sparse(Box<SparseStepper>),
 }
 
 macro_rules! either {
-    ($worker:expr, $stepper:ident => $action:expr) => {
-        match $worker {
-            Worker::Dense($stepper) => $action,
-            Worker::Sparse($stepper) => $action,
+    ($active:expr, $stepper:ident => $action:expr) => {
+        match $active {
+            ActiveStepper::Dense($stepper) => $action,
+            ActiveStepper::Sparse($stepper) => $action,
         }
     };
 }
 
 pub(super) struct Bounded {
-    worker: Worker,
+    active: ActiveStepper,
     surface: Surface,
     rule: Rule,
     settings: Settings,
     generation: Count,
     /// What a generation costs the dense stepper.
     dense_cost: u64,
-    /// Generations until the dense stepper's activity is measured, and the interval after that.
-    review: (u64, u64),
+    review: ReviewSchedule,
     cycle: CycleFinder,
 }
 
@@ -61,40 +89,42 @@ impl Bounded {
         generation: Count,
     ) -> Result<Self> {
         let dense_cost = DenseStepper::cost(surface, rule, settings)?;
-        let is_quiet = population.saturating_u64() < dense_cost / COST_PER_CHANGE / 2;
+        let is_quiet =
+            population.saturating_u64() < dense_cost / COST_PER_CHANGE / SPARSE_ADVANTAGE;
         let sparse = || {
-            SparseStepper::empty(surface, rule, settings.memory).map(Box::new).map(Worker::Sparse)
+            SparseStepper::empty(surface, rule, settings.memory)
+                .map(Box::new)
+                .map(ActiveStepper::Sparse)
         };
         let dense =
-            || DenseStepper::empty(surface, rule, settings).map(Box::new).map(Worker::Dense);
-        let worker = match settings.engine {
+            || DenseStepper::empty(surface, rule, settings).map(Box::new).map(ActiveStepper::Dense);
+        let active = match settings.engine {
             Engine::Sparse => sparse(),
             Engine::Auto if is_quiet => sparse().or_else(|_| dense()),
             _ => dense(),
         }?;
-        let (settings, review) = (settings.clone(), (FIRST_REVIEW, FIRST_REVIEW));
         Ok(Self {
-            worker,
+            active,
             surface,
             rule,
-            settings,
+            settings: settings.clone(),
             generation,
             dense_cost,
-            review,
+            review: ReviewSchedule::FIRST,
             cycle: CycleFinder::new(),
         })
     }
 
     pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
         match pattern.as_grid().filter(|grid| grid.surface() == self.surface) {
-            Some(grid) => either!(&mut self.worker, stepper => stepper.load(grid))?,
+            Some(grid) => either!(&mut self.active, stepper => stepper.load(grid))?,
             None => {
                 let (mut grid, (x, y)) = (self.grid_for_moving()?, self.surface.origin());
                 pattern.read_window(&x.into(), &y.into(), &mut grid);
                 self.load_owned(grid)?;
             }
         }
-        if let Worker::Dense(dense) = &mut self.worker {
+        if let ActiveStepper::Dense(dense) = &mut self.active {
             dense.set_odd_generation(self.generation.is_odd());
         }
         Ok(())
@@ -110,9 +140,9 @@ impl Bounded {
     }
 
     fn load_owned(&mut self, grid: Grid) -> Result<()> {
-        match &mut self.worker {
-            Worker::Sparse(sparse) => sparse.load(&grid)?,
-            Worker::Dense(dense) => {
+        match &mut self.active {
+            ActiveStepper::Sparse(sparse) => sparse.load(&grid)?,
+            ActiveStepper::Dense(dense) => {
                 dense.absorb(grid);
                 dense.set_odd_generation(self.generation.is_odd());
             }
@@ -137,14 +167,14 @@ impl Bounded {
     fn snapshot(&self) -> Option<Grid> {
         memory::check("", u128::from(self.surface.area()) / 4, self.settings.memory).ok()?;
         let mut grid = Grid::for_board(self.surface.into()).ok()?;
-        either!(&self.worker, stepper => stepper.store(&mut grid)).ok().map(|()| grid)
+        either!(&self.active, stepper => stepper.store(&mut grid)).ok().map(|()| grid)
     }
 
     /// The number of cells that differ from `earlier`.
-    fn changes_since(worker: &Worker, earlier: &Grid) -> u64 {
+    fn changes_since(active: &ActiveStepper, earlier: &Grid) -> u64 {
         let mut row = vec![0; earlier.row(0).len()];
         let changes_in_row = |y| {
-            either!(worker, stepper => stepper.read_row(y, &mut row));
+            either!(active, stepper => stepper.read_row(y, &mut row));
             row.iter()
                 .zip(earlier.row(y))
                 .map(|(a, b)| u64::from((a ^ b).count_ones()))
@@ -153,41 +183,45 @@ impl Bounded {
         (0..earlier.height()).map(changes_in_row).sum()
     }
 
+    /// The work of a generation, as things stand.
     fn cost(&self) -> u64 {
-        match &self.worker {
-            Worker::Dense(_) => self.dense_cost,
-            Worker::Sparse(sparse) => (sparse.activity() + 1) * COST_PER_CHANGE,
+        match &self.active {
+            ActiveStepper::Dense(_) => self.dense_cost,
+            ActiveStepper::Sparse(sparse) => (sparse.activity() + 1) * COST_PER_CHANGE,
         }
     }
 
-    /// Advances by 1 to `most` generations, minding the cycle and the choice of stepper.
-    fn advance_watchfully(&mut self, most: u64) -> u64 {
-        let is_dense = matches!(self.worker, Worker::Dense(_));
-        let before = (is_dense && self.review.0 == 0).then(|| self.snapshot());
-        let count = match &self.worker {
-            Worker::Dense(_) => self.review.0.max(1),
-            // Activity can explode, and the check is free.
-            Worker::Sparse(_) => 16,
+    /// By half again, so that a pattern near the break-even does not go back and forth.
+    fn is_clearly_dearer_than_dense(&self) -> bool {
+        self.cost() > self.dense_cost + self.dense_cost / 2 + COST_PER_CHANGE
+    }
+
+    /// Advances by 1 to `most` generations, looks for a cycle, and may switch steppers.
+    fn advance_auto(&mut self, most: u64) -> u64 {
+        let is_dense = matches!(self.active, ActiveStepper::Dense(_));
+        let before = (is_dense && self.review.due_in == 0).then(|| self.snapshot());
+        let count = match &self.active {
+            ActiveStepper::Dense(_) => self.review.due_in.max(1),
+            ActiveStepper::Sparse(_) => SPARSE_SLICE,
         };
         let count = count.min(most).min(self.cycle.until_next_look());
-        either!(&mut self.worker, stepper => stepper.advance(count));
+        either!(&mut self.active, stepper => stepper.advance(count));
         self.generation += count;
-        self.review.0 = self.review.0.saturating_sub(count);
+        self.review.due_in = self.review.due_in.saturating_sub(count);
 
         let mut cycle = core::mem::replace(&mut self.cycle, CycleFinder::new());
         cycle.advanced(count, self);
         self.cycle = cycle;
 
         if let Some(before) = before {
-            // Reviews thin out, so that switching back and forth cannot hide a cycle for ever.
-            self.review = (self.review.1, self.review.1.saturating_add(self.review.1 / 2));
-            let changes = before.map(|before| Self::changes_since(&self.worker, &before));
-            if changes.is_some_and(|changes| 2 * changes * COST_PER_CHANGE < self.dense_cost) {
+            self.review.plan_next();
+            let changes = before.map(|before| Self::changes_since(&self.active, &before));
+            let is_quiet = |changes| SPARSE_ADVANTAGE * changes * COST_PER_CHANGE < self.dense_cost;
+            if changes.is_some_and(is_quiet) {
                 self.switch_to(Engine::Sparse);
             }
-        } else if !is_dense && self.cost() > self.dense_cost + self.dense_cost / 2 + COST_PER_CHANGE
-        {
-            self.review.0 = self.review.1;
+        } else if !is_dense && self.is_clearly_dearer_than_dense() {
+            self.review.due_in = self.review.interval;
             self.switch_to(Engine::Dense);
         }
         count
@@ -197,14 +231,16 @@ impl Bounded {
     fn switch_to(&mut self, engine: Engine) {
         let Some(grid) = self.snapshot() else { return };
         let (rule, settings) = (self.rule, &self.settings);
-        let worker = match engine {
-            Engine::Sparse => {
-                SparseStepper::new_with(&grid, rule, settings).map(Box::new).map(Worker::Sparse)
-            }
-            _ => DenseStepper::new_with(&grid, rule, settings).map(Box::new).map(Worker::Dense),
+        let active = match engine {
+            Engine::Sparse => SparseStepper::new_with(&grid, rule, settings)
+                .map(Box::new)
+                .map(ActiveStepper::Sparse),
+            _ => DenseStepper::new_with(&grid, rule, settings)
+                .map(Box::new)
+                .map(ActiveStepper::Dense),
         };
-        if let Ok(worker) = worker {
-            self.worker = worker;
+        if let Ok(active) = active {
+            self.active = active;
             self.cycle.forget_fingerprints();
         }
     }
@@ -212,7 +248,7 @@ impl Bounded {
 
 impl super::cycle::State for Bounded {
     fn fingerprint(&self) -> u64 {
-        either!(&self.worker, stepper => stepper.fingerprint())
+        either!(&self.active, stepper => stepper.fingerprint())
     }
 
     fn snapshot(&self) -> Option<Grid> {
@@ -220,7 +256,7 @@ impl super::cycle::State for Bounded {
     }
 
     fn equals(&self, snapshot: &Grid) -> bool {
-        Self::changes_since(&self.worker, snapshot) == 0
+        Self::changes_since(&self.active, snapshot) == 0
     }
 }
 
@@ -244,15 +280,15 @@ impl Universe for Bounded {
             // Whole passes keep a large board in cache.
             let affordable = (REPORT_EVERY / cost)
                 .max(1)
-                .next_multiple_of(if cost < 8 * REPORT_EVERY { 8 } else { 1 });
+                .next_multiple_of(if cost < PASS * REPORT_EVERY { PASS } else { 1 });
             let mut count = remaining.saturating_u64().min(affordable);
             if self.settings.engine == Engine::Auto && count > 0 {
-                count = self.advance_watchfully(count);
+                count = self.advance_auto(count);
             } else {
-                if matches!(self.worker, Worker::Sparse(_)) {
-                    count = count.min(64);
+                if matches!(self.active, ActiveStepper::Sparse(_)) {
+                    count = count.min(FORCED_SPARSE_SLICE);
                 }
-                either!(&mut self.worker, stepper => stepper.advance(count));
+                either!(&mut self.active, stepper => stepper.advance(count));
                 self.generation += count;
             }
             remaining.0 -= count;
@@ -266,18 +302,18 @@ impl Universe for Bounded {
     }
 
     fn population(&self) -> Count {
-        either!(&self.worker, stepper => stepper.population()).into()
+        either!(&self.active, stepper => stepper.population()).into()
     }
 
     fn get(&self, x: i64, y: i64) -> bool {
         self.on_board(x, y)
-            .is_some_and(|(x, y)| either!(&self.worker, stepper => stepper.get(x, y)))
+            .is_some_and(|(x, y)| either!(&self.active, stepper => stepper.get(x, y)))
     }
 
     fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         let outside = || error!(DoesNotFit, "({x}, {y}) is outside the board {}", self.board());
         let (x, y) = self.on_board(x, y).ok_or_else(outside)?;
-        either!(&mut self.worker, stepper => stepper.set(x, y, alive));
+        either!(&mut self.active, stepper => stepper.set(x, y, alive));
         self.cycle = CycleFinder::new();
         Ok(())
     }
@@ -287,22 +323,22 @@ impl Universe for Bounded {
         let mut row = vec![0; self.surface.width.div_ceil(64) as usize];
         let size = (self.surface.width, self.surface.height);
         window.copy_rows(size, Point::new(x - left, y - top), |y, paint| {
-            either!(&self.worker, stepper => stepper.read_row(y, &mut row));
+            either!(&self.active, stepper => stepper.read_row(y, &mut row));
             paint(&row);
         });
     }
 
     fn try_pattern(&self) -> Result<Pattern> {
         let mut grid = Grid::for_board(self.board())?;
-        either!(&self.worker, stepper => stepper.store(&mut grid)).map(|()| grid.into())
+        either!(&self.active, stepper => stepper.store(&mut grid)).map(|()| grid.into())
     }
 
     fn into_pattern(mut self: Box<Self>) -> Pattern {
         // The finder may hold a copy of the board.
         self.cycle = CycleFinder::new();
-        match self.worker {
-            Worker::Dense(dense) => memory::or_panic(|| dense.into_grid()).into(),
-            Worker::Sparse(_) => self.pattern(),
+        match self.active {
+            ActiveStepper::Dense(dense) => memory::or_panic(|| dense.into_grid()).into(),
+            ActiveStepper::Sparse(_) => self.pattern(),
         }
     }
 
@@ -327,9 +363,9 @@ impl Universe for Bounded {
     }
 
     fn engine(&self) -> Engine {
-        match self.worker {
-            Worker::Dense(_) => Engine::Dense,
-            Worker::Sparse(_) => Engine::Sparse,
+        match self.active {
+            ActiveStepper::Dense(_) => Engine::Dense,
+            ActiveStepper::Sparse(_) => Engine::Sparse,
         }
     }
 }

@@ -1,4 +1,8 @@
 //! The universe on the unbounded plane, which moves its cells between the tiles and HashLife.
+//!
+//! Under `auto`, a pattern starts on the tiles, unless it is far smaller as a tree. A run is cut
+//! into slices of a few milliseconds, and after each the [`Race`] says whether to switch. The cells
+//! also move if one engine runs out of memory or range, since the other may not.
 
 use alloc::boxed::Box;
 
@@ -18,35 +22,63 @@ use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory;
 
-/// What it costs to put an 8×8 leaf into the tiles.
+/// The work of putting one of a pattern's 8×8 leaves into the tiles.
 const LEAF_LOAD_COST: f64 = 200.0;
+/// Until the tiles' rate is measured, one tile is taken to be computed in each generation for this
+/// many leaves: a tile has about three, and a step is four generations.
+const LEAVES_PER_VISIT: f64 = 12.0;
+/// A pattern starts on HashLife if it has over 10,000 leaves, plus four for each distinct branch of
+/// its tree. It is then regular, and slow even to put into the tiles.
+const REGULAR_LEAST_LEAVES: f64 = 10_000.0;
+const REGULAR_LEAVES_PER_BRANCH: f64 = 4.0;
+/// At the end of its turn, HashLife keeps the cells if loading the tiles would take this many
+/// times all its own work.
+const DEAREST_RETURN: f64 = 4.0;
+/// An idle HashLife keeps what it has learned, if that takes at most one part in four of the memory.
+const IDLE_MEMORY_PARTS: u64 = 4;
+/// The least work that a slice counts for, so that a run of empty slices is still reported.
+const SLICE_COST: u64 = 1000;
 
-enum Holder {
-    /// With what HashLife learned in its earlier turns.
+/// The engine that has the cells.
+enum ActiveEngine {
+    /// The tiles, and an idle HashLife that remembers what it learned in its earlier turns.
     Tiled(Box<Tiled>, Option<Box<HashLife>>),
     HashLife(Box<HashLife>),
 }
 
 pub(super) struct Plane {
-    holder: Holder,
-    maker: Maker,
+    active: ActiveEngine,
+    config: EngineConfig,
     generation: Count,
     race: Race,
 }
 
 /// All that is needed to start either engine.
-struct Maker {
+struct EngineConfig {
     kernel: Kernel,
     rule: Rule,
     engine: Engine,
     memory: u64,
 }
 
+/// What one slice of a run did.
+#[derive(Default)]
+struct Slice {
+    generations: Count,
+    work: u64,
+}
+
+/// The 8×8 leaves with live cells, where each copy of one counts.
 fn leaf_count(tree: &Tree) -> Result<f64> {
     Ok(Count(tree.sum(|_| 1)?).to_f64())
 }
 
-impl Maker {
+/// Generations for the race, capped so that its products stay finite.
+fn roughly(generations: &Count) -> f64 {
+    generations.to_f64().min(1e200)
+}
+
+impl EngineConfig {
     fn tiled(
         &self,
         origin: &Point,
@@ -62,21 +94,20 @@ impl Maker {
 
     fn hashlife(
         &self,
-        known: Option<Box<HashLife>>,
+        idle: Option<Box<HashLife>>,
         tree: &Tree,
         origin: &Point,
         generation: &Count,
     ) -> Result<Box<HashLife>> {
         let fresh = || HashLife::new(self.kernel.clone(), self.rule, self.memory).map(Box::new);
-        let mut hashlife = known.map_or_else(fresh, Ok)?;
+        let mut hashlife = idle.map_or_else(fresh, Ok)?;
         hashlife.load(tree, origin, generation.is_odd())?;
         Ok(hashlife)
     }
 
-    fn start(&self, pattern: &Pattern, generation: &Count) -> Result<(Holder, Race)> {
+    fn start(&self, pattern: &Pattern, generation: &Count) -> Result<(ActiveEngine, Race)> {
         let race = |leaves: f64| {
-            // Until it is measured: three leaves to a tile, all awake.
-            let rate = leaves / 12.0 * Tiled::visit_cost(&self.kernel) as f64;
+            let rate = leaves / LEAVES_PER_VISIT * Tiled::visit_cost(&self.kernel) as f64;
             Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())
         };
         // A grid goes into the tiles several times faster than into a tree.
@@ -85,25 +116,26 @@ impl Maker {
             if let Ok(tiled) =
                 self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
             {
-                return Ok((Holder::Tiled(tiled, None), race(leaves as f64)));
+                return Ok((ActiveEngine::Tiled(tiled, None), race(leaves as f64)));
             }
         }
         let (tree, origin) = pattern.to_tree()?;
         let leaves = leaf_count(&tree)?;
         let tiled = || {
             let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_tree(&tree))?;
-            Ok(Holder::Tiled(tiled, None))
+            Ok(ActiveEngine::Tiled(tiled, None))
         };
-        let hashlife = || self.hashlife(None, &tree, origin, generation).map(Holder::HashLife);
-        // A pattern that is much smaller as a tree is regular, and slow even to put into tiles.
-        let is_regular = leaves > 10_000.0 + 4.0 * tree.branches.len() as f64;
-        let holder = match self.engine {
+        let hashlife =
+            || self.hashlife(None, &tree, origin, generation).map(ActiveEngine::HashLife);
+        let is_regular =
+            leaves > REGULAR_LEAST_LEAVES + REGULAR_LEAVES_PER_BRANCH * tree.branches.len() as f64;
+        let active = match self.engine {
             Engine::Tiled => tiled(),
             Engine::HashLife => hashlife(),
             _ if is_regular => hashlife().or_else(|_| tiled()),
             _ => tiled().or_else(|_| hashlife()),
         }?;
-        Ok((holder, race(leaves)))
+        Ok((active, race(leaves)))
     }
 }
 
@@ -124,42 +156,42 @@ impl Plane {
         pattern: &Pattern,
         generation: Count,
     ) -> Result<Self> {
-        let maker = Maker { kernel, rule, engine: settings.engine, memory: settings.memory };
-        let (holder, race) = maker.start(pattern, &generation)?;
-        Ok(Self { holder, maker, generation, race })
+        let config =
+            EngineConfig { kernel, rule, engine: settings.engine, memory: settings.memory };
+        let (active, race) = config.start(pattern, &generation)?;
+        Ok(Self { active, config, generation, race })
     }
 
     /// Moves the cells to the other engine. If that fails, they stay where they are.
     pub fn switch(&mut self) -> Result<()> {
-        match &mut self.holder {
-            Holder::Tiled(tiled, known) => {
+        match &mut self.active {
+            ActiveEngine::Tiled(tiled, idle) => {
                 let (tree, origin) = tiled.to_tree()?;
-                self.holder = Holder::HashLife(self.maker.hashlife(
-                    known.take(),
+                self.active = ActiveEngine::HashLife(self.config.hashlife(
+                    idle.take(),
                     &tree,
                     &origin,
                     &self.generation,
                 )?);
             }
-            Holder::HashLife(hashlife) => {
-                // What HashLife has learned is kept, unless that would crowd the tiles.
+            ActiveEngine::HashLife(hashlife) => {
                 let bytes = hashlife.bytes();
-                let keeps = bytes <= self.maker.memory / 4;
+                let keeps = bytes <= self.config.memory / IDLE_MEMORY_PARTS;
                 if !keeps {
                     hashlife.shrink()?;
                 }
                 let (tree, origin) = hashlife.to_tree()?;
-                let tiled = self.maker.tiled(
+                let tiled = self.config.tiled(
                     &origin,
                     &self.generation,
                     if keeps { bytes } else { 0 },
                     |tiled| tiled.load_tree(&tree),
                 )?;
-                let old = core::mem::replace(&mut self.holder, Holder::Tiled(tiled, None));
-                if let (true, Holder::HashLife(old), Holder::Tiled(_, known)) =
-                    (keeps, old, &mut self.holder)
+                let old = core::mem::replace(&mut self.active, ActiveEngine::Tiled(tiled, None));
+                if let (true, ActiveEngine::HashLife(old), ActiveEngine::Tiled(_, idle)) =
+                    (keeps, old, &mut self.active)
                 {
-                    *known = Some(old);
+                    *idle = Some(old);
                 }
             }
         }
@@ -168,24 +200,21 @@ impl Plane {
 
     /// Frees that memory for the tiles, and returns whether there was any.
     fn forget_what_hashlife_learned(&mut self) -> bool {
-        match &mut self.holder {
-            Holder::Tiled(_, known) => known.take().is_some(),
-            Holder::HashLife(_) => false,
+        match &mut self.active {
+            ActiveEngine::Tiled(_, idle) => idle.take().is_some(),
+            ActiveEngine::HashLife(_) => false,
         }
     }
 
-    /// Does some work towards `remaining` generations. Returns the generations and the work.
-    fn stint(&mut self, remaining: &Count) -> Result<(Count, u64)> {
-        let (is_auto, left) = (self.maker.engine == Engine::Auto, remaining.to_f64().min(1e200));
-        match &mut self.holder {
-            Holder::Tiled(tiled, _) => {
-                let before = tiled.work();
-                let done = tiled.advance(
-                    remaining.saturating_u64(),
-                    self.race.tiled_stint().min(REPORT_EVERY),
-                )?;
+    /// Does some work towards `remaining` generations. Under `auto`, it may switch engines.
+    fn run_slice(&mut self, remaining: &Count) -> Result<Slice> {
+        let (is_auto, left) = (self.config.engine == Engine::Auto, roughly(remaining));
+        match &mut self.active {
+            ActiveEngine::Tiled(tiled, _) => {
+                let (before, budget) = (tiled.work(), self.race.tiled_budget().min(REPORT_EVERY));
+                let done = tiled.advance(remaining.saturating_u64(), budget)?;
                 let work = tiled.work() - before;
-                self.race.tiled_did(done as f64, work as f64);
+                self.race.record_tiled(done as f64, work as f64);
                 self.generation += done;
                 let (tiles, population) = (tiled.tile_count() as f64, || tiled.population() as f64);
                 if is_auto
@@ -195,30 +224,34 @@ impl Plane {
                     // The tiles can go on if HashLife has no room.
                     self.switch().ok();
                 }
-                Ok((done.into(), work))
+                Ok(Slice { generations: done.into(), work })
             }
-            Holder::HashLife(hashlife) => {
-                let leap = Count(hashlife.next_leap(remaining).clone()).to_f64().min(1e200);
-                let budget = if is_auto { self.race.hashlife_stint(left, leap) } else { u64::MAX };
+            ActiveEngine::HashLife(hashlife) => {
+                let leap = roughly(&Count(hashlife.next_leap(remaining).clone()));
+                let budget = if is_auto { self.race.hashlife_budget(left, leap) } else { u64::MAX };
                 if budget == 0 {
-                    let leaves = hashlife.to_tree().and_then(|(tree, _)| leaf_count(&tree));
-                    // A pattern that is too large to be exported is not a regular one.
-                    let is_worth_it = leaves.map_or(true, |leaves| {
-                        leaves * LEAF_LOAD_COST < 4.0 * hashlife.work() as f64
-                    });
-                    if !is_worth_it || self.switch().is_err() {
+                    if !is_worth_leaving(hashlife) || self.switch().is_err() {
                         self.race.extend_turn();
                     }
-                    return Ok((Count::default(), 0));
+                    return Ok(Slice::default());
                 }
                 let before = hashlife.work();
-                let done = hashlife.advance(remaining, budget.min(REPORT_EVERY))?;
+                let generations = hashlife.advance(remaining, budget.min(REPORT_EVERY))?;
                 let work = hashlife.work() - before;
-                self.race.hashlife_did(done.to_f64().min(1e200), work as f64);
-                self.generation.0 += &done.0;
-                Ok((done, work))
+                self.race.record_hashlife(roughly(&generations), work as f64);
+                self.generation.0 += &generations.0;
+                Ok(Slice { generations, work })
             }
         }
+    }
+}
+
+/// Whether the tiles could load HashLife's cells for a price that is in proportion to its work.
+fn is_worth_leaving(hashlife: &HashLife) -> bool {
+    match hashlife.to_tree().and_then(|(tree, _)| leaf_count(&tree)) {
+        Ok(leaves) => leaves * LEAF_LOAD_COST < DEAREST_RETURN * hashlife.work() as f64,
+        // A pattern that is too large to be exported is not a regular one.
+        Err(_) => true,
     }
 }
 
@@ -227,23 +260,23 @@ impl Sealed for Plane {}
 impl Universe for Plane {
     fn advance_with(&mut self, generations: &Count, watch: Watch<'_>) -> Result<()> {
         let mut remaining = generations.clone();
-        let (mut unreported, mut failed) = (0, None);
+        let (mut unreported, mut failed_at) = (0, None);
         while !remaining.is_zero() {
             if unreported >= REPORT_EVERY {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 unreported = 0;
             }
-            match self.stint(&remaining) {
-                Ok((done, work)) => {
-                    remaining.0 -= &done.0;
-                    unreported += work + 1000;
+            match self.run_slice(&remaining) {
+                Ok(slice) => {
+                    remaining.0 -= &slice.generations.0;
+                    unreported += slice.work + SLICE_COST;
                 }
                 Err(_) if self.forget_what_hashlife_learned() => {}
                 // Where one engine is out of memory or range, the other may not be.
                 Err(error) => {
-                    let is_stuck =
-                        failed.replace(self.generation.clone()).as_ref() == Some(&self.generation);
-                    if self.maker.engine != Engine::Auto || is_stuck || self.switch().is_err() {
+                    let is_stuck = failed_at.replace(self.generation.clone()).as_ref()
+                        == Some(&self.generation);
+                    if self.config.engine != Engine::Auto || is_stuck || self.switch().is_err() {
                         return Err(error);
                     }
                     if self.engine() == Engine::HashLife {
@@ -260,9 +293,11 @@ impl Universe for Plane {
     }
 
     fn population(&self) -> Count {
-        match &self.holder {
-            Holder::Tiled(tiled, _) => tiled.population().into(),
-            Holder::HashLife(hashlife) => memory::or_panic(|| hashlife.pattern()).population(),
+        match &self.active {
+            ActiveEngine::Tiled(tiled, _) => tiled.population().into(),
+            ActiveEngine::HashLife(hashlife) => {
+                memory::or_panic(|| hashlife.pattern()).population()
+            }
         }
     }
 
@@ -274,10 +309,10 @@ impl Universe for Plane {
     }
 
     fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        match &mut self.holder {
-            Holder::HashLife(hashlife) => hashlife.set(x, y, alive),
-            Holder::Tiled(tiled, _) => match tiled.set(x, y, alive) {
-                Err(_) if self.maker.engine == Engine::Auto => {
+        match &mut self.active {
+            ActiveEngine::HashLife(hashlife) => hashlife.set(x, y, alive),
+            ActiveEngine::Tiled(tiled, _) => match tiled.set(x, y, alive) {
+                Err(_) if self.config.engine == Engine::Auto => {
                     self.switch().and_then(|()| self.set(x, y, alive))
                 }
                 outcome => outcome,
@@ -286,44 +321,44 @@ impl Universe for Plane {
     }
 
     fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
-        match &self.holder {
-            Holder::Tiled(tiled, _) => tiled.read_window(x, y, window),
-            Holder::HashLife(hashlife) => {
+        match &self.active {
+            ActiveEngine::Tiled(tiled, _) => tiled.read_window(x, y, window),
+            ActiveEngine::HashLife(hashlife) => {
                 memory::or_panic(|| hashlife.pattern()).read_window(x, y, window)
             }
         }
     }
 
     fn try_pattern(&self) -> Result<Pattern> {
-        match &self.holder {
-            Holder::Tiled(tiled, _) => tiled.pattern(),
-            Holder::HashLife(hashlife) => hashlife.pattern().cloned(),
+        match &self.active {
+            ActiveEngine::Tiled(tiled, _) => tiled.pattern(),
+            ActiveEngine::HashLife(hashlife) => hashlife.pattern().cloned(),
         }
     }
 
     fn into_pattern(self: Box<Self>) -> Pattern {
-        memory::or_panic(|| match self.holder {
-            Holder::Tiled(tiled, known) => {
-                drop(known);
+        memory::or_panic(|| match self.active {
+            ActiveEngine::Tiled(tiled, idle) => {
+                drop(idle);
                 tiled.into_pattern()
             }
-            Holder::HashLife(hashlife) => hashlife.into_pattern(),
+            ActiveEngine::HashLife(hashlife) => hashlife.into_pattern(),
         })
     }
 
     fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
-        if let Holder::HashLife(hashlife) = &mut self.holder {
+        if let ActiveEngine::HashLife(hashlife) = &mut self.active {
             let (tree, origin) = pattern.to_tree()?;
             hashlife.load(&tree, origin, generation.is_odd())?;
         } else {
-            (self.holder, self.race) = self.maker.start(pattern, generation)?;
+            (self.active, self.race) = self.config.start(pattern, generation)?;
         }
         self.generation = generation.clone();
         Ok(())
     }
 
     fn rule(&self) -> Rule {
-        self.maker.rule
+        self.config.rule
     }
 
     fn board(&self) -> Board {
@@ -331,9 +366,9 @@ impl Universe for Plane {
     }
 
     fn engine(&self) -> Engine {
-        match self.holder {
-            Holder::Tiled(..) => Engine::Tiled,
-            Holder::HashLife(_) => Engine::HashLife,
+        match self.active {
+            ActiveEngine::Tiled(..) => Engine::Tiled,
+            ActiveEngine::HashLife(_) => Engine::HashLife,
         }
     }
 }

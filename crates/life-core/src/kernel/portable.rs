@@ -53,7 +53,8 @@ impl<const N: usize> Logic for Words<N> {
     }
 }
 
-impl<const N: usize> Vector for Words<N> {
+// SAFETY: the type is transparent over `[u64; N]`.
+unsafe impl<const N: usize> Vector for Words<N> {
     #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         self.zip(self, |word, _| word << bits)

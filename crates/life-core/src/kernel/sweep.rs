@@ -41,9 +41,9 @@ impl RowShape {
     }
 }
 
-/// A row's shape with the divisions done.
+/// Where a row's last column lies, and what is beyond it: a [`RowShape`] with the divisions done.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Seam {
+pub(crate) struct RowEnds {
     span: usize,
     wraps: bool,
     last: (usize, u32),
@@ -51,7 +51,7 @@ pub(crate) struct Seam {
     beyond: Option<(usize, u32)>,
 }
 
-impl From<RowShape> for Seam {
+impl From<RowShape> for RowEnds {
     fn from(shape: RowShape) -> Self {
         let beyond = (!shape.width.is_multiple_of(64)).then(|| shape.place(shape.width));
         Self { span: shape.span(), wraps: shape.wraps, last: shape.place(shape.width - 1), beyond }
@@ -69,7 +69,7 @@ pub(crate) struct Wall {
 /// Advances `rows + 2·generations` rows from `first` on, to `rows` rows from `first` on.
 pub(crate) struct Pass<'a> {
     pub ring: &'a mut [u64],
-    pub seam: &'a Seam,
+    pub ends: &'a RowEnds,
     /// The offset of a row in the ring, in words.
     pub first: usize,
     pub rows: usize,
@@ -87,8 +87,8 @@ impl Kernel {
     }
 
     /// Derives the ghosts of one row from its cells.
-    pub fn seal(&self, row: &mut [u64], seam: &Seam) {
-        struct Seal<'a>(&'a mut [u64], &'a Seam);
+    pub fn seal(&self, row: &mut [u64], ends: &RowEnds) {
+        struct Seal<'a>(&'a mut [u64], &'a RowEnds);
         impl super::Job for Seal<'_> {
             type Output = ();
 
@@ -99,7 +99,7 @@ impl Kernel {
                 unsafe { seal(Row::<C::Vector>(self.0.as_mut_ptr().cast()), self.1) }
             }
         }
-        self.isa.run(Seal(row, seam));
+        self.isa.run(Seal(row, ends));
     }
 }
 
@@ -109,8 +109,8 @@ impl RuleJob for Pass<'_> {
     #[inline(always)]
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
         let Self { ring, first, rows, generations, turn, starts_odd, walls, .. } = self;
-        let (seam, lanes) = (*self.seam, C::Vector::LANES);
-        let (stride, len) = ((seam.span + 2) * lanes, ring.len());
+        let (ends, lanes) = (*self.ends, C::Vector::LANES);
+        let (stride, len) = ((ends.span + 2) * lanes, ring.len());
         let input_rows = rows + 2 * generations;
         assert!(first.is_multiple_of(stride) && len.is_multiple_of(stride) && first < len);
         assert!(input_rows * stride <= len && turn > 0);
@@ -132,8 +132,8 @@ impl RuleJob for Pass<'_> {
                     // SAFETY: the offsets are multiples of the stride below the ring's length.
                     unsafe {
                         let row = |offset| Row::<C::Vector>(base.add(offset).cast());
-                        step_row([row(a), row(b), row(c)], seam.span, &mut gates);
-                        seal(row(a), &seam);
+                        step_row([row(a), row(b), row(c)], ends.span, &mut gates);
+                        seal(row(a), &ends);
                     }
                     (a, b) = (b, c);
                 }
@@ -205,25 +205,25 @@ unsafe fn step_row<V: Vector>(rows: [Row<V>; 3], span: usize, gates: &mut impl G
 ///
 /// # Safety
 ///
-/// The row has `seam.span + 2` vectors.
+/// The row has `ends.span + 2` vectors.
 #[inline(always)]
-unsafe fn seal<V: Vector>(row: Row<V>, seam: &Seam) {
-    // SAFETY: a seam's places come from `RowShape::place`, which stays below the stride.
+unsafe fn seal<V: Vector>(row: Row<V>, ends: &RowEnds) {
+    // SAFETY: the places in `ends` come from `RowShape::place`, which stays below the stride.
     unsafe {
-        if seam.wraps {
+        if ends.wraps {
             let first = row.get(1) & V::splat(1);
-            let last = row.get(seam.last.0).shift_right(seam.last.1) & V::splat(1);
-            if let Some((at, bit)) = seam.beyond {
+            let last = row.get(ends.last.0).shift_right(ends.last.1) & V::splat(1);
+            if let Some((at, bit)) = ends.beyond {
                 row.set(at, row.get(at).and_not(V::splat(1 << bit)) | first.shift_left(bit));
             }
-            row.set(0, row.get(seam.span).shift_left(1) | last);
-            row.set(seam.span + 1, row.get(1).shift_right(1) | first.shift_left(63));
+            row.set(0, row.get(ends.span).shift_left(1) | last);
+            row.set(ends.span + 1, row.get(1).shift_right(1) | first.shift_left(63));
         } else {
-            if let Some((at, bit)) = seam.beyond {
+            if let Some((at, bit)) = ends.beyond {
                 row.set(at, row.get(at).and_not(V::splat(1 << bit)));
             }
-            row.set(0, row.get(seam.span).shift_left(1));
-            row.set(seam.span + 1, row.get(1).shift_right(1));
+            row.set(0, row.get(ends.span).shift_left(1));
+            row.set(ends.span + 1, row.get(1).shift_right(1));
         }
     }
 }

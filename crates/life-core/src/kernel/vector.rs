@@ -12,9 +12,18 @@ pub(crate) trait Logic:
     fn and_not(self, other: Self) -> Self;
 }
 
-/// `LANES` independent words. A vector has the size of its words, and any bits are valid.
-pub(crate) trait Vector: Logic {
-    const LANES: usize = size_of::<Self>() / 8;
+/// `LANES` independent words.
+///
+/// # Safety
+///
+/// `sweep` reads and writes vectors through pointers into slices of `u64`, at any word. So a vector
+/// must be laid out as `[u64; LANES]`: lane i is its i-th word, it has no padding, and every
+/// pattern of bits is a valid one. Its alignment is free, since no access relies on it.
+pub(crate) unsafe trait Vector: Logic {
+    const LANES: usize = {
+        assert!(size_of::<Self>() > 0 && size_of::<Self>().is_multiple_of(size_of::<u64>()));
+        size_of::<Self>() / size_of::<u64>()
+    };
 
     /// Shifts each word, by less than 64.
     fn shift_left(self, bits: u32) -> Self;
@@ -83,7 +92,8 @@ macro_rules! map_register {
             }
         }
 
-        impl Vector for $name {
+        // SAFETY: the type is transparent over an integer register, which is whole words in order.
+        unsafe impl Vector for $name {
             #[inline(always)]
             fn shift_left(self, $lb: u32) -> Self {
                 let $l = self.0;

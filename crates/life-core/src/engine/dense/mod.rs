@@ -3,18 +3,18 @@
 //! The board is cut into one [`slab`] of rows per thread. Slabs advance several generations on
 //! their own, then swap the rows along their borders. `kernel::sweep` explains the inner loop.
 
-mod crew;
 mod interleave;
 mod slab;
-mod twist;
+mod threads;
+mod twisted_edges;
 
 use core::mem::{swap, take};
 
 use alloc::{format, vec::Vec};
 
-use self::crew::Crew;
 use self::slab::{Plan, Slab};
-use self::twist::Twist;
+use self::threads::Threads;
+use self::twisted_edges::TwistedEdges;
 use super::settings::Settings;
 use super::stepper::{Stepper, check_same_board};
 use crate::geometry::board::{Edges, Surface};
@@ -48,8 +48,8 @@ pub struct DenseStepper {
     slabs: Vec<Slab>,
     /// Rows in every slab but the last, which takes the remainder too.
     slab_height: usize,
-    twist: Option<Twist>,
-    crew: Crew,
+    twisted_edges: Option<TwistedEdges>,
+    threads: Threads,
     odd: bool,
     /// Whether the ghosts and mailboxes match the cells.
     sealed: bool,
@@ -130,7 +130,7 @@ impl DenseStepper {
             (1..=count).map(|nth| slab_height + if nth == count { height % count } else { 0 });
         let rings: u128 =
             heights.clone().map(|height| 8 * u128::from(plan.ring_words(height))).sum();
-        let needed = rings + if twisted { Twist::bytes(surface) } else { 0 };
+        let needed = rings + if twisted { TwistedEdges::bytes(surface) } else { 0 };
         memory::check(format!("a {}x{height} board", surface.width), needed, limit)?;
         let dead = |index| [0, count - 1].map(|end| !shape.wraps && index == end);
         let slabs = heights.enumerate().map(|(index, height)| Slab::new(plan, height, dead(index)));
@@ -138,11 +138,13 @@ impl DenseStepper {
         Ok(Self {
             surface,
             kernel: Kernel::new(rule.transposed(), isa),
-            twist: twisted.then(|| Twist::new(surface, &plan, &slabs[0])).transpose()?,
+            twisted_edges: twisted
+                .then(|| TwistedEdges::new(surface, &plan, &slabs[0]))
+                .transpose()?,
             plan,
             slabs,
             slab_height,
-            crew: Crew::new(count, tuning.worth_waking),
+            threads: Threads::new(count, tuning.worth_waking),
             odd: false,
             sealed: false,
         })
@@ -285,17 +287,17 @@ impl Stepper for DenseStepper {
     }
 
     fn advance(&mut self, generations: u64) {
-        let Self { surface, kernel, plan, slabs, twist, crew, odd, sealed, .. } = self;
+        let Self { surface, kernel, plan, slabs, twisted_edges, threads, odd, sealed, .. } = self;
         if !core::mem::replace(sealed, true) {
             slabs.iter_mut().for_each(|slab| slab.seal(kernel));
             deliver(slabs);
         }
-        crew.run(surface.area().saturating_mul(generations), |pass_all| {
+        threads.run(surface.area().saturating_mul(generations), |pass_all| {
             let mut remaining = generations;
             while remaining > 0 {
                 let count = remaining.min(plan.depth as u64);
-                if let Some(twist) = twist {
-                    twist.join(&mut slabs[0]);
+                if let Some(twisted_edges) = twisted_edges {
+                    twisted_edges.join(&mut slabs[0]);
                 }
                 pass_all(slabs, kernel, count as usize, *odd);
                 deliver(slabs);

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use alloc::vec::Vec;
 
-use crate::kernel::sweep::{Pass, RowShape, Seam, Wall};
+use crate::kernel::sweep::{Pass, RowEnds, RowShape, Wall};
 use crate::kernel::{Kernel, hints};
 use crate::support::error::Result;
 use crate::support::memory;
@@ -48,7 +48,7 @@ pub(super) struct Slab {
     /// The offset in the ring of the bands' first rows.
     top: usize,
     plan: Plan,
-    seam: Seam,
+    ends: RowEnds,
     band: usize,
     pub height: usize,
     walls: Vec<Wall>,
@@ -77,7 +77,7 @@ impl Slab {
             row_words: plan.shape.stride() * plan.lanes,
             top: 0,
             plan,
-            seam: plan.shape.into(),
+            ends: plan.shape.into(),
             band,
             height,
             // A pass of one generation needs none, since its halo comes fresh from the inbox.
@@ -151,9 +151,9 @@ impl Slab {
 
     /// Brings the ghosts and the outbox up to date after cells were written.
     pub fn seal(&mut self, kernel: &Kernel) {
-        let seam = self.seam;
+        let ends = self.ends;
         for row in 0..self.band {
-            kernel.seal(self.row_mut((0, row)), &seam);
+            kernel.seal(self.row_mut((0, row)), &ends);
         }
         self.post();
     }
@@ -163,7 +163,7 @@ impl Slab {
         self.top = self.offset(-(generations as isize)) - self.padding;
         kernel.sweep(Pass {
             ring: &mut self.words[self.padding..][..self.ring_words],
-            seam: &self.seam,
+            ends: &self.ends,
             first: self.top,
             rows: self.band,
             generations,

@@ -2,12 +2,12 @@
 
 use alloc::vec::Vec;
 
-use super::store::{LEAF_LEVEL, Leaf, Store};
+use super::store::{Leaf, STORE_LEAF_LEVEL, Store};
 use crate::kernel::{Circuit, Cpu, Rows, RuleJob, window};
 use crate::pattern::tree::Quad;
 
 /// The level at which the kernel takes over: 32×32 cells, for up to 8 generations.
-pub(super) const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+pub(super) const BASE_LEVEL: u32 = STORE_LEAF_LEVEL + 1;
 pub(super) const BASE_GENERATIONS: u32 = 8;
 
 /// Appends the middle of each square, some generations later, to `futures`.

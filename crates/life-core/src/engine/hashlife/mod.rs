@@ -6,13 +6,14 @@
 //! before, so repetition in space and in time both come almost free.
 //!
 //! Leaves are 16×16 cells, and a 32×32 square is computed by the vector kernel. A run is a series
-//! of leaps that double in length, so that an interrupted run has got somewhere.
+//! of [leaps](leap) that grow in length.
 
 mod base;
 mod collect;
 mod cycle;
 mod evolve;
 mod index;
+mod leap;
 mod store;
 mod transfer;
 
@@ -24,7 +25,8 @@ use num_bigint::BigUint;
 
 use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
-use self::store::{LEAF_LEVEL, Store};
+use self::leap::{LONGEST_LEAP, Leap, Pace};
+use self::store::{STORE_LEAF_LEVEL, Store};
 use crate::geometry::number::Count;
 use crate::geometry::point::Point;
 use crate::kernel::Kernel;
@@ -34,17 +36,31 @@ use crate::rule::Rule;
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, Bytes};
 
-/// What a square costs, in the unit of `REPORT_EVERY`.
+/// The work of looking up or computing one square, in the unit of `REPORT_EVERY`.
 const SQUARE_COST: u64 = 130;
+/// A base case costs this much more for each multiple of Life's gates that the rule has.
+const BASE_CASE_COST: u64 = 55;
+/// The work of starting an attempt, and of collecting for each node in the store.
+const ATTEMPT_COST: u64 = 200;
+const COLLECTION_COST_PER_NODE: u64 = 10;
+/// An attempt stops after this many squares, so that the tables' room is checked again.
+const MOST_SQUARES_PER_ATTEMPT: u64 = 1 << 20;
 /// Without a tighter limit, garbage is first collected at this size.
 const FIRST_COLLECTION: u64 = 4 << 30;
-const FIRST_LEAP: u32 = 32;
 /// One level is spare, so that the result can be written as macrocell.
 const MAX_ROOT_LEVEL: u32 = MAX_LEVEL - 1;
-/// The longest leap is this power of two. Its root is four levels higher.
-const LONGEST_LEAP: u32 = MAX_ROOT_LEVEL - 4;
 /// The most squares in a batch. All that a batch touches should stay in the cache.
-const WIDEST: u64 = 256;
+const WIDEST_BATCH: u64 = 256;
+/// The squares of unfinished batches cannot be collected. So a batch has one square for this many
+/// bytes of the limit, at each level of the tree.
+const BYTES_PER_BATCH_SQUARE: u64 = 1 << 14;
+/// The partial results may take one part in 16 of the memory. They double when they grow, so the
+/// store leaves them two parts.
+const PARTIALS_PARTS: u64 = 16;
+/// A collection must leave room for one more item for every 4 that there were, or else another
+/// would follow at once. After one that forgets results too, one for every 32 will do.
+const ITEMS_PER_SPARE: usize = 4;
+const ITEMS_PER_SPARE_AT_LAST: usize = 32;
 
 pub(super) struct HashLife {
     kernel: Kernel,
@@ -59,15 +75,13 @@ pub(super) struct HashLife {
     /// Where the root's south-east quarter starts.
     centre: Point,
     odd: bool,
-    /// The leap that `partials` is for, and its parity.
-    leap: (BigUint, bool),
+    leap: Leap,
+    /// The results of squares that are too large to be advanced in full by this leap.
     partials: HashMap<Id, Id>,
     in_progress: Vec<Id>,
     lists: Lists,
     frames: Vec<Frame>,
-    /// The length of the next leap, and the work of the last one and of the present one so far.
-    stride: BigUint,
-    leap_work: [u64; 2],
+    pace: Pace,
     work: u64,
     cycle: LeapCycle,
     /// The root as a pattern, which answers every question about the cells.
@@ -77,14 +91,14 @@ pub(super) struct HashLife {
 impl HashLife {
     pub fn new(kernel: Kernel, rule: Rule, limit: u64) -> Result<Self> {
         Ok(Self {
-            base_cost: 55 * (kernel.relative_cost() - 1),
+            base_cost: BASE_CASE_COST * (kernel.relative_cost() - 1),
             kernel,
             alternates: rule.alternates(),
             store: Store::new()?,
             limit,
             soft_limit: limit.min(FIRST_COLLECTION),
             root: EMPTY,
-            level: LEAF_LEVEL + 1,
+            level: STORE_LEAF_LEVEL + 1,
             centre: Default::default(),
             odd: false,
             leap: Default::default(),
@@ -92,8 +106,7 @@ impl HashLife {
             in_progress: Vec::new(),
             lists: Lists::default(),
             frames: Vec::new(),
-            stride: FIRST_LEAP.into(),
-            leap_work: [0; 2],
+            pace: Pace::new(),
             work: 0,
             cycle: LeapCycle::default(),
             snapshot: OnceCell::new(),
@@ -106,8 +119,7 @@ impl HashLife {
         self.make_room(nodes, leaves)?;
         (self.root, self.level) = transfer::import(&mut self.store, tree)?;
         self.centre = origin.moved_by_squares(Point::new(1, 1), self.level - 1);
-        (self.odd, self.stride, self.leap_work) =
-            (odd && self.alternates, FIRST_LEAP.into(), [0; 2]);
+        (self.odd, self.pace) = (odd && self.alternates, Pace::new());
         self.in_progress.clear();
         self.cycle = LeapCycle::default();
         self.snapshot.take();
@@ -125,7 +137,7 @@ impl HashLife {
 
     /// How far the next leap goes, if `most` generations remain.
     pub fn next_leap<'a>(&'a self, most: &'a Count) -> &'a BigUint {
-        (&self.stride).min(&most.0)
+        self.pace.next_length().min(&most.0)
     }
 
     /// Works on one leap of up to `most` generations until `budget` is spent. Returns the
@@ -136,9 +148,10 @@ impl HashLife {
             return Ok(most.clone());
         }
         // Remembered results start at even generations.
-        let leap = if self.odd { 1u8.into() } else { self.next_leap(most).clone() };
-        if (&leap, self.odd) != (&self.leap.0, self.leap.1) {
-            self.leap = (leap, self.odd);
+        let length = if self.odd { 1u8.into() } else { self.next_leap(most).clone() };
+        let leap = Leap { length, starts_odd: self.odd };
+        if leap != self.leap {
+            self.leap = leap;
             self.partials.clear();
         }
         let enough = self.work.saturating_add(budget);
@@ -146,10 +159,12 @@ impl HashLife {
             self.frame()?;
             if let Some(result) = self.attempt(enough)? {
                 (self.root, self.level) = (result, self.level - 1);
-                self.odd ^= self.alternates && self.leap.0.bit(0);
+                self.odd ^= self.alternates && self.leap.length.bit(0);
                 self.snapshot.take();
-                self.plan_next_leap();
-                return Ok(Count(self.skip_cycles(&most.0 - &self.leap.0) + &self.leap.0));
+                self.pace.finish_leap(&self.leap.length);
+                return Ok(Count(
+                    self.skip_cycles(&most.0 - &self.leap.length) + &self.leap.length,
+                ));
             }
             if self.work >= enough {
                 return Ok(Count::default());
@@ -159,26 +174,13 @@ impl HashLife {
 
     /// Returns as many of the `remaining` generations as are known to change nothing.
     fn skip_cycles(&mut self, remaining: BigUint) -> BigUint {
-        let is_longest = self.leap.0 == BigUint::from(1u8) << LONGEST_LEAP;
+        let is_longest = self.leap.length == BigUint::from(1u8) << LONGEST_LEAP;
         let Some(Ok(pattern)) = is_longest.then(|| self.pattern().cloned()) else {
             self.cycle = LeapCycle::default();
             return BigUint::ZERO;
         };
-        let period = self.cycle.after_leap(pattern).map(|leaps| &self.leap.0 * leaps);
+        let period = self.cycle.after_leap(pattern).map(|leaps| &self.leap.length * leaps);
         period.map_or(BigUint::ZERO, |period| &remaining - &remaining % period)
-    }
-
-    fn plan_next_leap(&mut self) {
-        /// A leap that takes longer than this, and gains nothing from its length, stops growing.
-        const LONG: u64 = 1_000_000_000;
-        let [earlier, latest] = self.leap_work;
-        if self.leap.0 == self.stride && (latest < LONG || 10 * latest < 17 * earlier) {
-            self.stride <<= if latest < 2 * earlier || earlier == 0 { 2 } else { 1 };
-            if self.stride.bits() > LONGEST_LEAP.into() {
-                self.stride = BigUint::from(1u8) << LONGEST_LEAP;
-            }
-        }
-        self.leap_work = [latest, 0];
     }
 
     /// Whether all live cells lie in the root's middle, whose side is the root's over 2^depth.
@@ -194,7 +196,7 @@ impl HashLife {
 
     /// Makes the root the smallest one whose middle half holds all that the leap can reach.
     fn frame(&mut self) -> Result<()> {
-        let least = (self.leap.0.bits() + 3).max((LEAF_LEVEL + 4).into());
+        let least = (self.leap.length.bits() + 3).max((STORE_LEAF_LEVEL + 4).into());
         while u64::from(self.level) > least && self.is_confined(3) {
             self.make_room(1, 0)?;
             let below = self.store.children(self.root).map(|child| self.store.children(child));
@@ -226,30 +228,33 @@ impl HashLife {
         Ok(())
     }
 
+    /// Works on the leap until it is done, or the work reaches `enough`, or the tables are full.
     fn attempt(&mut self, enough: u64) -> Result<Option<Id>> {
-        // The squares of unfinished batches cannot be collected, so little memory means small ones.
-        let width = (self.limit / (u64::from(self.level) << 14)).clamp(1, WIDEST) as usize;
+        let affordable = self.limit / (u64::from(self.level) * BYTES_PER_BATCH_SQUARE);
+        let width = affordable.clamp(1, WIDEST_BATCH) as usize;
         self.make_room(2 * ITEMS_PER_SQUARE * width, ITEMS_PER_SQUARE * width)?;
         self.frames.resize_with(self.level as usize, Frame::default);
         self.in_progress.clear();
         let mut evolution = Evolution {
             store: &mut self.store,
             kernel: &self.kernel,
-            leap: &self.leap.0,
-            starts_odd: self.leap.1,
+            leap: &self.leap.length,
+            starts_odd: self.leap.starts_odd,
             partials: &mut self.partials,
             in_progress: &mut self.in_progress,
             lists: &mut self.lists,
             width,
-            fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1).min(1 << 20),
+            fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1)
+                .min(MOST_SQUARES_PER_ATTEMPT),
             squares: 0,
             base_cases: 0,
             failure: None,
         };
         let result = evolution.run(self.root, &mut self.frames);
-        let work = 200 + evolution.squares * SQUARE_COST + evolution.base_cases * self.base_cost;
+        let work =
+            ATTEMPT_COST + evolution.squares * SQUARE_COST + evolution.base_cases * self.base_cost;
         self.work += work;
-        self.leap_work[1] += work;
+        self.pace.add_work(work);
         if let Some(error) = evolution.failure {
             // Forgetting helps only if it leaves room for a while.
             let before = self.partials.len();
@@ -269,8 +274,7 @@ impl HashLife {
 
     /// Grows the tables or collects garbage until there is room for more items.
     fn make_room(&mut self, nodes: usize, leaves: usize) -> Result<()> {
-        // A sixteenth of the memory is for the partial results, which double when they grow.
-        if self.partials.allocation_size() as u64 > self.soft_limit / 16 {
+        if self.partials.allocation_size() as u64 > self.soft_limit / PARTIALS_PARTS {
             self.forget_spare_partials();
         }
         // Where the allocator refuses, collecting may help as it does at the limit.
@@ -279,11 +283,10 @@ impl HashLife {
             if grown == Ok(true) {
                 break;
             }
-            let before = [self.store.nodes.items.len(), self.store.leaves.items.len()];
+            let per_spare = if keep_results { ITEMS_PER_SPARE } else { ITEMS_PER_SPARE_AT_LAST };
+            let nodes = nodes + self.store.nodes.items.len() / per_spare;
+            let leaves = leaves + self.store.leaves.items.len() / per_spare;
             self.collect(keep_results)?;
-            // A collection that frees little would be followed by another at once.
-            let [nodes, leaves] = [(nodes, before[0]), (leaves, before[1])]
-                .map(|(wanted, held)| wanted + held / if keep_results { 4 } else { 32 });
             grown = self.grow(nodes, leaves);
             while grown == Ok(false) && self.soft_limit < self.limit {
                 self.soft_limit = self.soft_limit.saturating_mul(2).min(self.limit);
@@ -305,7 +308,11 @@ impl HashLife {
 
     /// Grows the tables for more items, and returns whether the soft limit has room for them.
     fn grow(&mut self, nodes: usize, leaves: usize) -> Result<bool> {
-        self.store.make_room(nodes, leaves, self.soft_limit - self.soft_limit / 8)
+        self.store.make_room(
+            nodes,
+            leaves,
+            self.soft_limit - self.soft_limit / (PARTIALS_PARTS / 2),
+        )
     }
 
     /// The squares whose results the present leap cannot do without.
@@ -319,7 +326,7 @@ impl HashLife {
         // Collecting is how memory is won back, so the heap's limit must not prevent it.
         let roots = self.needed().flat_map(with_results);
         let roots = memory::with_credit(u64::MAX, || memory::collect(roots))?;
-        self.work += 10 * self.store.nodes.items.len() as u64;
+        self.work += COLLECTION_COST_PER_NODE * self.store.nodes.items.len() as u64;
         let renaming = memory::with_credit(u64::MAX, || self.store.collect(roots, keep_results))?;
         // Nothing may fail until all that names a square has its new name.
         self.store.reindex();
@@ -378,7 +385,7 @@ impl HashLife {
         self.make_room(self.level as usize, 1)?;
         let Point { x, y } = (&cell - &self.corner()).map(|at| at.0);
         let (mut id, mut trail) = (self.root, Vec::new());
-        for bit in (LEAF_LEVEL..self.level).rev().map(u64::from) {
+        for bit in (STORE_LEAF_LEVEL..self.level).rev().map(u64::from) {
             let (children, quarter) =
                 (self.store.children(id), usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit)));
             trail.push((children, quarter));

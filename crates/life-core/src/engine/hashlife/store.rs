@@ -8,8 +8,8 @@ use crate::pattern::tree::{EMPTY, Id, Quad};
 use crate::support::error::Result;
 use crate::support::memory::TryVec;
 
-/// The level of a leaf: 16×16 cells.
-pub(super) const LEAF_LEVEL: u32 = 4;
+/// The level of the store's leaves: 16×16 cells, or four of a pattern's leaves.
+pub(super) const STORE_LEAF_LEVEL: u32 = 4;
 /// Marks the names of leaves. [`EMPTY`] is the empty square of every level.
 pub(super) const LEAF: Id = 1 << 31;
 pub(super) const UNKNOWN: Id = Id::MAX;

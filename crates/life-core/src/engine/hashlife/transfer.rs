@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 
-use super::store::{LEAF, LEAF_LEVEL, Leaf, Store};
+use super::store::{LEAF, Leaf, STORE_LEAF_LEVEL, Store};
 use crate::pattern::forest::Forest;
 use crate::pattern::tree::{Branch, EMPTY, Id, Tree};
 use crate::support::error::Result;
@@ -23,7 +23,7 @@ fn split(leaf: &Leaf) -> [u64; 4] {
 
 /// The most nodes and leaves that [`import`] adds.
 pub(super) fn size(tree: &Tree) -> (usize, usize) {
-    let leaves = tree.branches.iter().filter(|branch| branch.level == LEAF_LEVEL).count();
+    let leaves = tree.branches.iter().filter(|branch| branch.level == STORE_LEAF_LEVEL).count();
     (tree.branches.len() - leaves + 1, leaves + 1)
 }
 
@@ -32,16 +32,16 @@ pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
     let mut ids: Vec<Id> = memory::with_capacity(tree.branches.len())?;
     for &Branch { level, children } in &tree.branches {
         ids.push(match level {
-            ..=LEAF_LEVEL => store.leaf(merge(children.map(|id| tree.leaf(id)))),
+            ..=STORE_LEAF_LEVEL => store.leaf(merge(children.map(|id| tree.leaf(id)))),
             _ => store.join(children.map(|id| ids[id as usize])),
         });
     }
     let leaf = match tree.level {
-        LEAF_LEVEL => ids[tree.root as usize],
-        ..LEAF_LEVEL => store.leaf(merge([tree.leaf(tree.root), 0, 0, 0])),
+        STORE_LEAF_LEVEL => ids[tree.root as usize],
+        ..STORE_LEAF_LEVEL => store.leaf(merge([tree.leaf(tree.root), 0, 0, 0])),
         level => return Ok((ids[tree.root as usize], level)),
     };
-    Ok((store.join([leaf, EMPTY, EMPTY, EMPTY]), LEAF_LEVEL + 1))
+    Ok((store.join([leaf, EMPTY, EMPTY, EMPTY]), STORE_LEAF_LEVEL + 1))
 }
 
 pub(super) fn export(store: &Store, root: Id, level: u32) -> Result<Tree> {
@@ -64,7 +64,7 @@ pub(super) fn export_taking(mut store: Store, root: Id, level: u32) -> Result<Tr
     forest.tree.branches.try_room_exact(leaves.len() + nodes.len() + level as usize)?;
     for leaf in leaves.into_iter().skip(1) {
         let children = split(&leaf).map(|cells| forest.leaf(cells));
-        forest.new_branch(LEAF_LEVEL, children);
+        forest.new_branch(STORE_LEAF_LEVEL, children);
     }
     for node in nodes.into_iter().skip(1) {
         let children = node.children.map(branch);

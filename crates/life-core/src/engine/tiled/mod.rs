@@ -29,11 +29,35 @@ use crate::support::memory::TryRoom;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
 const RANGE_LEVEL: u32 = 56;
-/// The least work between two tidyings.
-const FIRST_TIDY: u64 = 20_000;
-/// Beyond this many awake tiles, a visit waits for main memory and counts as more work.
-const CACHED_TILES: usize = 16_000;
 const RANGE: i64 = 1 << RANGE_LEVEL;
+
+// The costs are in the unit of `REPORT_EVERY`.
+/// The work of a step in which no tile is awake.
+const STEP_COST: u64 = 20;
+/// A visit to a tile moves its cells, and runs the circuit. The second cost is for Life's.
+const VISIT_MOVING_COST: u64 = 20;
+const VISIT_CIRCUIT_COST: u64 = 25;
+/// Beyond this many awake tiles, a visit waits for main memory, which adds [`CACHE_MISS_COST`].
+const CACHED_TILES: usize = 16_000;
+const CACHE_MISS_COST: u64 = 45;
+/// The work of giving a tile the neighbours that it lacks.
+const FRONTIER_COST: u64 = 160;
+/// Tidying frees empty tiles and takes out gliders, for this much work a tile.
+const TIDY_COST_PER_TILE: u64 = 20;
+/// Between two tidyings lies this much work, and fifty times the last one's.
+const LEAST_WORK_BETWEEN_TIDIES: u64 = 20_000;
+const WORK_PER_TIDY_COST: u64 = 50;
+/// A glider is taken out only if it is this many cells further away for each tile that sleeps
+/// while one is awake. Where few are awake, the reviews that a near glider forces would be dear.
+const GAP_PER_SLEEPER: u64 = 8;
+const CELLS_PER_GLIDER: u64 = 5;
+
+/// What a step did. A tile may sleep through a step only if the last from its phase did the same.
+#[derive(Clone, Copy, PartialEq)]
+struct StepKind {
+    generations: u32,
+    starts_odd: bool,
+}
 
 pub(crate) struct Tiled {
     kernel: Kernel,
@@ -47,8 +71,8 @@ pub(crate) struct Tiled {
     /// Generations since the pattern was loaded, and whether that was at an odd one.
     clock: i64,
     loaded_odd: bool,
-    /// By phase, the length and parity of the last step from it. Sleep is valid only for the same.
-    last_step: [Option<(u32, bool)>; 2],
+    /// The last step from each phase.
+    last_step: [Option<StepKind>; 2],
     /// The tiles are tidied up when this much work has been done, or at this time at the latest.
     tidy_at_work: u64,
     tidy_by: i64,
@@ -94,7 +118,7 @@ impl Tiled {
         self.awake.clear();
         (self.origin, self.clock, self.loaded_odd, self.last_step) =
             (Default::default(), 0, false, [None; 2]);
-        (self.tidy_at_work, self.tidy_by) = (self.work + FIRST_TIDY, i64::MAX);
+        (self.tidy_at_work, self.tidy_by) = (self.work + LEAST_WORK_BETWEEN_TIDIES, i64::MAX);
         // Cells that follow each other in a row of one tile go in together.
         let byte_of = |&(x, y): &Cell| (x & !7, y);
         for run in cells.chunk_by(|a, b| byte_of(a) == byte_of(b)) {
@@ -127,7 +151,7 @@ impl Tiled {
     }
 
     pub fn visit_cost(kernel: &Kernel) -> u64 {
-        20 + 25 * kernel.relative_cost()
+        VISIT_MOVING_COST + VISIT_CIRCUIT_COST * kernel.relative_cost()
     }
 
     /// All the work done so far.
@@ -177,7 +201,7 @@ impl Tiled {
     fn step(&mut self, most: i64) -> Result<()> {
         self.extend_frontier()?;
         let starts_odd = self.alternates && self.loaded_odd != (self.clock % 2 == 1);
-        let full = Some((STRIDE, starts_odd));
+        let full = Some(StepKind { generations: STRIDE, starts_odd });
         let cycle = 2 * i64::from(STRIDE);
         if self.tiles.queue.is_empty() && self.last_step == [full; 2] && most >= cycle {
             // Nothing in the tiles will ever change again, so nothing can catch up with a glider.
@@ -189,7 +213,7 @@ impl Tiled {
         }
 
         let generations = most.min(STRIDE.into()) as u32;
-        let (tiles, kind) = (&mut self.tiles, Some((generations, starts_odd)));
+        let (tiles, kind) = (&mut self.tiles, Some(StepKind { generations, starts_odd }));
         if self.last_step[tiles.phase].is_some_and(|last| Some(last) != kind) {
             tiles.wake_all()?;
         }
@@ -202,9 +226,10 @@ impl Tiled {
         let (awake, frontier) = (&self.awake, &mut self.frontier);
         self.kernel.run(Step { tiles, awake, frontier, generations, starts_odd });
         tiles.phase = 1 - tiles.phase;
-        let misses = if awake.len() > CACHED_TILES { 45 } else { 0 };
-        self.work +=
-            20 + (self.visit_cost + misses) * awake.len() as u64 + 160 * frontier.len() as u64;
+        let misses = if awake.len() > CACHED_TILES { CACHE_MISS_COST } else { 0 };
+        self.work += STEP_COST
+            + (self.visit_cost + misses) * awake.len() as u64
+            + FRONTIER_COST * frontier.len() as u64;
         while let Some(tile) = tiles.edited.pop() {
             tiles.wake(tile);
         }
@@ -215,17 +240,17 @@ impl Tiled {
     fn tidy(&mut self) -> Result<()> {
         self.tiles.free_empty();
         let size = self.tile_count();
-        // Where few tiles are awake, a wider gap makes the reviews that it forces rare enough.
-        let extra_gap = 8 * size / (self.tiles.queue.len() as u64 + 1);
+        let extra_gap = GAP_PER_SLEEPER * size / (self.tiles.queue.len() as u64 + 1);
         let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64)?;
         self.tidy_by = self.clock.saturating_add(safe);
-        self.work += 20 * size;
-        self.tidy_at_work = self.work + 1000 * size + FIRST_TIDY;
+        let cost = TIDY_COST_PER_TILE * size;
+        self.work += cost;
+        self.tidy_at_work = self.work + WORK_PER_TIDY_COST * cost + LEAST_WORK_BETWEEN_TIDIES;
         Ok(())
     }
 
     pub fn population(&self) -> u64 {
-        self.kernel.run(Population(&self.tiles)) + 5 * self.gliders.len() as u64
+        self.kernel.run(Population(&self.tiles)) + CELLS_PER_GLIDER * self.gliders.len() as u64
     }
 
     /// A cell of the plane in the tiles' coordinates, if it is within `reach` of their origin.

@@ -22,11 +22,11 @@ struct Link {
     to: (Row, usize, u32),
 }
 
-pub(super) struct Twist {
+pub(super) struct TwistedEdges {
     links: Vec<Link>,
 }
 
-impl Twist {
+impl TwistedEdges {
     pub fn bytes(surface: Surface) -> u128 {
         let perimeter = 2 * (u128::from(surface.width) + u128::from(surface.height) + 2);
         3 * perimeter * size_of::<Link>() as u128

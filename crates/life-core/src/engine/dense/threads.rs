@@ -3,32 +3,35 @@
 use super::slab::Slab;
 use crate::kernel::Kernel;
 
-pub(super) struct Crew {
-    /// The threads, and the amount of work from which waking them pays.
+pub(super) struct Threads {
     #[cfg(feature = "parallel")]
-    pool: Option<(rayon::ThreadPool, u64)>,
+    pool: Option<rayon::ThreadPool>,
+    /// The cells times generations from which waking the pool pays.
+    #[cfg(feature = "parallel")]
+    worth_waking: u64,
 }
 
 /// Runs one pass on every slab.
 pub(super) type PassAll = fn(&mut [Slab], &Kernel, usize, bool);
 
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
-impl Crew {
+impl Threads {
     /// If threads cannot be started, the caller's does all the work.
     pub fn new(threads: usize, worth_waking: u64) -> Self {
         Self {
             #[cfg(feature = "parallel")]
             pool: (threads > 1)
                 .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-                .flatten()
-                .map(|pool| (pool, worth_waking)),
+                .flatten(),
+            #[cfg(feature = "parallel")]
+            worth_waking,
         }
     }
 
     /// Calls `job` with the way to run a pass.
     pub fn run(&self, work: u64, job: impl FnOnce(PassAll) + Send) {
         #[cfg(feature = "parallel")]
-        if let Some((pool, _)) = self.pool.as_ref().filter(|(_, least)| work >= *least) {
+        if let Some(pool) = self.pool.as_ref().filter(|_| work >= self.worth_waking) {
             return pool.install(|| job(in_parallel));
         }
         job(in_turn);
