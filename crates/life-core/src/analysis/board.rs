@@ -2,10 +2,10 @@
 
 use alloc::{string::String, vec::Vec};
 
-use super::ash::{REACH, Sieve};
-use super::orbit::Effort;
+use super::ash::{Attempt, Prover, REACH};
 use super::{Poll, Watch, report};
 use crate::cell_list::Cell;
+use crate::cell_list::orbit::Effort;
 use crate::engine::{DenseStepper, Settings, Stepper};
 use crate::geometry::board::Edges;
 use crate::grid::Grid;
@@ -17,6 +17,11 @@ use crate::support::memory::{self, TryVec};
 const SAMPLE: u64 = 12;
 /// The census's name for what does not repeat away from its board's edges.
 const ON_EDGE: &str = "zz_EDGE";
+/// The cells times generations between two reports.
+const CELLS_PER_REPORT: u64 = 1 << 29;
+/// The effort that one cluster of a settled board gets: its longest period, and its budget.
+const LONGEST_NAMED_PERIOD: u64 = 1000;
+const CLUSTER_BUDGET: u64 = 1_000_000;
 
 pub(super) struct Cycle {
     /// The first generation that comes back, and its cells.
@@ -35,7 +40,7 @@ impl Replay<'_, '_> {
     fn after(&mut self, grid: &Grid, mut generations: u64) -> Result<Grid> {
         self.stepper.load(grid)?;
         while generations > 0 {
-            let count = generations.min((1 << 29) / grid.surface().area() + 1);
+            let count = generations.min(CELLS_PER_REPORT / grid.surface().area() + 1);
             self.stepper.advance(count);
             generations -= count;
             report(self.watch, self.generation)?;
@@ -107,7 +112,7 @@ pub(super) fn find_cycle(
 }
 
 /// The apgcodes of the objects on a settled board.
-pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve, poll: Poll<'_>) -> Result<Vec<String>> {
+pub(super) fn objects(cycle: &Cycle, prover: &mut Prover, poll: Poll<'_>) -> Result<Vec<String>> {
     let mut objects = Vec::new();
     // What has no name by itself may be half of an object whose halves lie apart in this phase.
     let mut unnamed = cycle.cells.try_clone()?;
@@ -119,10 +124,10 @@ pub(super) fn objects(cycle: &Cycle, sieve: &mut Sieve, poll: Poll<'_>) -> Resul
                 continue;
             }
             let mut cells = memory::collect(cluster.iter().map(|&(_, unrolled)| unrolled))?;
-            let longest_period = cycle.period.clamp(SAMPLE, 1000);
-            let effort = Effort { longest_period, budget: 1_000_000, poll: &mut *poll };
-            match sieve.settle(&mut cells, effort, false)? {
-                Some(pieces) => objects.try_extend(sieve.objects(&pieces).map(String::from))?,
+            let longest_period = cycle.period.clamp(SAMPLE, LONGEST_NAMED_PERIOD);
+            let effort = Effort { longest_period, budget: CLUSTER_BUDGET, poll: &mut *poll };
+            match prover.prove(&mut cells, effort, Attempt::Quick)? {
+                Some(pieces) => objects.try_extend(prover.objects(&pieces).map(String::from))?,
                 None if is_last => objects.try_push(ON_EDGE.into())?,
                 None => continue,
             }

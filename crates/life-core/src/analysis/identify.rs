@@ -4,14 +4,15 @@ use core::{fmt, ops::ControlFlow};
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
-use super::ash::Sieve;
-use super::plane::{Ending, Runner};
-use super::{Watch, board, orbit, report, steady_rule};
+use super::ash::Prover;
+use super::plane::{Ending, PlaneRun};
+use super::{Watch, board, report, steady_rule};
+use crate::cell_list::{apgcode, orbit::Repeat};
 use crate::document::Document;
 use crate::engine::{Progress, Settings};
 use crate::geometry::number::{Coord, Count};
 use crate::support::error::Result;
-use crate::support::memory::{self, TryVec};
+use crate::support::memory;
 
 /// What a pattern is, or becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -206,7 +207,7 @@ fn on_board(
         _ => Fate::Stabilises,
     };
     let poll = &mut || report(watch, cycle.lifespan);
-    let objects = board::objects(&cycle, &mut Sieve::new(rule), poll)?;
+    let objects = board::objects(&cycle, &mut Prover::new(rule), poll)?;
     let mut identity = Identity::settled(
         fate,
         cycle.lifespan,
@@ -228,31 +229,30 @@ fn on_plane(
 ) -> Result<Identity> {
     /// Phases times cells, beyond which a whole pattern is not searched for its shortest code.
     const MAX_SPELLED: u64 = 20_000_000;
+    /// Cells are listed as `i64`, and their places must survive the arithmetic of the proof.
+    const LONGEST_SIDE: u64 = 1 << 48;
 
-    let (mut runner, pattern) = (Runner::new(document.rule(), settings)?, document.pattern());
+    let (mut plane, pattern) = (PlaneRun::new(document.rule(), settings)?, document.pattern());
     let is_wide =
-        |bounds: crate::Bounds| bounds.width.max(bounds.height).saturating_u64() > 1 << 48;
+        |bounds: crate::Bounds| bounds.width.max(bounds.height).saturating_u64() > LONGEST_SIDE;
     if pattern.population().saturating_u64() > limits.population
         || pattern.bounds().is_some_and(is_wide)
     {
         return Ok(Identity::of(Fate::Unknown));
     }
-    let mut start = Vec::new();
-    pattern.for_each_run(|run| {
-        start.try_extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)))
-    })?;
-    let settled = match runner.run(&start, limits.generations, limits.population, watch)? {
+    let start = pattern.cells_in_box()?;
+    let settled = match plane.run(&start, limits.generations, limits.population, watch)? {
         Ending::Settled(settled) => settled,
         Ending::Grows => return Ok(Identity::of(Fate::Grows)),
         Ending::Unknown => return Ok(Identity::of(Fate::Unknown)),
     };
-    let lifespan = runner.lifespan(&start, &settled, watch)?;
-    let (sieve, pieces) = (&runner.sieve, &settled.pieces[..]);
-    let population = sieve.population(pieces, lifespan as i64 - settled.generation as i64);
+    let lifespan = plane.lifespan(&start, &settled, watch)?;
+    let (prover, pieces) = (&plane.prover, &settled.pieces[..]);
+    let population = prover.population(pieces, lifespan as i64 - settled.generation as i64);
 
-    let period = sieve.period(pieces);
+    let period = prover.period(pieces);
     let mut displacements = pieces.iter().map(|piece| {
-        let orbit = &sieve.kinds[piece.kind].orbit;
+        let orbit = prover.orbit(piece);
         let laps = i64::try_from(period / orbit.period()).unwrap_or(i64::MAX);
         (orbit.displacement.0.saturating_mul(laps), orbit.displacement.1.saturating_mul(laps))
     });
@@ -266,7 +266,7 @@ fn on_plane(
         Some((0, 0)) => Fate::Oscillator,
         Some(_) => Fate::Spaceship,
     };
-    let mut identity = Identity::settled(fate, lifespan, population, sieve.objects(pieces));
+    let mut identity = Identity::settled(fate, lifespan, population, prover.objects(pieces));
     if let Some(displacement) = shared {
         let spelled = if period.saturating_mul(population) <= MAX_SPELLED || period == 1 {
             period
@@ -275,9 +275,9 @@ fn on_plane(
         };
         let phases = (0..spelled).map(|time| {
             report(watch, settled.generation)?;
-            memory::collect(sieve.cells(pieces, time as i64))
+            memory::collect(prover.cells(pieces, time as i64))
         });
-        identity.apgcode = Some(orbit::apgcode(period, displacement, phases)?);
+        identity.apgcode = Some(apgcode::canonical(Repeat { period, displacement }, phases)?);
         identity.period = Some(period);
         identity.displacement = (fate == Fate::Spaceship).then_some(displacement);
     }

@@ -14,10 +14,10 @@
 mod ash;
 mod board;
 mod changes;
+mod groups;
 mod growth;
 mod identify;
 mod names;
-mod orbit;
 mod parent;
 mod plane;
 mod search;

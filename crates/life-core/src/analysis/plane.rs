@@ -1,13 +1,22 @@
 //! Runs a pattern on the unbounded plane until its future is known.
+//!
+//! Only the population is watched, since that is nearly free. It never proves anything: it says
+//! when a proof is worth trying, and `ash` then gives one or not.
+//!
+//! - When three samples in a row are equal, a quick proof is tried. Most soups end so.
+//! - At *reviews*, which thin out, the samples are searched for a longer period, and a thorough
+//!   proof is tried if there is one. If they rise steadily, `growth` tests that instead.
+//!
+//! A proof shows that the pattern has settled, and not since when. [`PlaneRun::lifespan`] finds that.
 
 use alloc::vec::Vec;
 
-use super::ash::{Piece, Sieve};
+use super::ash::{Attempt, Piece, Prover};
 use super::growth::{self, Trend};
-use super::orbit::Effort;
 use super::{Watch, lcm, report, steady_rule};
+use crate::cell_list::orbit::Effort;
 use crate::cell_list::{self, Cell};
-use crate::engine::{Engine, Settings, Tiled};
+use crate::engine::{Engine, REPORT_EVERY, Settings, Tiled};
 use crate::kernel::Kernel;
 use crate::rule::Rule;
 use crate::support::error::Result;
@@ -15,13 +24,33 @@ use crate::support::memory::TryVec;
 
 /// Generations between looks at the population. The common periods divide it.
 const SAMPLE: u64 = 24;
-/// Less common behaviour is first looked for after this many samples.
+/// The first review comes after this many samples, and each later one after a quarter more.
 const FIRST_REVIEW: usize = 40;
-/// A proof is also tried without a sign of repeats, for this share of the cells times generations
-/// so far, and from this many of them on. A proof's cells cost far more than the tiles'.
-const BLIND_SHARE: u64 = 300;
+/// A quick proof may step this many cells, and a hundred times the population.
+const QUICK_BUDGET: u64 = 20_000;
+const QUICK_BUDGET_PER_CELL: u64 = 100;
+/// Where the population has a period, a thorough proof may step four times the cells of the run.
+const PERIODIC_BUDGET_FACTOR: u64 = 4;
+/// Many small oscillators may have a common period that no run would reach. So a thorough proof is
+/// also tried with no period in sight: first when the run has stepped this many cells, and again
+/// each time that has doubled.
 const FIRST_BLIND_TRY: u64 = 30_000_000;
-const MAX_BUDGET: u64 = 30_000_000;
+/// Such a proof may step one cell for every 300 of the run's, since it steps them far more slowly.
+const RUN_CELLS_PER_BLIND_CELL: u64 = 300;
+/// No proof steps more cells than this, which takes about a second.
+const MOST_BUDGET: u64 = 30_000_000;
+
+/// After each quick proof that fails, the next waits twice as long, up to an eighth of the run.
+struct Backoff {
+    next_sample: usize,
+    wait: usize,
+}
+
+impl Backoff {
+    fn failed_at(&mut self, sample: usize) {
+        *self = Self { next_sample: sample + self.wait, wait: (2 * self.wait).min(sample / 8 + 1) };
+    }
+}
 
 pub(super) enum Ending {
     Settled(Settled),
@@ -37,16 +66,16 @@ pub(super) struct Settled {
 }
 
 /// Keeps its memory from one pattern to the next.
-pub(super) struct Runner {
+pub(super) struct PlaneRun {
     rule: Rule,
     settings: Settings,
     tiled: Tiled,
-    pub sieve: Sieve,
+    pub prover: Prover,
     populations: Vec<u32>,
     cells: Vec<Cell>,
 }
 
-impl Runner {
+impl PlaneRun {
     pub fn new(rule: Rule, settings: &Settings) -> Result<Self> {
         let rule = steady_rule(rule)?;
         let kernel = Kernel::new(rule, settings.isa()?);
@@ -54,7 +83,7 @@ impl Runner {
             rule,
             settings: settings.clone().with_engine(Engine::HashLife),
             tiled: Tiled::new(kernel, rule, &Default::default(), false, settings.memory),
-            sieve: Sieve::new(rule),
+            prover: Prover::new(rule),
             populations: Vec::new(),
             cells: Vec::new(),
         })
@@ -67,6 +96,7 @@ impl Runner {
         Ok(())
     }
 
+    /// Gives up after this many generations, or above this population.
     pub fn run(
         &mut self,
         start: &[Cell],
@@ -76,8 +106,8 @@ impl Runner {
     ) -> Result<Ending> {
         self.tiled.restart(start)?;
         self.populations.clear();
-        let (mut next_review, mut next_try, mut wait, mut reported) =
-            (FIRST_REVIEW, 0, 1, self.tiled.work());
+        let (mut next_review, mut reported) = (FIRST_REVIEW, self.tiled.work());
+        let mut quick_tries = Backoff { next_sample: 0, wait: 1 };
         let (mut cell_generations, mut next_blind_try) = (0u64, FIRST_BLIND_TRY);
         loop {
             let (sample, now) = (self.populations.len(), self.tiled.population());
@@ -90,34 +120,38 @@ impl Runner {
             let is_last = generation >= generations;
 
             let is_steady = self.populations.ends_with(&[now as u32; 3]);
-            if now == 0 || (is_steady && sample >= next_try) || is_last {
-                if let Some(settled) = self.settle(SAMPLE, 20_000 + 100 * now, false, watch)? {
+            if now == 0 || (is_steady && sample >= quick_tries.next_sample) || is_last {
+                let budget = QUICK_BUDGET + QUICK_BUDGET_PER_CELL * now;
+                if let Some(settled) = self.prove(SAMPLE, budget, Attempt::Quick, watch)? {
                     return Ok(Ending::Settled(settled));
                 }
-                (next_try, wait) = (sample + wait, (2 * wait).min(sample / 8 + 1));
+                quick_tries.failed_at(sample);
             }
             if sample == next_review || is_last {
                 next_review += next_review / 4;
                 let budget = match growth::trend(&self.populations) {
-                    Some((Trend::Periodic, _)) => 4 * now * generation,
+                    Some((Trend::Periodic, _)) => PERIODIC_BUDGET_FACTOR * now * generation,
                     Some((Trend::Growing, lag)) if self.keeps_growing(lag, watch)? => {
                         return Ok(Ending::Grows);
                     }
-                    // Many small oscillators may have a common period that no run would reach.
                     None if cell_generations >= next_blind_try => {
                         next_blind_try = 2 * cell_generations;
-                        cell_generations / BLIND_SHARE
+                        cell_generations / RUN_CELLS_PER_BLIND_CELL
                     }
                     _ => 0,
                 };
                 if budget > 0
-                    && let Some(settled) =
-                        self.settle(generation / 2, budget.min(MAX_BUDGET), true, watch)?
+                    && let Some(settled) = self.prove(
+                        generation / 2,
+                        budget.min(MOST_BUDGET),
+                        Attempt::Thorough,
+                        watch,
+                    )?
                 {
                     return Ok(Ending::Settled(settled));
                 }
                 report(watch, generation)?;
-            } else if self.tiled.work() + now > reported + 4_000_000 {
+            } else if self.tiled.work() + now > reported + REPORT_EVERY {
                 reported = self.tiled.work();
                 report(watch, generation)?;
             }
@@ -137,21 +171,21 @@ impl Runner {
         growth::confirm(self.tiled.pattern()?, self.rule, period, &self.settings, poll)
     }
 
-    fn settle(
+    fn prove(
         &mut self,
         longest_period: u64,
         budget: u64,
-        persist: bool,
+        attempt: Attempt,
         watch: Watch<'_>,
     ) -> Result<Option<Settled>> {
         self.tiled.list_cells(&mut self.cells)?;
         let generation = self.generation();
         let effort = Effort { longest_period, budget, poll: &mut || report(watch, generation) };
-        let pieces = self.sieve.settle(&mut self.cells, effort, persist)?;
+        let pieces = self.prover.prove(&mut self.cells, effort, attempt)?;
         let Some(pieces) = pieces else { return Ok(None) };
         // Where the population was not yet periodic, neither were the cells.
-        let lag =
-            usize::try_from(lcm(self.sieve.period(&pieces), SAMPLE) / SAMPLE).unwrap_or(usize::MAX);
+        let lag = usize::try_from(lcm(self.prover.period(&pieces), SAMPLE) / SAMPLE)
+            .unwrap_or(usize::MAX);
         let samples = &self.populations;
         let unsettled =
             (0..samples.len().saturating_sub(lag)).rfind(|&at| samples[at] != samples[at + lag]);
@@ -164,20 +198,20 @@ impl Runner {
         self.tiled.restart(start)?;
         let (mut generation, mut expected) = (0, Vec::new());
         while generation < settled.least_lifespan {
-            generation += self.tiled.advance(settled.least_lifespan - generation, 4_000_000)?;
+            generation += self.tiled.advance(settled.least_lifespan - generation, REPORT_EVERY)?;
             report(watch, generation)?;
         }
         // Run backwards, the pieces may pass through each other. Until they are apart for good, a
         // match counts only if the cells go on matching.
         let apart_from = settled.generation
-            - self.sieve.apart_for(&settled.pieces, settled.generation - generation);
+            - self.prover.apart_for(&settled.pieces, settled.generation - generation);
         let mut lifespan = generation;
         for generation in generation..settled.generation {
             let time = generation as i64 - settled.generation as i64;
-            let is_same = self.sieve.population(&settled.pieces, time) == self.tiled.population()
+            let is_same = self.prover.population(&settled.pieces, time) == self.tiled.population()
                 && {
                     expected.clear();
-                    expected.try_extend(self.sieve.cells(&settled.pieces, time))?;
+                    expected.try_extend(self.prover.cells(&settled.pieces, time))?;
                     self.tiled.list_cells(&mut self.cells)?;
                     cell_list::sort(&mut expected);
                     cell_list::sort(&mut self.cells);

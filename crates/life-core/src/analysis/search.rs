@@ -5,7 +5,7 @@ use core::ops::{ControlFlow, Range};
 use alloc::vec::Vec;
 
 use super::identify::Fate;
-use super::plane::{Ending, Runner};
+use super::plane::{Ending, PlaneRun};
 use super::tally::{Record, Tally};
 use super::{Watch, board, report};
 use crate::cell_list::Cell;
@@ -26,11 +26,12 @@ use crate::support::error::Result;
 /// ```
 pub struct SoupSearch {
     tally: Tally,
-    workers: Vec<Worker>,
+    searchers: Vec<Searcher>,
 }
 
-struct Worker {
-    runner: Runner,
+/// What one thread keeps from soup to soup.
+struct Searcher {
+    plane: PlaneRun,
     settings: Settings,
     start: Vec<Cell>,
 }
@@ -48,14 +49,14 @@ impl SoupSearch {
         let threads = settings.thread_count();
         let settings =
             settings.clone().with_threads(1).with_memory_limit(settings.memory / threads as u64);
-        let worker = |_| {
-            Ok(Worker {
-                runner: Runner::new(tally.soups().rule(), &settings)?,
+        let searcher = |_| {
+            Ok(Searcher {
+                plane: PlaneRun::new(tally.soups().rule(), &settings)?,
                 settings: settings.clone(),
                 start: Vec::new(),
             })
         };
-        Ok(Self { workers: (0..threads).map(worker).collect::<Result<_>>()?, tally })
+        Ok(Self { searchers: (0..threads).map(searcher).collect::<Result<_>>()?, tally })
     }
 
     /// The results so far.
@@ -80,7 +81,7 @@ impl SoupSearch {
         // With the records so far, so that few soups need their exact lifespan.
         let (longest, shortest) = (self.tally.longest, self.tally.shortest);
         let blank = Tally { longest, shortest, ..Tally::new(self.tally.soups.clone()) };
-        for part in share(&mut self.workers, soups.clone(), &blank, &mut |_| watch(&progress))? {
+        for part in share(&mut self.searchers, soups.clone(), &blank, &mut |_| watch(&progress))? {
             self.tally.merge(&part)?;
         }
         self.tally.add_range(soups);
@@ -90,18 +91,18 @@ impl SoupSearch {
 
 #[cfg(not(feature = "parallel"))]
 fn share(
-    workers: &mut [Worker],
+    searchers: &mut [Searcher],
     mut soups: Range<u64>,
     blank: &Tally,
     watch: Watch<'_>,
 ) -> Result<Vec<Tally>> {
-    Ok(Vec::from([workers[0].work(blank, || soups.next(), watch)?]))
+    Ok(Vec::from([searchers[0].work(blank, || soups.next(), watch)?]))
 }
 
-/// This thread is one of the workers, and the one that asks `watch`.
+/// This thread is one of the searchers, and the one that asks `watch`.
 #[cfg(feature = "parallel")]
 fn share(
-    workers: &mut [Worker],
+    searchers: &mut [Searcher],
     soups: Range<u64>,
     blank: &Tally,
     watch: Watch<'_>,
@@ -115,10 +116,10 @@ fn share(
         |_| if is_off.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let (sender, results) = mpsc::channel();
     std::thread::scope(|scope| {
-        let (own, others) = workers.split_at_mut(1);
-        for worker in others {
+        let (own, others) = searchers.split_at_mut(1);
+        for searcher in others {
             let sender = sender.clone();
-            let work = move || sender.send(worker.work(blank, next, &mut { carry_on })).is_ok();
+            let work = move || sender.send(searcher.work(blank, next, &mut { carry_on })).is_ok();
             // If a thread cannot be started, the others take its share.
             std::thread::Builder::new().spawn_scoped(scope, work).ok();
         }
@@ -137,7 +138,7 @@ fn share(
     })
 }
 
-impl Worker {
+impl Searcher {
     fn work(
         &mut self,
         blank: &Tally,
@@ -165,7 +166,7 @@ impl Worker {
                 tally.unsettled.insert(soup, Fate::Unknown);
                 return Ok(());
             };
-            board::objects(&cycle, &mut self.runner.sieve, &mut || report(watch, 0))?
+            board::objects(&cycle, &mut self.plane.prover, &mut || report(watch, 0))?
                 .iter()
                 .for_each(|code| tally.add_objects(code, 1, &[soup]));
             tally.add_run(Record { soup, lifespan: cycle.lifespan });
@@ -173,18 +174,18 @@ impl Worker {
         }
 
         tally.soups.fill(soup, &mut self.start)?;
-        match self.runner.run(&self.start, limits.generations, limits.population, watch)? {
+        match self.plane.run(&self.start, limits.generations, limits.population, watch)? {
             Ending::Grows => _ = tally.unsettled.insert(soup, Fate::Grows),
             Ending::Unknown => _ = tally.unsettled.insert(soup, Fate::Unknown),
             Ending::Settled(settled) => {
-                self.runner
-                    .sieve
+                self.plane
+                    .prover
                     .objects(&settled.pieces)
                     .for_each(|code| tally.add_objects(code, 1, &[soup]));
                 if tally.is_contender(soup, settled.least_lifespan, settled.generation) {
                     tally.add_run(Record {
                         soup,
-                        lifespan: self.runner.lifespan(&self.start, &settled, watch)?,
+                        lifespan: self.plane.lifespan(&self.start, &settled, watch)?,
                     });
                 }
             }

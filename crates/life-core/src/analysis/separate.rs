@@ -8,39 +8,15 @@ use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 
 use super::Poll;
-use super::orbit::Orbit;
+use super::groups::Groups;
 use crate::cell_list::Cell;
+use crate::cell_list::orbit::Orbit;
 use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom, TryVec};
 
 /// More islands than this that all depend on each other stay one object.
 const MAX_SEARCHED: usize = 12;
-
-/// Disjoint sets.
-#[derive(Default)]
-pub(super) struct Groups(Vec<usize>);
-
-impl Groups {
-    pub fn reset(&mut self, members: usize) -> Result<()> {
-        self.0.clear();
-        self.0.try_extend(0..members)
-    }
-
-    /// The lowest member of the group.
-    pub fn find(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    pub fn unite(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-}
 
 /// An empty cell that stays empty: the islands around it, each with its part of the neighbourhood.
 type Site = Vec<(usize, u16)>;

@@ -1,5 +1,7 @@
 //! Life on a short list of cells, for objects so small that an engine is not worth starting.
 
+pub(crate) mod apgcode;
+pub(crate) mod orbit;
 pub(crate) mod wechsler;
 
 use alloc::vec::Vec;

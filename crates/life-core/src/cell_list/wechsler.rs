@@ -1,14 +1,11 @@
-//! The extended Wechsler format, in which apgcodes spell their cells, and the prefix before it.
+//! The extended Wechsler format, in which apgcodes spell their cells.
 //!
 //! The bounding box is cut into strips of five rows, joined by `z`. Each column of a strip is one
 //! digit in base 32, with the top cell worth 1. `w` is two zeros, `x` three, and `y0` to `yz` 4 to 39.
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
-use crate::cell_list::{Cell, step};
-use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::support::error::{Result, error};
+use super::Cell;
 
 /// Adds the cells, at most five for each byte, or returns the offset of a byte that makes no sense.
 pub(crate) fn decode(code: &str, cells: &mut Vec<Cell>) -> Result<(), usize> {
@@ -30,17 +27,16 @@ pub(crate) fn decode(code: &str, cells: &mut Vec<Cell>) -> Result<(), usize> {
     Ok(())
 }
 
-/// Moves the cells' bounding box to the origin and sorts them. Returns where its corner was.
-pub(crate) fn normalise(cells: &mut [Cell]) -> Cell {
+/// Moves the cells' bounding box to the origin, and sorts them as they are spelled.
+pub(super) fn normalise(cells: &mut [Cell]) {
     let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
     let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
     cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x - left, *y - top));
     cells.sort_unstable_by_key(|&(x, y)| (y / 5, x, y));
-    (left, top)
 }
 
 /// Spells normalised cells.
-pub(crate) fn encode(cells: &[Cell]) -> String {
+pub(super) fn encode(cells: &[Cell]) -> String {
     let digit = |value: i64| char::from_digit(value as u32, 36).unwrap_or('0');
     let (mut code, mut strip, mut next_x) = (String::new(), 0, 0);
     for column in cells.chunk_by(|a, b| (a.0, a.1 / 5) == (b.0, b.1 / 5)) {
@@ -61,46 +57,4 @@ pub(crate) fn encode(cells: &[Cell]) -> String {
         next_x += 1;
     }
     if code.is_empty() { "0".into() } else { code }
-}
-
-/// The apgcode of a small object in the phase and orientation that it has now.
-pub(crate) fn apgcode_as_it_lies(pattern: &Pattern, rule: Rule, odd: bool) -> Result<String> {
-    const MAX_SIDE: u64 = 10_000;
-    /// The generations that are tried, times the population.
-    const BUDGET: usize = 4_000_000;
-
-    let is_large = |b: crate::Bounds| b.width.max(b.height).saturating_u64() > MAX_SIDE;
-    if pattern.population().saturating_u64() > 100_000 || pattern.bounds().is_some_and(is_large) {
-        return Err(error!(TooLarge, "an apgcode holds at most 100000 cells, {MAX_SIDE} across"));
-    }
-    let mut start = Vec::new();
-    pattern.for_each_run(|run| {
-        start.extend((run.x..run.x + run.length).map(|x| (x as i64, run.y as i64)));
-        Ok(())
-    })?;
-    normalise(&mut start);
-
-    let phases = rule.phases();
-    let (mut cells, mut corner, mut work) = (start.clone(), (0, 0), 0);
-    for period in 1.. {
-        cells = step(&cells, &phases[(period + 1 + usize::from(odd)) % 2])?;
-        let moved = normalise(&mut cells);
-        corner = (corner.0 + moved.0, corner.1 + moved.1);
-        if cells == start && (period % 2 == 0 || !rule.alternates() || start.is_empty()) {
-            let code = encode(&start);
-            return Ok(match (corner, period) {
-                ((0, 0), 1) => format!("xs{}_{code}", start.len()),
-                ((0, 0), _) => format!("xp{period}_{code}"),
-                _ => format!("xq{period}_{code}"),
-            });
-        }
-        work += cells.len() + 100;
-        if cells.is_empty() || work > BUDGET {
-            break;
-        }
-    }
-    Err(error!(
-        Unsupported,
-        "only a still life, an oscillator or a spaceship has an apgcode, and this pattern was not seen to repeat"
-    ))
 }

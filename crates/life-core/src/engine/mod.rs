@@ -26,8 +26,8 @@ pub use self::stepper::Stepper;
 pub(crate) use self::tiled::Tiled;
 #[cfg(feature = "sat")]
 pub(crate) use self::universe::Watch;
-pub(crate) use self::universe::cancelled;
 pub use self::universe::{Progress, Universe};
+pub(crate) use self::universe::{REPORT_EVERY, cancelled};
 use crate::document::Document;
 use crate::support::error::{Result, error};
 use crate::support::memory;

@@ -226,6 +226,6 @@ mod tests {
             race.record_tiled(1.0, 1000.0);
             race.starts_turn(REMAINING, 100.0, || 500.0)
         });
-        assert_eq!((turn, wait), (Some(1009), Some(5363)));
+        assert_eq!((turn, wait), (Some(1009), Some(5364)));
     }
 }

@@ -147,7 +147,7 @@ pub(crate) type Watch<'a> = &'a mut dyn FnMut(&Progress) -> ControlFlow<()>;
 
 /// Engines count their work in nanoseconds of a 3 GHz core, since `no_std` has no clock.
 /// This much lies between two reports.
-pub(super) const REPORT_EVERY: u64 = 4_000_000;
+pub(crate) const REPORT_EVERY: u64 = 4_000_000;
 
 pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<()> {
     match watch(&Progress::new(done.clone(), Some(engine))) {

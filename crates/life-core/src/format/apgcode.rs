@@ -7,11 +7,15 @@ use core::fmt::Write;
 
 use super::draft::Draft;
 use super::input::Lines;
-use crate::cell_list::wechsler;
+use crate::cell_list::{apgcode, wechsler};
 use crate::document::Document;
 use crate::pattern::Pattern;
 use crate::support::error::{Quoted, Result, error};
 use crate::support::memory;
+
+/// The writer runs the cells one by one, so it takes only small patterns.
+const MOST_CELLS: u64 = 100_000;
+const LONGEST_SIDE: u64 = 10_000;
 
 /// What follows `xs4_`, `xp2_` or `xq4_`.
 fn cells_of(text: &str) -> Option<&str> {
@@ -63,13 +67,19 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
 }
 
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
-    Ok(writeln!(
-        out,
-        "{}",
-        wechsler::apgcode_as_it_lies(
-            document.pattern(),
-            document.rule(),
-            document.generation().is_odd()
-        )?
-    )?)
+    let pattern = document.pattern();
+    let is_large = |b: crate::Bounds| b.width.max(b.height).saturating_u64() > LONGEST_SIDE;
+    if pattern.population().saturating_u64() > MOST_CELLS || pattern.bounds().is_some_and(is_large)
+    {
+        let limits = format_args!("{MOST_CELLS} cells, {LONGEST_SIDE} across");
+        return Err(error!(TooLarge, "an apgcode holds at most {limits}"));
+    }
+    let odd = document.generation().is_odd();
+    let Some(code) = apgcode::as_it_lies(pattern.cells_in_box()?, &document.rule(), odd)? else {
+        return Err(error!(
+            Unsupported,
+            "only a still life, an oscillator or a spaceship has an apgcode, and this pattern was not seen to repeat"
+        ));
+    };
+    Ok(writeln!(out, "{code}")?)
 }

@@ -174,6 +174,16 @@ impl Pattern {
         else {
             return Err(error!(TooLarge, "the pattern's coordinates do not fit 64 bits"));
         };
+        self.cells_from(left, top)
+    }
+
+    /// The live cells in reading order, counted from the bounds' corner.
+    pub(crate) fn cells_in_box(&self) -> Result<Vec<(i64, i64)>> {
+        self.cells_from(0, 0)
+    }
+
+    /// The live cells in reading order, with the bounds' corner at (`left`, `top`).
+    fn cells_from(&self, left: i64, top: i64) -> Result<Vec<(i64, i64)>> {
         let count = self.population.saturating_u64();
         let mut cells = memory::with_capacity(count.try_into().unwrap_or(usize::MAX))?;
         self.for_each_run(|Run { x, y, length }| {

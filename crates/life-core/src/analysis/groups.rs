@@ -1,0 +1,36 @@
+//! Disjoint sets, also known as union-find.
+
+use alloc::vec::Vec;
+
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
+
+/// The members are the numbers from 0 on.
+#[derive(Default)]
+pub(super) struct Groups(Vec<usize>);
+
+impl Groups {
+    /// Makes each member a group of its own.
+    pub fn reset(&mut self, members: usize) -> Result<()> {
+        self.0.clear();
+        self.0.try_extend(0..members)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The lowest member of the group.
+    pub fn find(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    pub fn unite(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.find(a), self.find(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+}
