@@ -8,9 +8,9 @@ mod process;
 mod terminal;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use life_core::report::printable;
 
 use crate::process::{ending, memory};
-use crate::terminal::report;
 
 /// A fast, exact Game of Life engine
 #[derive(Parser)]
@@ -40,7 +40,7 @@ enum Command {
 /// A file's name may hold control codes, which clap would repeat in its message.
 fn parse_arguments() -> Cli {
     Cli::try_parse().unwrap_or_else(|error| {
-        let printable = std::env::args_os().map(|word| report::printable(&word.to_string_lossy()));
+        let printable = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
         Cli::try_parse_from(printable).err().unwrap_or(error).exit()
     })
 }

@@ -15,8 +15,8 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! [`analysis`] says what a pattern becomes and where it came from, and [`editor`] is an interactive
-//! editor for any display. The crate's `examples/` folder has three whole programs.
+//! [`analysis`] says what a pattern becomes and where it came from, [`report`] tells results in words
+//! and as data, and [`editor`] is an interactive editor for any display. The crate's `examples/` folder has three whole programs.
 //!
 //! # Firmware
 //!
@@ -49,6 +49,7 @@
 //! | `parallel` | yes | Threads on large bounded boards and in soup searches |
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by a solver in pure Rust |
 //! | `cadical` | no | That search by CaDiCaL, which is stronger on hard problems and needs a C++ compiler |
+//! | `serde` | no | `Serialize` for a [`Report`](report::Report) |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_debug_implementations)]
@@ -68,6 +69,7 @@ mod geometry;
 mod grid;
 mod kernel;
 mod pattern;
+pub mod report;
 mod rule;
 mod support;
 

@@ -1,13 +1,14 @@
 //! `life-cli convert`.
 
 use clap::Args;
+use life_core::report::Report;
 
 use crate::files::input::{Input, Loaded};
 use crate::files::output::Output;
 use crate::process::ending;
 use crate::process::failure::{Cause, Outcome};
 use crate::process::memory::MemoryCap;
-use crate::terminal::summary::{Reporting, describe, summarise};
+use crate::terminal::summary::{Reporting, to_json};
 
 /// Change a pattern's format, keeping all that the new one can hold
 #[derive(Args)]
@@ -46,6 +47,7 @@ impl Convert {
                 }
             })?;
         }
-        self.reporting.tell(&describe(&document), &summarise(&document))
+        let report = Report::of_document(&document);
+        self.reporting.tell(&to_json(report)?, &report.to_string())
     }
 }

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use life_core::analysis::{Fate, Identity, Limits, common_name, identify_with};
-use life_core::{Document, Rule, Settings};
-use serde_json::{Map, Value, json};
+use life_core::analysis::{Fate, Limits, Series, identify_with};
+use life_core::report::{Report, printable};
+use life_core::{Document, Settings};
 
 use crate::files::input::{Source, check_distinct, name_of, parse_number};
 use crate::files::rescue::write_or_rescue;
@@ -14,8 +14,7 @@ use crate::files::write;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
-use crate::terminal::report::printable;
-use crate::terminal::summary::print_json;
+use crate::terminal::summary::{print_json, to_json};
 
 /// How far the population is written for a pattern that has no end.
 const ENDLESS_HISTORY: u64 = 10_000;
@@ -57,6 +56,14 @@ pub struct Identify {
 
     #[command(flatten)]
     source: Source,
+}
+
+/// One pattern's rows of the CSV file, before they are computed.
+struct History {
+    name: String,
+    document: Document,
+    /// How many generations follow the first.
+    end: u64,
 }
 
 impl Identify {
@@ -111,7 +118,7 @@ impl Identify {
         file: Option<&Path>,
         settings: &Settings,
         watcher: &mut Watcher,
-    ) -> Outcome<Option<(String, Document, u64)>> {
+    ) -> Outcome<Option<History>> {
         let name = file.map_or("random".into(), name_of);
         let document = self.source.load(file)?.document;
         let limits = Limits::new()
@@ -122,70 +129,26 @@ impl Identify {
             identify_with(&document, limits, settings, &mut |progress| watcher.watch(progress))
                 .map_err(|error| Failure::in_file(&error, &name, &[]))?;
         watcher.hide();
+        let report = Report::of_identity(&found, document.rule());
         if self.json {
-            print_json(&object(&name, &found, document.rule()))?;
+            let mut object = to_json(report)?;
+            if let Some(keys) = object.as_object_mut() {
+                keys.shift_insert(0, "file".into(), name.clone().into());
+            }
+            print_json(&object)?;
         } else if self.csv.as_deref().is_none_or(|csv| csv != "-") {
-            write!(io::stdout(), "{}: {}", printable(&name), self.prose(&found, document.rule()))?;
+            let limits = format!(
+                ": it reached --max-generations {} or --max-population {}",
+                self.max_generations, self.max_population
+            );
+            let reason = if found.fate() == Fate::Unknown { &limits } else { "" };
+            writeln!(io::stdout(), "{}: {report}{reason}", printable(&name))?;
         }
         let end = found.lifespan().map(|lifespan| &lifespan + &found.period().unwrap_or_default());
         let end =
             end.and_then(|end| end.to_u64()).unwrap_or(self.max_generations.min(ENDLESS_HISTORY));
-        Ok(self.csv.is_some().then_some((name, document, end)))
+        Ok(self.csv.is_some().then_some(History { name, document, end }))
     }
-
-    fn prose(&self, found: &Identity, rule: Rule) -> String {
-        let named = |code: &str| {
-            common_name(code, rule).map_or(code.into(), |name| format!("{code} ({name})"))
-        };
-        let [lifespan, population, period] =
-            [found.lifespan(), found.final_population(), found.period()]
-                .map(Option::unwrap_or_default);
-        let (dx, dy) = found.displacement().unwrap_or_default();
-        let mut text = match found.fate() {
-            Fate::Still => format!("a still life of {population} cells"),
-            Fate::Oscillator => format!("an oscillator with period {period}"),
-            Fate::Spaceship => {
-                format!("a spaceship that moves ({dx}, {dy}) in {period} generations")
-            }
-            Fate::Dies => format!("dies at generation {lifespan}"),
-            Fate::Stabilises if period.is_zero() => {
-                format!("stabilises at generation {lifespan} with {population} cells")
-            }
-            Fate::Stabilises => format!(
-                "stabilises at generation {lifespan} with {population} cells and period {period}"
-            ),
-            Fate::Grows => "grows without end".into(),
-            _ => format!(
-                "unknown: it reached --max-generations {} or --max-population {}",
-                self.max_generations, self.max_population
-            ),
-        };
-        text += &found.apgcode().map_or("\n".into(), |code| format!(", {}\n", named(code)));
-        for (code, count) in found.census().filter(|&(code, _)| Some(code) != found.apgcode()) {
-            text += &format!("{count:>8}  {}\n", named(code));
-        }
-        text
-    }
-}
-
-fn object(name: &str, found: &Identity, rule: Rule) -> Value {
-    let census: Map<_, _> =
-        found.census().map(|(code, count)| (code.into(), count.into())).collect();
-    let names: Map<_, _> = found
-        .census()
-        .filter_map(|(code, _)| Some((code.into(), common_name(code, rule)?.into())))
-        .collect();
-    json!({
-        "file": name,
-        "fate": found.fate().to_string(),
-        "lifespan": found.lifespan().map(|count| count.to_string()),
-        "final_population": found.final_population().map(|count| count.to_string()),
-        "period": found.period().map(|count| count.to_string()),
-        "displacement": found.displacement().map(|(dx, dy)| [dx.to_i64(), dy.to_i64()]),
-        "apgcode": found.apgcode(),
-        "census": found.lifespan().map(|_| census),
-        "names": names,
-    })
 }
 
 /// A file's name as a field of a CSV file. A spreadsheet would run one that starts like a formula,
@@ -197,18 +160,17 @@ fn csv_field(name: &str) -> String {
 }
 
 fn write_populations(
-    histories: &[(String, Document, u64)],
+    histories: &[History],
     with_names: bool,
     settings: &Settings,
     out: &mut dyn Write,
 ) -> Outcome {
     writeln!(out, "{}generation,population", if with_names { "file," } else { "" })?;
-    for (name, document, end) in histories {
+    for History { name, document, end } in histories {
         let name = if with_names { csv_field(name) + "," } else { String::new() };
-        let mut universe = life_core::start_with(document, settings)?;
-        for _ in 0..=*end {
-            writeln!(out, "{name}{},{}", universe.generation(), universe.population())?;
-            universe.advance(1)?;
+        for (_, sample) in (0..=*end).zip(Series::new(document, settings)?) {
+            let sample = sample?;
+            writeln!(out, "{name}{},{}", sample.generation(), sample.population())?;
         }
     }
     Ok(())

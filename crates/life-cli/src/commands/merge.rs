@@ -36,11 +36,7 @@ impl Merge {
         }
         if let Some(path) = &self.out {
             let out = Folder::open(path)?;
-            let is_covered = |earlier: life_core::analysis::Tally| {
-                earlier.soups() == joined.soups()
-                    && earlier.ranges().iter().all(|range| joined.missing(range.clone()).is_empty())
-            };
-            if !out.earlier()?.is_none_or(is_covered) {
+            if !out.earlier()?.is_none_or(|earlier| joined.covers(&earlier)) {
                 let failure = Failure::new(
                     Cause::Failed,
                     format!("{} holds other results, which would be lost", path.display()),

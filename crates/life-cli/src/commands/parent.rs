@@ -100,6 +100,9 @@ impl Parent {
     fn search(&self, question: &Ancestry, format: Format) -> Outcome {
         use std::ops::ControlFlow;
 
+        use life_core::analysis::Verdict;
+        use life_core::report::Report;
+
         use crate::files::destination::is_stream;
         use crate::process::ending::{self, Results};
 
@@ -160,70 +163,12 @@ impl Parent {
             ending::forget();
         }
         drop(deferral);
-        let files: Result<Vec<_>, _> =
-            found.parents().iter().map(|parent| Format::Rle.to_text(parent)).collect();
-        let object = serde_json::json!({
-            "verdict": found.verdict().to_string(),
-            "depth": self.generations,
-            "parents": files?,
-            "complete": found.is_complete(),
-            "smallest": found.is_smallest(),
-            "margin": found.margin(),
-            "seconds": seconds,
-        });
-        self.reporting.tell(
-            &object,
-            &format!("{}: {} ({seconds:.2} s)", found.verdict(), self.prose(&found)),
-        )?;
+        let report = Report::of_parents(&found);
+        let mut object = crate::terminal::summary::to_json(report)?;
+        object["seconds"] = seconds.into();
+        let is_confined = found.verdict() == Verdict::NoneInRegion && found.margin().is_some();
+        let remedy = if is_confined { "; a larger --margin may find one" } else { "" };
+        self.reporting.tell(&object, &format!("{report}{remedy} ({seconds:.2} s)"))?;
         if is_interrupted { Err(Failure::interrupted()) } else { Ok(()) }
-    }
-
-    #[cfg(feature = "sat")]
-    fn prose(&self, found: &life_core::analysis::Parents) -> String {
-        use life_core::analysis::Verdict;
-
-        let (depth, count) = (self.generations, found.parents().len());
-        let what = if depth == 1 { "parent" } else { "ancestor" };
-        let place = found
-            .margin()
-            .map_or("on the board".into(), |cells| format!("within a margin of {cells}"));
-        match found.verdict() {
-            Verdict::Found => {
-                let fewest = found
-                    .parents()
-                    .iter()
-                    .map(|parent| parent.pattern().population())
-                    .min()
-                    .unwrap_or_default();
-                let mut text = match count {
-                    1 => format!("1 {what}, of {fewest} cells"),
-                    _ => format!("{count} {what}s, of {fewest} cells or more"),
-                };
-                if self.smallest {
-                    text += &if found.is_smallest() {
-                        format!("; none {place} is smaller")
-                    } else {
-                        "; there may be smaller ones".into()
-                    };
-                }
-                if self.count.is_some() {
-                    text += &if found.is_complete() {
-                        format!("; there is no other {place}")
-                    } else {
-                        "; there may be more".into()
-                    };
-                }
-                text
-            }
-            Verdict::GardenOfEden => "it has no parent".into(),
-            Verdict::NoAncestor => {
-                format!("it has parents, but no ancestor {depth} generations back")
-            }
-            Verdict::NoneInRegion if found.margin().is_none() => format!("it has no {what}"),
-            Verdict::NoneInRegion => {
-                format!("it has no {what} {place}; a larger --margin may find one")
-            }
-            _ => "the search was stopped before it had an answer".into(),
-        }
     }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use life_core::builtin;
 use life_core::format::KeyFile;
+use life_core::report::printable;
 use serde_json::json;
 
 use crate::files::input::{name_of, read_file};
 use crate::process::failure::{Failure, Outcome};
-use crate::terminal::report::printable;
 use crate::terminal::summary::print_json;
 
 /// List the built-in patterns, or the shapes of a LIFE.KEY

@@ -1,7 +1,7 @@
 //! `life-cli soup`.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -18,8 +18,6 @@ use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
 use crate::terminal::report;
 
-/// Batches take about this long, so that Ctrl-C and the bar are prompt.
-const BATCH_TIME: Duration = Duration::from_millis(200);
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 /// Run random soups to their end, and count what they leave
@@ -124,7 +122,7 @@ impl Soup {
         let total: u64 = missing.iter().map(|range| range.end - range.start).sum();
         let deferral = ending::defer();
         let mut watcher = Watcher::new(&total.into(), self.quiet);
-        let outcome = run_in_batches(&mut search, missing, folder.as_ref(), &mut watcher);
+        let outcome = complete(&mut search, self.start..end, folder.as_ref(), &mut watcher);
         let seconds = watcher.finish().as_secs_f64();
         let (tally, done) = (search.tally(), search.tally().count() - before);
         match (&outcome, &folder) {
@@ -155,28 +153,29 @@ impl Soup {
     }
 }
 
-fn run_in_batches(
+/// Runs the soups that are missing, and saves the results every second.
+fn complete(
     search: &mut SoupSearch,
-    ranges: Vec<Range<u64>>,
+    soups: Range<u64>,
     folder: Option<&Folder>,
     watcher: &mut Watcher,
 ) -> Outcome {
-    let (mut batch, mut done, mut saved) = (8, 0, Instant::now());
-    for mut range in ranges {
-        while !range.is_empty() {
-            let (count, began) = (batch.min(range.end - range.start), Instant::now());
-            search.run_with(range.start..range.start + count, &mut |_| watcher.poll())?;
-            (range.start, done) = (range.start + count, done + count);
-            batch =
-                if began.elapsed() < BATCH_TIME { 2 * count } else { (count - count / 4).max(2) };
-            if let Some(folder) = folder.filter(|_| saved.elapsed() > SAVE_EVERY) {
-                folder.save(search.tally())?;
-                saved = Instant::now();
-            }
-            if watcher.update(done as f64, || format!("{done} soups")).is_break() {
-                return Err(Failure::interrupted());
-            }
+    let before = search.tally().count();
+    let (mut saved_count, mut saved_at, mut saving) = (before, Instant::now(), Ok(()));
+    let outcome = search.complete(soups, &mut |tally| {
+        let count = tally.count();
+        if let Some(folder) = folder
+            && count > saved_count
+            && saved_at.elapsed() > SAVE_EVERY
+        {
+            saving = folder.save(tally);
+            (saved_count, saved_at) = (count, Instant::now());
         }
-    }
-    Ok(())
+        let done = count - before;
+        match saving {
+            Ok(()) => watcher.update(done as f64, || format!("{done} soups")),
+            Err(_) => ControlFlow::Break(()),
+        }
+    });
+    saving.and(outcome.map_err(Failure::from))
 }

@@ -1,6 +1,7 @@
 //! `life-cli step`.
 
 use clap::Args;
+use life_core::report::Report;
 use life_core::{Count, Engine, ErrorKind, VectorPath};
 
 use crate::files::input::{Input, Loaded};
@@ -9,7 +10,7 @@ use crate::process::ending;
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
-use crate::terminal::summary::{Reporting, describe, summarise};
+use crate::terminal::summary::{Reporting, to_json};
 
 /// Advance a pattern by exactly N generations
 #[derive(Args)]
@@ -84,7 +85,8 @@ impl Step {
         }
         ending::forget();
 
-        let mut object = describe(&document);
+        let report = Report::of_document(&document);
+        let mut object = to_json(report)?;
         object["engine"] = engine.to_string().into();
         object["seconds"] = seconds.into();
         let time = if seconds < 1.0 {
@@ -92,6 +94,6 @@ impl Step {
         } else {
             format!("{seconds:.2} s")
         };
-        self.reporting.tell(&object, &format!("{}, engine {engine}, {time}", summarise(&document)))
+        self.reporting.tell(&object, &format!("{report}, engine {engine}, {time}"))
     }
 }

@@ -18,7 +18,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use crate::files::input::{Source, World, parse_density, parse_number, parse_speed};
-use crate::files::records::Records;
+use crate::files::records::{Extreme, Records};
 use crate::play::speed_name;
 use crate::process::ending::{self, Results};
 use crate::process::failure::{Failure, Outcome};
@@ -171,11 +171,11 @@ impl Viewer {
         let (age, seconds) = (run.age(), time.as_secs_f64());
         let report = match run.lifespan() {
             Some(lifespan) => {
-                let beats =
-                    if competes { self.records.offer(start, &lifespan)? } else { [false; 2] };
-                let record = match beats {
-                    [true, false] => ", the longest yet",
-                    [false, true] => ", the shortest yet",
+                let beaten =
+                    if competes { self.records.offer(start, &lifespan)? } else { Vec::new() };
+                let record = match beaten[..] {
+                    [Extreme::Longest] => ", the longest yet",
+                    [Extreme::Shortest] => ", the shortest yet",
                     _ => "",
                 };
                 format!(
@@ -221,7 +221,7 @@ impl Viewer {
 
     fn draw(&mut self, number: u64, run: &mut ScreenSaver) {
         let shown = |record: &Option<Count>| record.as_ref().map_or("-".into(), Count::to_string);
-        let [longest, shortest] = self.records.lifespans.each_ref().map(shown);
+        let [longest, shortest] = [&self.records.longest, &self.records.shortest].map(shown);
         let speed = if self.is_paused { "paused".into() } else { speed_name(self.speed) };
         let (age, population) = (run.age(), run.population());
         let title = format!(

@@ -9,7 +9,7 @@ use life_core::editor::Speed;
 use life_core::format::{self, Decode, Format, ReadOptions};
 use life_core::{Board, Document, Grid, Rule, Warning, builtin};
 
-use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::failure::{Failure, Outcome};
 use crate::process::memory;
 use crate::terminal::report;
 
@@ -101,15 +101,7 @@ impl World {
 
     pub fn chosen(&self) -> Outcome<(Option<Rule>, Option<Board>)> {
         let (rule, suffix) = self.rule.unzip();
-        let board = match (self.board, suffix.flatten()) {
-            (Some(board), Some(suffix)) if board != suffix => {
-                return Err(Failure::usage(format!(
-                    "--board {board} contradicts the rule's suffix, which says {suffix}"
-                )));
-            }
-            (board, suffix) => board.or(suffix),
-        };
-        Ok((rule, board))
+        Ok((rule, Board::reconcile(self.board, suffix.flatten()).map_err(Failure::of_flags)?))
     }
 }
 
@@ -227,17 +219,8 @@ pub fn name_of(path: &Path) -> String {
 /// A file wins over a built-in pattern or an apgcode of the same name.
 fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
     let word = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
-    if let Some(name) = word.strip_prefix('@') {
-        let unknown = || {
-            Failure::new(Cause::Failed, format!("there is no built-in pattern {word}"))
-                .help("`life-cli patterns` lists them")
-        };
-        return builtin::find(name).map(|pattern| pattern.rle().into()).ok_or_else(unknown);
-    }
-    let is_apgcode = matches!(word.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..])
-        && word.contains('_')
-        && !word.contains(['.', '/']);
-    if is_apgcode { Ok(word.into()) } else { read_file(path) }
+    let unknown = |error| Failure::from(error).help("`life-cli patterns` lists them");
+    builtin::resolve(word).map_err(unknown)?.map_or_else(|| read_file(path), |text| Ok(text.into()))
 }
 
 pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {

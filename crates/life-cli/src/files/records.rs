@@ -1,5 +1,6 @@
-//! `life.max` and `life.min` as `watch` keeps them.
+//! `life.max` and `life.min`: the starts of the longest and the shortest run.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use life_core::format::{self, Format};
@@ -7,81 +8,119 @@ use life_core::{Board, Count, Document, Rule};
 
 use crate::files::input::read_file;
 use crate::files::rescue::write_or_rescue;
-use crate::files::results::{RECORDS, RESULTS};
-use crate::files::write;
+use crate::files::{results, write};
 use crate::process::failure::{Cause, Failure, Outcome};
 
-/// Starts the comment that holds a record's lifespan, and tells it from other files of its name.
-const MARK: &str = "A record of life-cli watch: it settles at generation ";
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extreme {
+    Longest,
+    Shortest,
+}
 
-/// The longest and the shortest run on one board under one rule.
-pub struct Records {
+impl Extreme {
+    pub const BOTH: [Self; 2] = [Self::Longest, Self::Shortest];
+}
+
+fn refusal(path: &Path, why: &str) -> Failure {
+    Failure::new(Cause::Failed, format!("{} {why}", path.display())).help("choose another --out")
+}
+
+/// The two files in a folder, as one command keeps them.
+pub struct RecordFiles {
     folder: PathBuf,
-    world: (Board, Rule),
-    pub lifespans: [Option<Count>; 2],
+    command: &'static str,
+}
+
+impl RecordFiles {
+    /// Makes the folder if it is missing.
+    pub fn new(folder: &Path, command: &'static str) -> Outcome<Self> {
+        let failed = |error| Failure::io(&format!("use the folder {}", folder.display()), &error);
+        fs::create_dir_all(folder).map_err(failed)?;
+        Ok(Self { folder: folder.into(), command })
+    }
+
+    fn path(&self, extreme: Extreme) -> PathBuf {
+        self.folder.join(if extreme == Extreme::Longest { "life.max" } else { "life.min" })
+    }
+
+    /// Starts the comment that holds the lifespan, and tells a record from other files of its name.
+    fn mark(&self) -> String {
+        format!("A record of life-cli {}: it settles at generation ", self.command)
+    }
+
+    /// A record's start and lifespan, if it has a file. Fails for a file that is someone else's.
+    pub fn read(&self, extreme: Extreme) -> Outcome<Option<(Document, Count)>> {
+        let (path, mark) = (self.path(extreme), self.mark());
+        if !path.exists() {
+            return Ok(None);
+        }
+        let start = format::parse(&read_file(&path)?).unwrap_or_default();
+        let lifespan = start.comments().find_map(|line| line.strip_prefix(&mark)?.parse().ok());
+        let foreign = format!("is not from `{}`, and would be overwritten", self.command);
+        lifespan.map(|lifespan| Some((start, lifespan))).ok_or_else(|| refusal(&path, &foreign))
+    }
+
+    pub fn write(&self, extreme: Extreme, mut start: Document, lifespan: &Count) -> Outcome {
+        start.clear_comments();
+        start.add_comment(&format!("{}{lifespan}", self.mark()));
+        let text = Format::Rle.to_text(&start)?;
+        write_or_rescue(&self.path(extreme), "rle", |out| Ok(out.write_all(text.as_bytes())?))
+    }
+}
+
+/// The records of `watch` on one board under one rule. Their files are all that is kept of them.
+pub struct Records {
+    files: RecordFiles,
+    board: Board,
+    rule: Rule,
+    pub longest: Option<Count>,
+    pub shortest: Option<Count>,
 }
 
 impl Records {
     pub fn open(folder: &Path, board: Board, rule: Rule) -> Outcome<Self> {
-        std::fs::create_dir_all(folder).map_err(|error| {
-            Failure::io(&format!("use the folder {}", folder.display()), &error)
-        })?;
-        let mut records =
-            Self { folder: folder.into(), world: (board, rule), lifespans: [None, None] };
-        records.read()?;
-        RECORDS.iter().try_for_each(|name| write::check(&folder.join(name))).map(|()| records)
+        let files = RecordFiles::new(folder, "watch")?;
+        let mut records = Self { files, board, rule, longest: None, shortest: None };
+        records.reread()?;
+        Extreme::BOTH.iter().try_for_each(|&extreme| write::check(&records.files.path(extreme)))?;
+        Ok(records)
     }
 
-    fn read(&mut self) -> Outcome {
-        let refuse = |path: &Path, why: String| {
-            Failure::new(Cause::Failed, format!("{} {why}", path.display()))
-                .help("choose another --out")
-        };
-        if crate::files::results::read(&self.folder.join(RESULTS)).is_ok() {
-            return Err(refuse(
-                &self.folder,
-                "holds a soup search, whose records would be overwritten".into(),
-            ));
+    fn reread(&mut self) -> Outcome {
+        let folder = &self.files.folder;
+        if results::read(&folder.join(results::RESULTS)).is_ok() {
+            return Err(refusal(folder, "holds a soup search, whose records would be overwritten"));
         }
-        for (name, lifespan) in RECORDS.iter().zip(&mut self.lifespans) {
-            let path = self.folder.join(name);
-            if !path.exists() {
-                *lifespan = None;
-                continue;
-            }
-            let start = format::parse(&read_file(&path)?).unwrap_or_default();
-            *lifespan =
-                start.comments().find_map(|comment| comment.strip_prefix(MARK)?.parse().ok());
-            if lifespan.is_none() {
-                return Err(refuse(&path, "is not from `watch`, and would be overwritten".into()));
-            }
-            if (start.board(), start.rule()) != self.world {
-                return Err(refuse(
-                    &path,
-                    format!("is a record on {} under {}", start.board(), start.rule()),
-                ));
-            }
-        }
+        self.longest = self.lifespan(Extreme::Longest)?;
+        self.shortest = self.lifespan(Extreme::Shortest)?;
         Ok(())
     }
 
-    /// Keeps a run's start if it beats a record, and says which it beat.
-    pub fn offer(&mut self, start: &Document, lifespan: &Count) -> Outcome<[bool; 2]> {
-        // Another `watch` may share the folder.
-        self.read()?;
-        let [longest, shortest] = self.lifespans.each_ref().map(Option::as_ref);
-        let beats = [
-            longest.is_none_or(|most| lifespan > most),
-            shortest.is_none_or(|least| lifespan < least),
-        ];
-        let mut start = start.clone();
-        start.clear_comments();
-        start.add_comment(&format!("{MARK}{lifespan}"));
-        for at in (0..2).filter(|&at| beats[at]) {
-            let (path, text) = (self.folder.join(RECORDS[at]), Format::Rle.to_text(&start)?);
-            write_or_rescue(&path, "rle", |out| Ok(out.write_all(text.as_bytes())?))?;
-            self.lifespans[at] = Some(lifespan.clone());
+    fn lifespan(&self, extreme: Extreme) -> Outcome<Option<Count>> {
+        let Some((start, lifespan)) = self.files.read(extreme)? else { return Ok(None) };
+        if (start.board(), start.rule()) != (self.board, self.rule) {
+            let why = format!("is a record on {} under {}", start.board(), start.rule());
+            return Err(refusal(&self.files.path(extreme), &why));
         }
-        Ok(beats)
+        Ok(Some(lifespan))
+    }
+
+    /// Keeps a run's start if it beats a record, and returns those that it beat.
+    pub fn offer(&mut self, start: &Document, lifespan: &Count) -> Outcome<Vec<Extreme>> {
+        // Another `watch` may share the folder.
+        self.reread()?;
+        let mut beaten = Vec::new();
+        if self.longest.as_ref().is_none_or(|most| lifespan > most) {
+            self.longest = Some(lifespan.clone());
+            beaten.push(Extreme::Longest);
+        }
+        if self.shortest.as_ref().is_none_or(|least| lifespan < least) {
+            self.shortest = Some(lifespan.clone());
+            beaten.push(Extreme::Shortest);
+        }
+        beaten
+            .iter()
+            .try_for_each(|&extreme| self.files.write(extreme, start.clone(), lifespan))?;
+        Ok(beaten)
     }
 }

@@ -3,11 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use life_core::report::printable;
+
 use crate::files::destination::{Destination, is_pipe, open_stream};
 use crate::files::replace::Replacement;
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
-use crate::terminal::report::printable;
 
 const BUFFER_BYTES: usize = 1 << 16;
 

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use life_core::Document;
+use life_core::report::printable;
 
 use super::{ALIVE, Area, Canvas, DEAD, LETTER, Palette, Shade};
 use crate::process::failure::Outcome;
 use crate::process::memory;
-use crate::terminal::report::printable;
 
 pub struct Svg {
     size: [u32; 2],

@@ -10,7 +10,8 @@ use ratatui::text::Line;
 use ratatui::widgets::{Block, Clear, Padding};
 
 use super::bindings::character;
-use crate::terminal::report::printable;
+use life_core::report::printable;
+
 use crate::terminal::screen::is_ctrl_c;
 
 pub struct Item<T> {

@@ -1,6 +1,7 @@
 //! The lines of text around the board.
 
 use life_core::editor::{Editor, Mode, Speed};
+use life_core::report::{brief, printable};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 use ratatui::style::Stylize;
@@ -8,8 +9,6 @@ use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use super::bindings::{BAR, Command};
-use crate::terminal::glyphs::brief;
-use crate::terminal::report::printable;
 use crate::terminal::screen::dots;
 
 /// The title, the board, the status and the bar.

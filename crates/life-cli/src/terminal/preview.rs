@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use life_core::Document;
+use life_core::report::brief;
 use terminal_size::{Height, Width};
 
 use crate::process::failure::Outcome;
-use crate::terminal::glyphs::{braille, brief, half_block};
+use crate::terminal::glyphs::{braille, half_block};
 
 /// The frame, the caption, the summary and the next prompt.
 const RESERVED_ROWS: u16 = 5;

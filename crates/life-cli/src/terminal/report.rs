@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use life_core::report::printable;
 use life_core::{Warning, WarningKind, format};
 
 /// The part of a line that an error points at.
@@ -31,10 +32,6 @@ impl Excerpt {
         let offset = text.char_indices().nth(column - 1).map_or(text.len(), |(at, _)| at);
         Some(Self { name: printable(name), line, text, offset })
     }
-}
-
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() && c != '\t' { '\u{FFFD}' } else { c }).collect()
 }
 
 fn show(group: Group<'_>) {

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use life_core::Document;
 use life_core::format::Format;
-use serde_json::{Value, json};
+use life_core::report::Report;
+use serde_json::Value;
 
 use crate::files::output::Output;
-use crate::process::failure::{Failure, Outcome};
+use crate::process::failure::{Cause, Failure, Outcome};
 use crate::terminal::report;
 
 /// Prints an object on a line. JSON lets the control codes from U+007F on stand as they are, but
@@ -23,29 +23,9 @@ pub fn print_json(object: &Value) -> Outcome {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-/// The JSON keys that describe a pattern. Numbers are strings, since they outgrow 2^53.
-pub fn describe(document: &Document) -> Value {
-    let bounds = document.pattern().bounds().map(|bounds| {
-        json!({
-            "x": bounds.x().to_string(),
-            "y": bounds.y().to_string(),
-            "width": bounds.width().to_string(),
-            "height": bounds.height().to_string(),
-        })
-    });
-    json!({
-        "generation": document.generation().to_string(),
-        "population": document.pattern().population().to_string(),
-        "bounds": bounds,
-        "rule": document.rule().to_string(),
-        "board": document.board().to_string(),
-    })
-}
-
-/// The start of the summary line.
-pub fn summarise(document: &Document) -> String {
-    let (generation, population) = (document.generation(), document.pattern().population());
-    format!("generation {generation}, population {population}, board {}", document.board())
+/// A report's JSON object, for a command to add its own keys to.
+pub fn to_json(report: Report<'_>) -> Outcome<Value> {
+    serde_json::to_value(report).map_err(|error| Failure::new(Cause::Failed, error.to_string()))
 }
 
 /// How a command that makes a pattern tells of it.

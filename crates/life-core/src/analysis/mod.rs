@@ -22,6 +22,7 @@ mod parent;
 mod plane;
 mod search;
 mod separate;
+mod series;
 mod soups;
 mod tally;
 mod tally_file;
@@ -33,6 +34,7 @@ pub use self::parent::{Ancestry, Clauses};
 #[cfg(feature = "sat")]
 pub use self::parent::{Parents, Verdict};
 pub use self::search::SoupSearch;
+pub use self::series::{Sample, Series};
 pub use self::soups::Soups;
 pub use self::tally::{Record, Tally};
 

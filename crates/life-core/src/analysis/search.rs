@@ -77,11 +77,49 @@ impl SoupSearch {
         watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
     ) -> Result<()> {
         let progress = Progress::new(Default::default(), None);
+        self.run_batch(soups, &mut |_| watch(&progress))
+    }
+
+    /// Runs those of these soups that have not been run, so that a search from a saved tally goes
+    /// on where it stopped.
+    ///
+    /// `watch` is called every few milliseconds with the results so far, which grow several times
+    /// a second. It may save them, and may cancel. They are kept whatever fails.
+    #[cfg(feature = "std")]
+    pub fn complete(
+        &mut self,
+        soups: Range<u64>,
+        watch: &mut dyn FnMut(&Tally) -> ControlFlow<()>,
+    ) -> Result<()> {
+        /// Batches take about this long, which is all that cancelling loses.
+        const BATCH_TIME: core::time::Duration = core::time::Duration::from_millis(200);
+        const FIRST_BATCH: u64 = 8;
+
+        let mut batch = FIRST_BATCH;
+        for mut range in self.tally.missing(soups) {
+            while !range.is_empty() {
+                let (count, began) =
+                    (batch.min(range.end - range.start), std::time::Instant::now());
+                self.run_batch(range.start..range.start + count, watch)?;
+                range.start += count;
+                let is_quick = began.elapsed() < BATCH_TIME;
+                batch = if is_quick { 2 * count } else { (count - count / 4).max(2) };
+            }
+        }
+        Ok(())
+    }
+
+    fn run_batch(
+        &mut self,
+        soups: Range<u64>,
+        watch: &mut dyn FnMut(&Tally) -> ControlFlow<()>,
+    ) -> Result<()> {
         self.tally.check_new(&soups)?;
         // With the records so far, so that few soups need their exact lifespan.
         let (longest, shortest) = (self.tally.longest, self.tally.shortest);
         let blank = Tally { longest, shortest, ..Tally::new(self.tally.soups.clone()) };
-        for part in share(&mut self.searchers, soups.clone(), &blank, &mut |_| watch(&progress))? {
+        for part in share(&mut self.searchers, soups.clone(), &blank, &mut |_| watch(&self.tally))?
+        {
             self.tally.merge(&part)?;
         }
         self.tally.add_range(soups);

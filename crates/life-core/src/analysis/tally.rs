@@ -89,6 +89,17 @@ impl Tally {
             .collect()
     }
 
+    /// The soups between the first and the last that were not run.
+    pub fn gaps(&self) -> Vec<Range<u64>> {
+        self.ranges.windows(2).map(|pair| pair[0].end..pair[1].start).collect()
+    }
+
+    /// Whether all of `other`'s results are among these, so that these can replace them.
+    pub fn covers(&self, other: &Self) -> bool {
+        self.soups == other.soups
+            && other.ranges.iter().all(|range| self.missing(range.clone()).is_empty())
+    }
+
     /// The objects by apgcode, the commonest first.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
         let mut census: Vec<_> =

@@ -9,6 +9,7 @@ use alloc::{format, string::String};
 
 use crate::document::Document;
 use crate::format::{self, KeyFile};
+use crate::support::error::{Quoted, Result, error};
 
 /// A well-known pattern.
 #[derive(Clone, Copy, Debug)]
@@ -64,6 +65,30 @@ pub fn all() -> impl Iterator<Item = Builtin> {
 pub fn find(name: &str) -> Option<Builtin> {
     let plain = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     all().find(|pattern| [pattern.name, pattern.title].map(plain).contains(&plain(name)))
+}
+
+/// The pattern file that a word stands for: RLE for `@name`, and an apgcode as it is. `None` means
+/// that it is neither, and may be a file's name. Fails for an `@name` that is not built in.
+///
+/// ```
+/// use life_core::{builtin, format};
+///
+/// for word in ["@glider", "xq4_153"] {
+///     let text = builtin::resolve(word)?.unwrap();
+///     assert_eq!(format::parse(text.as_bytes())?.pattern().population(), 5);
+/// }
+/// assert_eq!(builtin::resolve("xq4_153.rle")?, None);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+pub fn resolve(word: &str) -> Result<Option<String>> {
+    if let Some(name) = word.strip_prefix('@') {
+        let unknown = || error!(Invalid, "there is no built-in pattern {}", Quoted(word));
+        return find(name).map(|pattern| Some(pattern.rle())).ok_or_else(unknown);
+    }
+    let is_apgcode = matches!(word.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..])
+        && word.contains('_')
+        && !word.contains(['.', '/']);
+    Ok(is_apgcode.then(|| word.into()))
 }
 
 /// The 32 shapes of the Amiga editor. They are reconstructed from how the originals behaved.

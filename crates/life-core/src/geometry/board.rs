@@ -99,6 +99,18 @@ impl Board {
         })
     }
 
+    /// The board that a user means, who may have chosen one directly and another through a rule's
+    /// [`suffix`](crate::Rule::parse_with_board). Fails if the two differ.
+    pub fn reconcile(chosen: Option<Self>, suffix: Option<Self>) -> Result<Option<Self>> {
+        match (chosen, suffix) {
+            (Some(chosen), Some(suffix)) if chosen != suffix => Err(error!(
+                Invalid,
+                "the board {chosen} contradicts the rule's suffix, which says {suffix}"
+            )),
+            _ => Ok(chosen.or(suffix)),
+        }
+    }
+
     pub(crate) fn surface(self) -> Option<Surface> {
         self.0
     }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use life_core::report::brief;
 use life_core::{Bounds, Coord, Document};
 
 use super::{Job, Kind, MAX_SIDE, too_large};
@@ -11,7 +12,6 @@ use crate::picture::raster::{Animation, Raster};
 use crate::picture::svg::Svg;
 use crate::picture::{Canvas, LETTER, LINE, Palette, plot};
 use crate::process::failure::Outcome;
-use crate::terminal::glyphs::brief;
 use crate::terminal::report;
 
 /// Pixels around each frame of a sheet.

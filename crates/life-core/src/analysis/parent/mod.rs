@@ -36,12 +36,12 @@ use crate::support::error::Result;
 #[derive(Clone, Debug)]
 pub struct Ancestry {
     document: Document,
-    depth: u32,
+    pub(crate) depth: u32,
     margin: Option<u32>,
     #[cfg(feature = "sat")]
-    count: Option<u64>,
+    pub(crate) count: Option<u64>,
     #[cfg(feature = "sat")]
-    is_smallest: bool,
+    pub(crate) is_smallest: bool,
 }
 
 impl Ancestry {

@@ -41,6 +41,7 @@ impl fmt::Display for Verdict {
 /// The answer to an [`Ancestry`].
 #[derive(Clone, Debug)]
 pub struct Parents {
+    pub(crate) question: Ancestry,
     verdict: Verdict,
     parents: Vec<Document>,
     margin: Option<u32>,
@@ -126,6 +127,7 @@ impl Ancestry {
     fn enumerate(&self, margin: Option<u32>, watch: Watch<'_>) -> Result<Parents> {
         let clauses = Clauses::exact(&self.document, self.depth, margin)?;
         let mut answer = Parents {
+            question: self.clone(),
             verdict: Verdict::Unknown,
             parents: Vec::new(),
             margin,

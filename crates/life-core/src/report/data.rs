@@ -1,0 +1,125 @@
+//! Reports as data. `docs/cli.md` lists the keys.
+
+use core::fmt::Display;
+use core::ops::Range;
+
+use alloc::vec::Vec;
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+use super::{Report, Subject};
+use crate::analysis::{Fate, Record, common_name};
+use crate::geometry::bounds::Bounds;
+
+/// Serializes these keys and values as a map, in this order.
+macro_rules! object {
+    ($serializer:expr, { $($key:ident: $value:expr,)* }) => {{
+        let mut map = $serializer.serialize_map(Some([$(stringify!($key)),*].len()))?;
+        $(map.serialize_entry(stringify!($key), &$value)?;)*
+        map.end()
+    }};
+}
+
+/// A value as the string that it displays as.
+struct Text<T>(T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// A map from apgcodes, in the order given.
+struct ByCode<'a, T>(Vec<(&'a str, T)>);
+
+impl<T: Serialize> Serialize for ByCode<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(code, value)| (code, value)))
+    }
+}
+
+/// A value within a report that is an object of its own.
+enum Part {
+    Bounds(Bounds),
+    Record(Record),
+    Unsettled(u64, Fate),
+}
+
+impl Serialize for Part {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Bounds(bounds) => object!(serializer, {
+                x: Text(bounds.x()),
+                y: Text(bounds.y()),
+                width: Text(bounds.width()),
+                height: Text(bounds.height()),
+            }),
+            Self::Record(record) => object!(serializer, {
+                soup: record.soup(),
+                lifespan: Text(record.lifespan()),
+            }),
+            Self::Unsettled(soup, fate) => object!(serializer, {
+                soup: soup,
+                fate: Text(fate),
+            }),
+        }
+    }
+}
+
+/// Each range as its first and its last member.
+fn inclusive(ranges: &[Range<u64>]) -> Vec<[u64; 2]> {
+    ranges.iter().map(|range| [range.start, range.end - 1]).collect()
+}
+
+impl Serialize for Report<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Subject::Document(document) => object!(serializer, {
+                generation: Text(document.generation()),
+                population: Text(document.pattern().population()),
+                bounds: document.pattern().bounds().map(Part::Bounds),
+                rule: Text(document.rule()),
+                board: Text(document.board()),
+            }),
+            Subject::Identity(found, rule) => {
+                let name = |(code, _)| Some((code, common_name(code, rule)?));
+                object!(serializer, {
+                    fate: Text(found.fate()),
+                    lifespan: found.lifespan().map(Text),
+                    final_population: found.final_population().map(Text),
+                    period: found.period().map(Text),
+                    displacement: found.displacement().map(|(dx, dy)| [dx.to_i64(), dy.to_i64()]),
+                    apgcode: found.apgcode(),
+                    census: found.lifespan().map(|_| ByCode(found.census().collect())),
+                    names: ByCode(found.census().filter_map(name).collect()),
+                })
+            }
+            Subject::Tally(tally) => {
+                let samples = tally.census().map(|(code, _)| (code, tally.samples(code)));
+                let unsettled = tally.unsettled().map(|(soup, fate)| Part::Unsettled(soup, fate));
+                object!(serializer, {
+                    soups: tally.count(),
+                    census: ByCode(tally.census().collect()),
+                    longest: tally.longest().map(Part::Record),
+                    shortest: tally.shortest().map(Part::Record),
+                    samples: ByCode(samples.collect()),
+                    unsettled: unsettled.collect::<Vec<_>>(),
+                    ranges: inclusive(tally.ranges()),
+                    gaps: inclusive(&tally.gaps()),
+                })
+            }
+            #[cfg(feature = "sat")]
+            Subject::Parents(found) => {
+                let as_rle = |parent| crate::format::Format::Rle.to_text(parent);
+                let files: Result<Vec<_>, _> = found.parents().iter().map(as_rle).collect();
+                object!(serializer, {
+                    verdict: Text(found.verdict()),
+                    depth: found.question.depth,
+                    parents: files.map_err(serde::ser::Error::custom)?,
+                    complete: found.is_complete(),
+                    smallest: found.is_smallest(),
+                    margin: found.margin(),
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Reports in words.
+
+use core::fmt::{self, Display, Formatter};
+
+use super::{Report, Subject};
+use crate::analysis::{Fate, Identity, Tally, common_name};
+#[cfg(feature = "sat")]
+use crate::analysis::{Parents, Verdict};
+use crate::rule::Rule;
+
+/// An object that a search has found at most this often is listed with its soups.
+const RARE: u64 = 10;
+
+impl Display for Report<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Subject::Document(document) => {
+                let (generation, board) = (document.generation(), document.board());
+                let population = document.pattern().population();
+                write!(f, "generation {generation}, population {population}, board {board}")
+            }
+            Subject::Identity(found, rule) => identity(found, rule, f),
+            Subject::Tally(results) => tally(results, f),
+            #[cfg(feature = "sat")]
+            Subject::Parents(found) => parents(found, f),
+        }
+    }
+}
+
+/// `xs4_33 (block)`.
+fn named(code: &str, rule: Rule) -> impl Display {
+    fmt::from_fn(move |f| match common_name(code, rule) {
+        Some(name) => write!(f, "{code} ({name})"),
+        None => f.write_str(code),
+    })
+}
+
+fn identity(found: &Identity, rule: Rule, f: &mut Formatter<'_>) -> fmt::Result {
+    let [lifespan, population, period] =
+        [found.lifespan(), found.final_population(), found.period()].map(Option::unwrap_or_default);
+    let (dx, dy) = found.displacement().unwrap_or_default();
+    match found.fate() {
+        Fate::Still => write!(f, "a still life of {population} cells"),
+        Fate::Oscillator => write!(f, "an oscillator with period {period}"),
+        Fate::Spaceship => write!(f, "a spaceship that moves ({dx}, {dy}) in {period} generations"),
+        Fate::Dies => write!(f, "dies at generation {lifespan}"),
+        Fate::Stabilises => {
+            write!(f, "stabilises at generation {lifespan} with {population} cells")?;
+            found.period().map_or(Ok(()), |period| write!(f, " and period {period}"))
+        }
+        Fate::Grows => f.write_str("grows without end"),
+        Fate::Unknown => f.write_str("unknown"),
+    }?;
+    if let Some(code) = found.apgcode() {
+        write!(f, ", {}", named(code, rule))?;
+    }
+    let mut objects = found.census().filter(|&(code, _)| Some(code) != found.apgcode());
+    objects.try_for_each(|(code, count)| write!(f, "\n{count:>8}  {}", named(code, rule)))
+}
+
+fn tally(tally: &Tally, f: &mut Formatter<'_>) -> fmt::Result {
+    write!(f, "{} soups", tally.count())?;
+    for (code, count) in tally.census() {
+        write!(f, "\n{count:>12}  {}", named(code, tally.soups().rule()))?;
+        for (at, soup) in tally.samples(code).iter().enumerate().filter(|_| count <= RARE) {
+            write!(f, ", {}{soup}", if at == 0 { "in soup " } else { "" })?;
+        }
+    }
+    for (name, record) in [("longest", tally.longest()), ("shortest", tally.shortest())] {
+        if let Some(record) = record {
+            write!(f, "\n{name}: soup {}, lifespan {}", record.soup(), record.lifespan())?;
+        }
+    }
+    tally.unsettled().try_for_each(|(soup, fate)| write!(f, "\n{fate}: soup {soup}"))
+}
+
+#[cfg(feature = "sat")]
+fn parents(found: &Parents, f: &mut Formatter<'_>) -> fmt::Result {
+    let (question, count) = (&found.question, found.parents().len());
+    let what = if question.depth == 1 { "parent" } else { "ancestor" };
+    let place = fmt::from_fn(|f| match found.margin() {
+        Some(cells) => write!(f, "within a margin of {cells}"),
+        None => f.write_str("on the board"),
+    });
+    write!(f, "{}: ", found.verdict())?;
+    match found.verdict() {
+        Verdict::Found => {
+            let populations = found.parents().iter().map(|parent| parent.pattern().population());
+            let fewest = populations.min().unwrap_or_default();
+            match count {
+                1 => write!(f, "1 {what}, of {fewest} cells"),
+                _ => write!(f, "{count} {what}s, of {fewest} cells or more"),
+            }?;
+            match (question.is_smallest, found.is_smallest()) {
+                (false, _) => Ok(()),
+                (true, true) => write!(f, "; none {place} is smaller"),
+                (true, false) => f.write_str("; there may be smaller ones"),
+            }?;
+            match (question.count, found.is_complete()) {
+                (None, _) => Ok(()),
+                (Some(_), true) => write!(f, "; there is no other {place}"),
+                (Some(_), false) => f.write_str("; there may be more"),
+            }
+        }
+        Verdict::GardenOfEden => f.write_str("it has no parent"),
+        Verdict::NoAncestor => {
+            write!(f, "it has parents, but no ancestor {} generations back", question.depth)
+        }
+        Verdict::NoneInRegion if found.margin().is_none() => write!(f, "it has no {what}"),
+        Verdict::NoneInRegion => write!(f, "it has no {what} {place}"),
+        Verdict::Unknown => f.write_str("the search was stopped before it had an answer"),
+    }
+}
