@@ -2,7 +2,6 @@
 
 mod commands;
 mod files;
-mod picture;
 mod play;
 mod process;
 mod terminal;

@@ -103,6 +103,21 @@ impl From<life_core::Error> for Failure {
     }
 }
 
+impl From<life_render::Error> for Failure {
+    fn from(error: life_render::Error) -> Self {
+        use life_render::Error::{FrameTooLarge, Io, Life, SheetTooLarge, TooManyFrames};
+
+        let failure = Self::new(Cause::Failed, error.to_string());
+        match error {
+            Life(error) => error.into(),
+            Io(error) => error.into(),
+            TooManyFrames | SheetTooLarge => failure.help("--every skips generations"),
+            FrameTooLarge => failure.help("leave out --cell-size, or choose a --window"),
+            _ => failure,
+        }
+    }
+}
+
 /// For writes to standard output. `write::write` puts the name of any other output in its place.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {

@@ -8,30 +8,31 @@ use embedded_graphics::pixelcolor::Gray8;
 use embedded_graphics::prelude::*;
 use embedded_graphics::primitives::{Polyline, PrimitiveStyle};
 use embedded_graphics::text::{Baseline, Text};
+use life_core::Heap;
 
-use super::{ALIVE, Area, Canvas, DEAD, Palette, Shade};
-use crate::process::failure::Outcome;
-use crate::process::memory;
+use super::Canvas;
+use crate::colour::{ALIVE, DEAD, Palette, Shade};
+use crate::error;
 
 pub struct Raster {
-    size: [u32; 2],
+    size: Size,
     pixels: Vec<Shade>,
 }
 
 fn colours(palette: &Palette) -> Vec<u8> {
-    (0..=Shade::MAX).flat_map(|shade| palette.colour(shade)).collect()
+    (0..=Shade::MAX).flat_map(|shade| palette.colour(shade).0).collect()
 }
 
 impl Raster {
-    pub fn new(size: [u32; 2]) -> Outcome<Self> {
-        let area = size[0] as usize * size[1] as usize;
+    pub fn new(size: Size) -> error::Result<Self> {
+        let area = size.width as usize * size.height as usize;
         // An encoder holds the compressed picture too, which may be as large.
-        memory::check(2 * area)?;
+        Heap::new().check(2 * area as u64)?;
         Ok(Self { size, pixels: vec![DEAD; area] })
     }
 
     pub fn write_png(&self, palette: &Palette, out: impl Write) -> io::Result<()> {
-        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        let mut encoder = png::Encoder::new(out, self.size.width, self.size.height);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(colours(palette));
         encoder.set_filter(png::Filter::Up);
@@ -52,7 +53,7 @@ fn gif_error(error: gif::EncodingError) -> io::Error {
 }
 
 impl<W: Write> Animation<W> {
-    pub fn new([width, height]: [u32; 2], palette: &Palette, out: W) -> io::Result<Self> {
+    pub fn new(Size { width, height }: Size, palette: &Palette, out: W) -> io::Result<Self> {
         let mut encoder = gif::Encoder::new(out, width as u16, height as u16, &colours(palette))
             .map_err(gif_error)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(gif_error)?;
@@ -60,7 +61,7 @@ impl<W: Write> Animation<W> {
     }
 
     pub fn add(&mut self, raster: Raster, milliseconds: u32) -> io::Result<()> {
-        let [width, height] = raster.size.map(|side| side as u16);
+        let (width, height) = (raster.size.width as u16, raster.size.height as u16);
         let frame = gif::Frame::from_indexed_pixels(width, height, raster.pixels, None);
         self.0
             .write_frame(&gif::Frame { delay: milliseconds.div_ceil(10) as u16, ..frame })
@@ -72,29 +73,25 @@ impl<W: Write> Animation<W> {
     }
 }
 
-fn point([x, y]: [i64; 2]) -> Point {
-    Point::new(x as i32, y as i32)
-}
-
 impl Canvas for Raster {
-    fn fill(&mut self, [left, top, width, height]: Area, shade: Shade) {
-        let [across, down] = self.size.map(i64::from);
-        let [from, to] = [left, left + width].map(|x| x.clamp(0, across));
-        for y in top.max(0)..(top + height).min(down) {
-            self.pixels[(y * across + from) as usize..(y * across + to) as usize].fill(shade);
+    fn fill(&mut self, corner: Point, size: Size, shade: Shade) {
+        let last = Point::zero() + self.size;
+        let [from, to] =
+            [corner, corner + size].map(|at| at.component_max(Point::zero()).component_min(last));
+        for row in (from.y..to.y).map(|y| y as usize * self.size.width as usize) {
+            self.pixels[row + from.x as usize..row + to.x as usize].fill(shade);
         }
     }
 
-    fn polyline(&mut self, points: &[[i64; 2]], shade: Shade) {
-        let points: Vec<_> = points.iter().copied().map(point).collect();
-        let Ok(()) = Polyline::new(&points)
+    fn polyline(&mut self, points: &[Point], shade: Shade) {
+        let Ok(()) = Polyline::new(points)
             .into_styled(PrimitiveStyle::with_stroke(Gray8::new(shade), 1))
             .draw(self);
     }
 
-    fn text(&mut self, at: [i64; 2], text: &str) {
+    fn text(&mut self, corner: Point, text: &str) {
         let style = MonoTextStyle::new(&FONT_7X13, Gray8::new(ALIVE));
-        let Ok(_) = Text::with_baseline(text, point(at), style, Baseline::Top).draw(self);
+        let Ok(_) = Text::with_baseline(text, corner, style, Baseline::Top).draw(self);
     }
 }
 
@@ -109,13 +106,13 @@ impl DrawTarget for Raster {
     ) -> Result<(), Infallible> {
         pixels
             .into_iter()
-            .for_each(|Pixel(at, grey)| self.fill([at.x.into(), at.y.into(), 1, 1], grey.luma()));
+            .for_each(|Pixel(at, grey)| self.fill(at, Size::new_equal(1), grey.luma()));
         Ok(())
     }
 }
 
 impl OriginDimensions for Raster {
     fn size(&self) -> Size {
-        self.size.into()
+        self.size
     }
 }

@@ -3,21 +3,25 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use life_core::Document;
+use embedded_graphics::prelude::{Point, Size};
 use life_core::report::printable;
+use life_core::{Document, Heap};
 
-use super::{ALIVE, Area, Canvas, DEAD, LETTER, Palette, Shade};
-use crate::process::failure::Outcome;
-use crate::process::memory;
+use super::{Canvas, LETTER};
+use crate::colour::{ALIVE, DEAD, Palette, Shade};
+use crate::error::Result;
+
+/// How far a letter reaches below its baseline, in pixels.
+const DESCENT: u32 = 3;
 
 pub struct Svg {
-    size: [u32; 2],
+    size: Size,
     palette: Palette,
     /// One path for each shade, so that the grid's lines come last.
     areas: BTreeMap<Shade, String>,
     marks: String,
     /// An error once a path could not grow.
-    room: Outcome,
+    room: std::result::Result<(), life_core::Error>,
 }
 
 fn escaped(text: &str) -> String {
@@ -26,18 +30,13 @@ fn escaped(text: &str) -> String {
 }
 
 impl Svg {
-    pub fn new(size: [u32; 2], palette: Palette) -> Self {
+    pub fn new(size: Size, palette: Palette) -> Self {
         Self { size, palette, areas: BTreeMap::new(), marks: String::new(), room: Ok(()) }
     }
 
-    fn colour(&self, shade: Shade) -> String {
-        let [red, green, blue] = self.palette.colour(shade);
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    }
-
-    pub fn write(mut self, about: &Document, mut out: impl Write) -> Outcome {
-        std::mem::replace(&mut self.room, Ok(()))?;
-        let [width, height] = self.size;
+    pub fn write(self, about: &Document, mut out: impl Write) -> Result {
+        self.room?;
+        let Size { width, height } = self.size;
         writeln!(
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
@@ -50,12 +49,16 @@ impl Svg {
         if !lines.is_empty() {
             writeln!(out, "<desc>{}</desc>", lines.join("\n"))?;
         }
-        writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.colour(DEAD))?;
+        writeln!(
+            out,
+            r#"<rect width="{width}" height="{height}" fill="{}"/>"#,
+            self.palette.colour(DEAD)
+        )?;
         for (&shade, path) in &self.areas {
             writeln!(
                 out,
                 r#"<path shape-rendering="crispEdges" fill="{}" d="{path}"/>"#,
-                self.colour(shade)
+                self.palette.colour(shade)
             )?;
         }
         Ok(writeln!(out, "{}</svg>", self.marks)?)
@@ -63,30 +66,29 @@ impl Svg {
 }
 
 impl Canvas for Svg {
-    fn fill(&mut self, [left, top, width, height]: Area, shade: Shade) {
-        let (path, more) = (
-            self.areas.entry(shade).or_default(),
-            format!("M{left} {top}h{width}v{height}h-{width}z"),
-        );
+    fn fill(&mut self, Point { x, y }: Point, Size { width, height }: Size, shade: Shade) {
+        let (path, more) =
+            (self.areas.entry(shade).or_default(), format!("M{x} {y}h{width}v{height}h-{width}z"));
         if self.room.is_ok() && path.capacity() - path.len() < more.len() {
-            self.room = memory::check(path.len());
+            self.room = Heap::new().check(path.len() as u64);
         }
         if self.room.is_ok() {
             *path += &more;
         }
     }
 
-    fn polyline(&mut self, points: &[[i64; 2]], shade: Shade) {
-        let points: Vec<_> = points.iter().map(|[x, y]| format!("{x},{y}")).collect();
+    fn polyline(&mut self, points: &[Point], shade: Shade) {
+        let points: Vec<_> = points.iter().map(|Point { x, y }| format!("{x},{y}")).collect();
         self.marks += &format!(
             "<polyline fill=\"none\" stroke=\"{}\" points=\"{}\"/>\n",
-            self.colour(shade),
+            self.palette.colour(shade),
             points.join(" ")
         );
     }
 
-    fn text(&mut self, [x, top]: [i64; 2], text: &str) {
-        let (y, colour, text) = (top + LETTER[1] - 3, self.colour(ALIVE), escaped(text));
+    fn text(&mut self, corner: Point, text: &str) {
+        let Point { x, y } = corner + Size::new(0, LETTER.height - DESCENT);
+        let (colour, text) = (self.palette.colour(ALIVE), escaped(text));
         self.marks += &format!(
             "<text x=\"{x}\" y=\"{y}\" font-family=\"monospace\" font-size=\"11.6\" fill=\"{colour}\">{text}</text>\n"
         );

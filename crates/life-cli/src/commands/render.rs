@@ -1,24 +1,20 @@
 //! `life-cli render`.
 
-mod draw;
-mod plan;
-
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use life_core::{Bounds, Coord, Count, Settings};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use life_core::{Bounds, Coord, Count};
+use life_render::{Colour, Format, Picture};
 
 use crate::files::destination::Destination;
 use crate::files::input::Input;
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
-use crate::picture::Rgb;
-use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::failure::{Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
 use crate::terminal::report;
-
-const MAX_SIDE: u32 = 16_384;
 
 /// Draw a pattern as PNG, SVG or animated GIF, or plot its population
 #[derive(Args)]
@@ -33,13 +29,13 @@ pub struct Render {
     output: PathBuf,
 
     /// The picture's format [default: by OUT's extension]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<Kind>,
+    #[arg(long, value_name = "FORMAT", value_parser = format_parser())]
+    to: Option<Format>,
 
     /// Advance by N generations first, or show A..B, both included: as a GIF's frames, or side by
     /// side. Without a range, a GIF is one loop of an oscillator or spaceship, or else 100 frames
     #[arg(short = 'n', long, value_name = "N|A..B", default_value = "0", value_parser = parse_range)]
-    generations: (Count, Option<Count>),
+    generations: Generations,
 
     /// The generations from one frame to the next
     #[arg(long, value_name = "N", value_parser = parse_stride)]
@@ -58,20 +54,20 @@ pub struct Render {
     cell_size: Option<u32>,
 
     /// The longest side of the picture, without captions and gaps. A larger pattern is scaled down and shaded by density
-    #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE - 1)))]
+    #[arg(long, value_name = "PIXELS", default_value = "1024", value_parser = clap::value_parser!(u32).range(1..i64::from(Picture::LONGEST_SIDE)))]
     max_size: u32,
 
     /// Draw lines between the cells, faint, or in a colour as in --grid=red
-    #[arg(long, value_name = "COLOUR", require_equals = true, value_parser = parse_colour)]
-    grid: Option<Option<Rgb>>,
+    #[arg(long, value_name = "COLOUR", require_equals = true)]
+    grid: Option<Option<Colour>>,
 
     /// The colour of live cells, as in CSS: black, '#ffcc00' or 'rgb(0 80 160)'
-    #[arg(long, value_name = "COLOUR", default_value = "white", value_parser = parse_colour)]
-    alive: Rgb,
+    #[arg(long, value_name = "COLOUR", default_value = "white")]
+    alive: Colour,
 
     /// The colour of dead cells
-    #[arg(long, value_name = "COLOUR", default_value = "#0055aa", value_parser = parse_colour)]
-    dead: Rgb,
+    #[arg(long, value_name = "COLOUR", default_value = "#0055aa")]
+    dead: Colour,
 
     /// The milliseconds that a GIF shows each frame
     #[arg(long, value_name = "MS", default_value = "100", value_parser = clap::value_parser!(u32).range(20..=600_000))]
@@ -88,35 +84,28 @@ pub struct Render {
     input: Input,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Kind {
-    Png,
-    Svg,
-    Gif,
+#[derive(Clone)]
+enum Generations {
+    One(Count),
+    Range(Count, Count),
 }
 
-impl Kind {
-    fn extension(self) -> &'static str {
-        match self {
-            Self::Png => "png",
-            Self::Svg => "svg",
-            Self::Gif => "gif",
-        }
-    }
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(["png", "svg", "gif"])
+        .try_map(|name| Format::from_extension(&name).ok_or("it is no picture's format"))
 }
 
-fn parse_range(text: &str) -> Result<(Count, Option<Count>), String> {
+fn parse_range(text: &str) -> Result<Generations, String> {
     let count = |text: &str| text.parse::<Count>().map_err(|error| error.to_string());
-    let Some((first, last)) = text.split_once("..") else { return Ok((count(text)?, None)) };
-    let (first, last) = (
-        if first.is_empty() { 0.into() } else { count(first)? },
-        count(last.trim_start_matches('='))?,
-    );
-    if first <= last {
-        Ok((first, Some(last)))
-    } else {
-        Err("the range ends before it starts".into())
+    let Some((first, last)) = text.split_once("..") else {
+        return count(text).map(Generations::One);
+    };
+    let first = if first.is_empty() { 0.into() } else { count(first)? };
+    let last = count(last.trim_start_matches('='))?;
+    if first > last {
+        return Err("the range ends before it starts".into());
     }
+    Ok(Generations::Range(first, last))
 }
 
 fn parse_stride(text: &str) -> Result<Count, String> {
@@ -133,34 +122,34 @@ fn parse_window(text: &str) -> Result<Bounds, &'static str> {
     read().ok_or("expected the top-left cell and a size, such as -10,-5,40x30")
 }
 
-fn parse_colour(text: &str) -> Result<Rgb, &'static str> {
-    match csscolorparser::parse(text).map(|colour| colour.to_rgba8()) {
-        Ok([red, green, blue, u8::MAX]) => Ok([red, green, blue]),
-        _ => Err("expected an opaque colour such as navy or #ffcc00"),
-    }
-}
-
-fn too_large(message: String, remedy: &str) -> Failure {
-    Failure::new(Cause::Failed, message).help(remedy)
-}
-
-/// One picture being made.
-struct Job {
-    options: Render,
-    kind: Kind,
-    settings: Settings,
-    watcher: Watcher,
-}
-
 impl Render {
+    fn picture(&self, format: Format) -> Picture {
+        let mut picture = Picture::new(format)
+            .with_plot(self.plot)
+            .with_max_size(self.max_size)
+            .with_grid(self.grid.is_some())
+            .with_alive_colour(self.alive)
+            .with_dead_colour(self.dead)
+            .with_delay(self.delay);
+        picture = self.every.clone().into_iter().fold(picture, Picture::with_stride);
+        picture = self.window.clone().into_iter().fold(picture, Picture::with_window);
+        picture = self.cell_size.into_iter().fold(picture, Picture::with_cell_size);
+        picture = self.grid.flatten().into_iter().fold(picture, Picture::with_line_colour);
+        match self.generations.clone() {
+            Generations::One(length) if self.plot && !length.is_zero() => picture.with_last(length),
+            Generations::One(first) => picture.with_first(first),
+            Generations::Range(first, last) => picture.with_first(first).with_last(last),
+        }
+    }
+
     pub fn run(self) -> Outcome {
-        let by_name = || Kind::from_str(self.output.extension()?.to_str()?, true).ok();
-        let kind = self.to.or_else(by_name).ok_or_else(|| {
+        let by_name = || Format::from_extension(self.output.extension()?.to_str()?);
+        let format = self.to.or_else(by_name).ok_or_else(|| {
             Failure::usage("the output's name does not end in .png, .svg or .gif")
                 .help("--to names the format")
         })?;
-        if kind != Kind::Svg && Destination::of(&self.output).is_ok_and(|found| found.is_terminal())
-        {
+        let is_terminal = Destination::of(&self.output).is_ok_and(|found| found.is_terminal());
+        if format != Format::Svg && is_terminal {
             return Err(Failure::usage(
                 "a terminal cannot show a PNG or GIF; name a file or use a pipe",
             ));
@@ -169,16 +158,20 @@ impl Render {
         self.input.check_distinct(&self.output)?;
         let document = self.input.load()?.document;
         write::check(&self.output)?;
-        let (path, watcher) = (self.output.clone(), Watcher::new(&1.into(), self.quiet));
-        let mut job = Job { kind, settings, watcher, options: self };
-        let frames = job.frames(document)?;
-        let summary = write_or_rescue(&path, kind.extension(), |out| {
-            if job.options.plot { job.plot(&frames, out) } else { job.cells(&frames, out) }
+
+        let mut watcher = Watcher::new(&1.into(), self.quiet);
+        let mut planning = |share| watcher.update(share, || "planning".into());
+        let drawing = self.picture(format).prepare(document, &settings, &mut planning);
+        watcher.hide();
+        let drawing = drawing?;
+        drawing.warnings().iter().for_each(|warning| report::warning(warning.message()));
+        let written = write_or_rescue(&self.output, format.extension(), |out| {
+            Ok(drawing.write(out, &mut |share| watcher.update(share, || "drawing".into()))?)
         });
-        job.watcher.finish();
-        let summary = summary?;
-        if !job.options.quiet {
-            report::note(&summary);
+        watcher.finish();
+        written?;
+        if !self.quiet {
+            report::note(&drawing.to_string());
         }
         Ok(())
     }

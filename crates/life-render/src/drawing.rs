@@ -1,0 +1,129 @@
+//! A picture that is laid out, and writes itself.
+
+use std::fmt;
+use std::io::Write;
+use std::ops::ControlFlow;
+
+use embedded_graphics::prelude::Size;
+use life_core::report::brief;
+use life_core::{Document, Settings, Warning, WarningKind};
+
+use crate::canvas::Canvas;
+use crate::canvas::raster::{Animation, Raster};
+use crate::canvas::svg::Svg;
+use crate::cells::LEAST_RULED_CELL;
+use crate::error::{Error, Result};
+use crate::frames::Frames;
+use crate::layout::Layout;
+use crate::picture::{Format, Picture};
+use crate::plot::{self, Plot};
+use crate::{Watch, plan};
+
+/// One pattern's [`Picture`], ready to be written. `Display` says in a line what it holds.
+#[derive(Debug)]
+pub struct Drawing {
+    picture: Picture,
+    frames: Frames,
+    content: Content,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Debug)]
+enum Content {
+    Cells(Layout),
+    Plot(Plot),
+}
+
+impl Drawing {
+    pub(crate) fn new(
+        picture: &Picture,
+        document: Document,
+        settings: &Settings,
+        watch: Watch<'_>,
+    ) -> Result<Self> {
+        let frames = plan::frames(picture, document, settings, watch)?;
+        let content = match picture.is_plot {
+            true => Content::Plot(Plot::new(&frames, watch)?),
+            false => Content::Cells(Layout::new(picture, &frames, watch)?),
+        };
+        let mut warnings = Vec::new();
+        if matches!(&content, Content::Cells(layout) if picture.has_grid && !layout.view.has_grid) {
+            let message =
+                format!("there are no grid lines, since a cell is under {LEAST_RULED_CELL} pixels");
+            warnings.push(Warning::new(WarningKind::Lost, message));
+        }
+        Ok(Self { picture: picture.clone(), frames, content, warnings })
+    }
+
+    /// The choices that could not be followed.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Writes the file. The frames are computed on the way, one at a time, and `watch` is as in
+    /// [`Picture::prepare`].
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        watch: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> std::result::Result<(), Error> {
+        match &self.content {
+            Content::Cells(layout) if self.picture.format == Format::Gif => {
+                let mut gif = Animation::new(layout.size, &self.picture.palette, out)?;
+                self.frames.each(watch, |frame| {
+                    let mut raster = Raster::new(layout.size)?;
+                    layout.draw(&mut raster, &frame)?;
+                    Ok(gif.add(raster, self.picture.delay)?)
+                })?;
+                Ok(gif.finish()?)
+            }
+            Content::Cells(layout) => self.write_still(layout.size, out, |canvas| {
+                self.frames.each(watch, |frame| layout.draw(canvas, &frame))
+            }),
+            Content::Plot(plot) => self.write_still(plot::SIZE, out, |canvas| {
+                plot.draw(canvas, self.frames.start.name());
+                Ok(())
+            }),
+        }
+    }
+
+    fn write_still(
+        &self,
+        size: Size,
+        out: &mut dyn Write,
+        draw: impl FnOnce(&mut dyn Canvas) -> Result,
+    ) -> Result {
+        let palette = &self.picture.palette;
+        if self.picture.format == Format::Svg {
+            let mut svg = Svg::new(size, *palette);
+            draw(&mut svg)?;
+            return svg.write(&self.frames.start, out);
+        }
+        let mut raster = Raster::new(size)?;
+        draw(&mut raster)?;
+        if self.picture.format == Format::Png {
+            return Ok(raster.write_png(palette, out)?);
+        }
+        let mut gif = Animation::new(size, palette, out)?;
+        gif.add(raster, 0)?;
+        Ok(gif.finish()?)
+    }
+}
+
+impl fmt::Display for Drawing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = self.frames.count;
+        let Content::Cells(Layout { view, size, .. }) = &self.content else {
+            return write!(f, "{count} populations, in steps of {}", brief(&self.frames.stride));
+        };
+        let plural = if count == 1 { "" } else { "s" };
+        write!(f, "{}x{} pixels, {count} frame{plural}", size.width, size.height)?;
+        let [x, y] = [view.window.x(), view.window.y()].map(brief);
+        let [width, height] = [view.window.width(), view.window.height()].map(brief);
+        write!(f, ", window {x},{y},{width}x{height}")?;
+        if view.cells_per_dot != 1 {
+            write!(f, ", {} cells to a pixel's side", brief(&view.cells_per_dot))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! The generations that a picture shows.
+
+use life_core::{Bounds, Coord, Count, Document, ErrorKind, Pattern, Settings};
+
+use crate::Watch;
+use crate::error::Result;
+
+/// Evenly spaced generations, from a document's own on.
+#[derive(Debug)]
+pub struct Frames {
+    pub start: Document,
+    pub settings: Settings,
+    pub count: u64,
+    pub stride: Count,
+    /// How far the view moves over all the frames, so that it follows a spaceship.
+    pub travel: (i64, i64),
+}
+
+/// One of them.
+pub struct Frame {
+    pub number: u64,
+    pub generation: Count,
+    pub pattern: Pattern,
+    pub moved_x: Movement,
+    pub moved_y: Movement,
+}
+
+/// How far the view has moved along one axis.
+#[derive(Clone, Copy)]
+pub struct Movement {
+    pub cells: i64,
+    /// The share of one more cell, from 0 to 1.
+    pub fraction: f64,
+}
+
+pub fn cancelled() -> life_core::Error {
+    life_core::Error::new(ErrorKind::Cancelled, "the picture was cancelled")
+}
+
+impl Frames {
+    fn movement(&self, travel: i64, frame: u64) -> Movement {
+        let (moved, count) = (travel * frame as i64, self.count as i64);
+        let fraction = moved.rem_euclid(count) as f64 / count as f64;
+        Movement { cells: moved.div_euclid(count), fraction }
+    }
+
+    /// Runs the pattern through all the frames.
+    pub fn each(&self, watch: Watch<'_>, mut visit: impl FnMut(Frame) -> Result) -> Result {
+        let mut universe = life_core::start_with(&self.start, &self.settings)?;
+        for number in 0..self.count {
+            let share = number as f64 / self.count as f64;
+            watch(share).continue_value().ok_or_else(cancelled)?;
+            if number > 0 {
+                universe.advance_with(&self.stride, &mut |_| watch(share))?;
+            }
+            visit(Frame {
+                number,
+                generation: universe.generation(),
+                pattern: universe.try_pattern()?,
+                moved_x: self.movement(self.travel.0, number),
+                moved_y: self.movement(self.travel.1, number),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// All that lives in any frame, as the moving view sees it, with a margin.
+    pub fn bounds(&self, watch: Watch<'_>) -> Result<Bounds> {
+        let mut all: Option<Bounds> = None;
+        self.each(watch, |frame| {
+            let (dx, dy) = (Coord::from(-frame.moved_x.cells), Coord::from(-frame.moved_y.cells));
+            let cells = frame.pattern.bounds().map(|bounds| bounds.translated(&dx, &dy));
+            all = all.take().into_iter().chain(cells).reduce(|a, b| a.union(&b));
+            Ok(())
+        })?;
+        // A moving view is up to a cell further on.
+        let margin = if self.travel == (0, 0) { 1 } else { 2 };
+        Ok(all.or(Bounds::new(0, 0, 1, 1)).expect("1x1 is a size").padded(&margin.into()))
+    }
+}

@@ -1,0 +1,231 @@
+//! The choices that make a picture.
+
+use std::ops::ControlFlow;
+
+use life_core::{Bounds, Count, Document, ErrorKind, Settings};
+
+use crate::colour::{Colour, Palette};
+use crate::drawing::Drawing;
+use crate::error::Error;
+
+/// A picture's file format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// Pixels. Several generations lie side by side.
+    Png,
+    /// Shapes, with the pattern's name and comments. Several generations lie side by side.
+    Svg,
+    /// An animation that loops for ever.
+    Gif,
+}
+
+impl Format {
+    /// The format that a file's extension stands for, in either case and without its dot.
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        let all = [Self::Png, Self::Svg, Self::Gif];
+        all.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+    }
+
+    /// The usual extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Svg => "svg",
+            Self::Gif => "gif",
+        }
+    }
+}
+
+/// What to show of a pattern, and how. Generations count from the document's own.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub(crate) format: Format,
+    pub(crate) first: Count,
+    pub(crate) last: Option<Count>,
+    pub(crate) stride: Option<Count>,
+    pub(crate) is_plot: bool,
+    pub(crate) window: Option<Bounds>,
+    pub(crate) cell_size: Option<u32>,
+    pub(crate) max_size: u32,
+    pub(crate) has_grid: bool,
+    pub(crate) palette: Palette,
+    pub(crate) delay: u32,
+}
+
+impl Picture {
+    /// No picture has a longer side, in pixels.
+    pub const LONGEST_SIDE: u32 = 16_384;
+
+    /// The cells in white on blue, within 1024 pixels a side.
+    ///
+    /// A GIF is one loop of an oscillator or spaceship, or else 100 frames. The other formats show
+    /// one generation.
+    pub fn new(format: Format) -> Self {
+        let (dead, alive) = (Colour::rgb(0x00, 0x55, 0xaa), Colour::rgb(0xff, 0xff, 0xff));
+        Self {
+            format,
+            first: 0.into(),
+            last: None,
+            stride: None,
+            is_plot: false,
+            window: None,
+            cell_size: None,
+            max_size: 1024,
+            has_grid: false,
+            palette: Palette { dead, alive, line: None },
+            delay: 100,
+        }
+    }
+
+    /// Starts this many generations on.
+    #[must_use]
+    pub fn with_first(self, generations: impl Into<Count>) -> Self {
+        Self { first: generations.into(), ..self }
+    }
+
+    /// Shows the generations up to this one, which is included.
+    #[must_use]
+    pub fn with_last(self, generations: impl Into<Count>) -> Self {
+        Self { last: Some(generations.into()), ..self }
+    }
+
+    /// Sets the generations from one frame to the next. The default is 1, or more in a long plot.
+    #[must_use]
+    pub fn with_stride(self, generations: impl Into<Count>) -> Self {
+        Self { stride: Some(generations.into()), ..self }
+    }
+
+    /// Plots the population in place of the cells, at 800×450 pixels. Without a last generation,
+    /// the plot ends a little after the pattern has settled.
+    #[must_use]
+    pub fn with_plot(self, is_plot: bool) -> Self {
+        Self { is_plot, ..self }
+    }
+
+    /// Shows these cells. The default is a bounded board, or else all that lives in any frame.
+    #[must_use]
+    pub fn with_window(self, window: Bounds) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Sets a cell's side in pixels. The default is what fits the maximum size, up to 16.
+    #[must_use]
+    pub fn with_cell_size(self, pixels: u32) -> Self {
+        Self { cell_size: Some(pixels), ..self }
+    }
+
+    /// Sets the longest side in pixels, without captions and gaps. A cell size overrides it.
+    #[must_use]
+    pub fn with_max_size(self, pixels: u32) -> Self {
+        Self { max_size: pixels, ..self }
+    }
+
+    /// Draws lines between the cells, if they are at least 3 pixels wide.
+    #[must_use]
+    pub fn with_grid(self, has_grid: bool) -> Self {
+        Self { has_grid, ..self }
+    }
+
+    /// Sets the colour of live cells, and of text.
+    #[must_use]
+    pub fn with_alive_colour(self, alive: Colour) -> Self {
+        Self { palette: Palette { alive, ..self.palette }, ..self }
+    }
+
+    /// Sets the colour of dead cells.
+    #[must_use]
+    pub fn with_dead_colour(self, dead: Colour) -> Self {
+        Self { palette: Palette { dead, ..self.palette }, ..self }
+    }
+
+    /// Sets the colour of lines. The default is a faint shade of the live cells'.
+    #[must_use]
+    pub fn with_line_colour(self, line: Colour) -> Self {
+        Self { palette: Palette { line: Some(line), ..self.palette }, ..self }
+    }
+
+    /// Sets the milliseconds that a GIF shows each frame, from 20 to 600,000. The default is 100.
+    #[must_use]
+    pub fn with_delay(self, milliseconds: u32) -> Self {
+        Self { delay: milliseconds, ..self }
+    }
+
+    /// The picture of a document, as the bytes of its file.
+    pub fn to_bytes(&self, document: &Document) -> Result<Vec<u8>, Error> {
+        let (mut bytes, watch) = (Vec::new(), &mut |_| ControlFlow::Continue(()));
+        self.prepare(document.clone(), &Settings::new(), watch)?.write(&mut bytes, watch)?;
+        Ok(bytes)
+    }
+
+    /// Runs the pattern to find out what the picture holds, and fails for whatever is wrong with
+    /// the choices.
+    ///
+    /// `watch` is called now and then with the share of the present pass over the generations that
+    /// is done, from 0 to 1, and may cancel.
+    pub fn prepare(
+        &self,
+        document: Document,
+        settings: &Settings,
+        watch: &mut dyn FnMut(f64) -> ControlFlow<()>,
+    ) -> Result<Drawing, Error> {
+        self.check().map_err(|message| life_core::Error::new(ErrorKind::Invalid, message))?;
+        Drawing::new(self, document, settings, watch)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        // A grid has one line more than it has cells.
+        let sizes = 1..Self::LONGEST_SIDE;
+        if !self.cell_size.iter().chain([&self.max_size]).all(|size| sizes.contains(size)) {
+            return Err(format!("a size is 1 to {} pixels", sizes.end - 1));
+        }
+        if self.last.as_ref().is_some_and(|last| *last < self.first) {
+            return Err("the last generation lies before the first".into());
+        }
+        if self.stride.as_ref().is_some_and(Count::is_zero) {
+            return Err("the stride is at least 1".into());
+        }
+        // Browsers show a shorter delay as a long one.
+        if !(20..=600_000).contains(&self.delay) {
+            return Err("the delay is 20 to 600000 milliseconds".into());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn glider() -> Document {
+        life_core::builtin::find("glider").unwrap().document()
+    }
+
+    #[test]
+    fn a_choice_out_of_its_range_is_an_error() {
+        let picture = || Picture::new(Format::Gif);
+        for wrong in [
+            picture().with_cell_size(0),
+            picture().with_max_size(0),
+            picture().with_max_size(Picture::LONGEST_SIDE),
+            picture().with_stride(0),
+            picture().with_first(5).with_last(4),
+            picture().with_delay(0),
+        ] {
+            let error = wrong.to_bytes(&glider()).unwrap_err();
+            assert!(matches!(error, Error::Life(error) if error.kind() == ErrorKind::Invalid));
+        }
+    }
+
+    #[test]
+    fn a_drawing_can_be_cancelled_and_written_again() {
+        let (picture, go_on) = (Picture::new(Format::Svg), &mut |_| ControlFlow::Continue(()));
+        let drawing = picture.prepare(glider(), &Settings::new(), go_on).unwrap();
+        assert_eq!(drawing.to_string(), "80x80 pixels, 1 frame, window -1,-1,5x5");
+        let stopped = drawing.write(&mut Vec::new(), &mut |_| ControlFlow::Break(()));
+        assert!(matches!(stopped, Err(Error::Life(error)) if error.kind() == ErrorKind::Cancelled));
+        let mut bytes = Vec::new();
+        drawing.write(&mut bytes, go_on).unwrap();
+        assert_eq!(bytes, picture.to_bytes(&glider()).unwrap());
+    }
+}

@@ -1,0 +1,110 @@
+//! Chooses the generations that a picture shows, where the user has not.
+
+use life_core::analysis::{Identity, Limits, identify_with};
+use life_core::{Count, Document, ErrorKind, Settings};
+
+use crate::Watch;
+use crate::error::{Error, Result};
+use crate::frames::Frames;
+use crate::picture::{Format, Picture};
+
+pub const MOST_FRAMES: u64 = 10_000;
+/// A GIF of a pattern that has no loop has this many frames.
+const DEFAULT_FRAMES: u64 = 100;
+/// A longer loop is not looked for. Finding one may take ten of its periods.
+const LONGEST_LOOP: u64 = 2000;
+const LOOP_SEARCH: u64 = 10 * LONGEST_LOOP;
+/// A plot covers this many generations, unless the pattern settles within the second number.
+const DEFAULT_PLOT: u64 = 1000;
+const SETTLING_SEARCH: u64 = 200_000;
+/// A plot goes on past the pattern's end by a tenth, and by this many generations.
+const PLOT_TAIL: u64 = 30;
+/// The most samples that are taken for a plot of over [`MOST_FRAMES`] generations.
+const LONG_PLOT_SAMPLES: u64 = 2048;
+/// So that a search stays within about a second: the most cells times generations on a bounded
+/// board, and the largest population on the plane.
+const SEARCH_CELLS: u64 = 50_000_000_000;
+const SEARCH_POPULATION: u64 = 100_000;
+
+pub fn frames(
+    picture: &Picture,
+    mut start: Document,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result<Frames> {
+    advance(&mut start, &picture.first, settings, watch)?;
+    let stride = picture.stride.clone().unwrap_or(1.into());
+    let mut frames = Frames { start, settings: settings.clone(), count: 1, stride, travel: (0, 0) };
+    let span = match &picture.last {
+        Some(last) => last.checked_sub(&picture.first).unwrap_or_default(),
+        None if picture.is_plot => {
+            let found = identity(&frames, SETTLING_SEARCH, watch)?;
+            let lifespan = found.and_then(|found| found.lifespan()?.to_u64());
+            lifespan.map_or(DEFAULT_PLOT, |lifespan| lifespan + lifespan / 10 + PLOT_TAIL).into()
+        }
+        None if picture.format == Format::Gif => return one_loop(frames, watch),
+        None => return Ok(frames),
+    };
+    if picture.is_plot && picture.stride.is_none() {
+        frames.stride = plot_stride(&span);
+    }
+    let steps = span.checked_div(&frames.stride).and_then(|steps| steps.to_u64());
+    frames.count = steps.filter(|&steps| steps <= MOST_FRAMES).ok_or(Error::TooManyFrames)? + 1;
+    Ok(frames)
+}
+
+fn advance(
+    document: &mut Document,
+    generations: &Count,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result {
+    if generations.is_zero() {
+        return Ok(());
+    }
+    let (mut universe, total) =
+        (life_core::start_taking(document, settings)?, generations.to_f64());
+    universe.advance_with(generations, &mut |progress| watch(progress.done().to_f64() / total))?;
+    document.set_generation(universe.generation());
+    Ok(document.set_pattern(universe.into_pattern())?)
+}
+
+/// A power of two, in which HashLife is quickest.
+fn plot_stride(span: &Count) -> Count {
+    let most = if *span <= MOST_FRAMES { MOST_FRAMES } else { LONG_PLOT_SAMPLES };
+    let mut stride = Count::from(1);
+    while span.checked_div(&stride).is_some_and(|steps| steps > most) {
+        stride = &stride + &stride;
+    }
+    stride
+}
+
+/// What the first frame becomes, if that can be found out quickly.
+fn identity(frames: &Frames, generations: u64, watch: Watch<'_>) -> Result<Option<Identity>> {
+    let (width, height) = frames.start.board().size().unwrap_or_default();
+    let affordable = SEARCH_CELLS / (u64::from(width) * u64::from(height) + 1);
+    let limits = Limits::new()
+        .with_generations(generations.min(affordable))
+        .with_population(SEARCH_POPULATION);
+    match identify_with(&frames.start, limits, &frames.settings, &mut |_| watch(0.0)) {
+        Err(error) if error.kind() == ErrorKind::Cancelled => Err(error.into()),
+        found => Ok(found.ok()),
+    }
+}
+
+/// As many frames as bring an oscillator or a spaceship back, so that the animation has no seam.
+fn one_loop(frames: Frames, watch: Watch<'_>) -> Result<Frames> {
+    let found = identity(&frames, LOOP_SEARCH, watch)?;
+    let found = found.filter(|found| found.lifespan().is_some_and(|lifespan| lifespan.is_zero()));
+    let period = found.as_ref().and_then(|found| found.period()?.to_u64());
+    let period = period.filter(|&period| period <= LONGEST_LOOP);
+    let stride = frames.stride.to_u64().filter(|&stride| stride <= u32::MAX.into());
+    let (Some(period), Some(stride)) = (period, stride) else {
+        return Ok(Frames { count: DEFAULT_FRAMES, ..frames });
+    };
+    let count = (1..period).find(|count| (count * stride).is_multiple_of(period)).unwrap_or(period);
+    let periods = (count * stride / period) as i64;
+    let (dx, dy) = found.and_then(|found| found.displacement()).unwrap_or_default();
+    let travel = (dx.to_i64().unwrap_or(0) * periods, dy.to_i64().unwrap_or(0) * periods);
+    Ok(Frames { count, travel, ..frames })
+}
