@@ -20,8 +20,13 @@
 //!
 //! # Firmware
 //!
-//! Set `default-features = false`, and provide a global allocator. A [`Grid`] and a [`DenseStepper`]
-//! on one thread allocate when they are made, and never again.
+//! Set `default-features = false`. No atomics are needed.
+//!
+//! With no heap, name [`NoHeap`] as the global allocator, and step your own frame buffer with a
+//! [`BitmapStepper`]. The repository's `firmware/` folder has a whole image for a Cortex-M0.
+//!
+//! With a heap, all of the crate works. A [`Grid`] and a [`DenseStepper`] on one thread allocate when
+//! they are made, and never again.
 //!
 //! ```
 //! use life_core::{Board, DenseStepper, Grid, Rule, Stepper};
@@ -49,6 +54,7 @@
 //! | `parallel` | yes | Threads on large bounded boards and in soup searches |
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by a solver in pure Rust |
 //! | `cadical` | no | That search by CaDiCaL, which is stronger on hard problems and needs a C++ compiler |
+//! | `embedded-graphics` | no | A [`Grid`] as an image that any of that crate's displays can draw |
 //! | `serde` | no | `Serialize` for a [`Report`](report::Report) |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -76,8 +82,8 @@ mod support;
 pub use document::Document;
 pub use engine::history::History;
 pub use engine::{
-    DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe, start,
-    start_taking, start_with,
+    BitmapStepper, DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe,
+    start, start_taking, start_with,
 };
 pub use geometry::board::Board;
 pub use geometry::bounds::Bounds;
@@ -86,6 +92,7 @@ pub use grid::Grid;
 pub use kernel::VectorPath;
 #[cfg(feature = "std")]
 pub use kernel::heap::Heap;
+pub use kernel::no_heap::NoHeap;
 pub use pattern::{Overview, Pattern};
 pub use rule::Rule;
 pub use support::error::{Error, ErrorKind, Warning, WarningKind};

@@ -1,15 +1,7 @@
-//! Steps a 128×64 torus and draws it into a one-bit frame buffer, as firmware would.
+//! Steps a 128×64 torus in its one-bit frame buffer, as firmware would, and prints some frames.
 
 mod firmware;
 
 fn main() -> Result<(), life_core::Error> {
-    let (mut life, mut frame) = (firmware::Life::new(1)?, [0; _]);
-    for _ in 0..500 {
-        life.draw_next(&mut frame)?;
-    }
-    for row in frame.chunks(firmware::WIDTH as usize / 8) {
-        let bits: String = row.iter().map(|byte| format!("{byte:08b}")).collect();
-        println!("{}", bits.replace('0', ".").replace('1', "#"));
-    }
-    Ok(())
+    firmware::run(|line| print!("{}", String::from_utf8_lossy(line)))
 }

@@ -1,5 +1,6 @@
 //! The engines, and the choice among them. They know nothing of file formats.
 
+mod bitmap;
 mod bounded;
 mod cycle;
 mod dense;
@@ -17,6 +18,7 @@ mod universe;
 
 use alloc::boxed::Box;
 
+pub use self::bitmap::BitmapStepper;
 use self::bounded::Bounded;
 pub use self::dense::DenseStepper;
 use self::plane::Plane;

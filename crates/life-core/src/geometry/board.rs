@@ -5,7 +5,7 @@ use core::{fmt, str::FromStr};
 use alloc::{format, string::String};
 
 use crate::geometry::bounds::Bounds;
-use crate::support::error::{Error, Quoted, Result, error};
+use crate::support::error::{Error, ErrorKind, Quoted, Result, error};
 
 const MAX_SIDE: u32 = 2_000_000_000;
 
@@ -70,7 +70,7 @@ impl Board {
 
     fn sized(width: u32, height: u32, edges: Edges) -> Result<Self> {
         if width == 0 || height == 0 {
-            return Err(error!(Invalid, "a board is at least 1x1"));
+            return Err(Error::fixed(ErrorKind::Invalid, "a board is at least 1x1"));
         }
         Surface::new(width.into(), height.into(), edges).map(Self::from)
     }
@@ -288,10 +288,11 @@ impl fmt::Display for Surface {
 impl Surface {
     pub fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
         if width == 0 || height == 0 {
-            return Err(error!(Malformed, "a board is at least 1x1"));
+            return Err(Error::fixed(ErrorKind::Malformed, "a board is at least 1x1"));
         }
         if width.max(height) > MAX_SIDE.into() {
-            return Err(error!(TooLarge, "a board's side is at most {MAX_SIDE} cells"));
+            let message = "a board's side is at most 2000000000 cells";
+            return Err(Error::fixed(ErrorKind::TooLarge, message));
         }
         Ok(Self { width: width as u32, height: height as u32, edges })
     }
@@ -299,6 +300,14 @@ impl Surface {
     /// Where the top-left cell lies on the plane.
     pub fn origin(self) -> (i64, i64) {
         (-i64::from(self.width / 2), -i64::from(self.height / 2))
+    }
+
+    /// Fails unless the bitmap has this board's rows, each padded to whole bytes.
+    #[inline]
+    pub fn check_bitmap(self, bitmap: &[u8]) -> Result<()> {
+        let bytes = (self.width.div_ceil(8) as usize).checked_mul(self.height as usize);
+        let other_size = || Error::fixed(ErrorKind::DoesNotFit, "the bitmap has another size");
+        (bytes == Some(bitmap.len())).then_some(()).ok_or_else(other_size)
     }
 
     pub fn area(self) -> u64 {

@@ -1,5 +1,8 @@
 //! A bounded board of cells, one bit each.
 
+#[cfg(feature = "embedded-graphics")]
+mod embedded;
+
 use core::fmt;
 
 use alloc::vec::Vec;
@@ -117,7 +120,7 @@ impl Grid {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let fraction = (density.clamp(0.0, 1.0) * (1u64 << 32) as f64) as u64;
         let start = if fraction >> 32 == 1 { !0 } else { 0 };
-        let last_word = bits::low(((self.width() - 1) % 64) + 1);
+        let last_word = self.last_word();
         for row in self.words.chunks_exact_mut(self.stride) {
             // Each binary digit of the density halves the chance, and a 1 then adds one half.
             row.fill_with(|| {
@@ -143,6 +146,27 @@ impl Grid {
             let cells = self.row(y).iter().flat_map(|word| word.reverse_bits().to_be_bytes());
             bytes.iter_mut().zip(cells).for_each(|(byte, cells)| *byte = cells);
         }
+    }
+
+    /// Replaces the cells with those of a frame buffer, laid out as for
+    /// [`read_bitmap`](Self::read_bitmap). The padding is ignored. Fails, and changes nothing, if the
+    /// bitmap has another size.
+    pub fn load_bitmap(&mut self, bitmap: &[u8]) -> Result<()> {
+        self.surface.check_bitmap(bitmap)?;
+        let (length, last_word) = (self.width().div_ceil(8) as usize, self.last_word());
+        for (row, bytes) in self.words.chunks_exact_mut(self.stride).zip(bitmap.chunks(length)) {
+            for (word, bytes) in row.iter_mut().zip(bytes.chunks(8)) {
+                *word =
+                    bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(byte.reverse_bits()));
+            }
+            row[self.stride - 1] &= last_word;
+        }
+        Ok(())
+    }
+
+    /// The bits of a row's last word that are cells.
+    fn last_word(&self) -> u64 {
+        bits::low(((self.width() - 1) % 64) + 1)
     }
 
     /// The corner and the cells of each 8×8 square that has any, in reading order, as in a tree.

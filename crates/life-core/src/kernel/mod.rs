@@ -16,11 +16,13 @@ pub(crate) mod hints;
 mod isotropic;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
+pub(crate) mod no_heap;
 mod path;
 mod portable;
 pub(crate) mod sweep;
 mod vector;
 pub(crate) mod window;
+pub(crate) mod word;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 

@@ -57,6 +57,32 @@ impl Rule {
         parse::parse(text).map(|parsed| (parsed.rule, parsed.board))
     }
 
+    /// The rule in which a cell is born with any of these numbers of live neighbours, and survives
+    /// with any of those. It is `None` if a number is above 8. Unlike parsing, this needs no heap.
+    ///
+    /// ```
+    /// use life_core::Rule;
+    ///
+    /// const HIGH_LIFE: Rule = Rule::from_counts(&[3, 6], &[2, 3]).unwrap();
+    /// assert_eq!(HIGH_LIFE.to_string(), "B36/S23");
+    /// assert_eq!(Rule::from_counts(&[3], &[9]), None);
+    /// ```
+    pub const fn from_counts(birth: &[u8], survival: &[u8]) -> Option<Self> {
+        const fn set_of(counts: &[u8]) -> Option<u16> {
+            let (mut set, mut rest) = (0, counts);
+            while let [count @ 0..=8, others @ ..] = rest {
+                (set, rest) = (set | 1 << *count, others);
+            }
+            if rest.is_empty() { Some(set) } else { None }
+        }
+        match (set_of(birth), set_of(survival)) {
+            (Some(birth), Some(survival)) => {
+                Some(Self::counting(MOORE, Counts { birth, survival }))
+            }
+            _ => None,
+        }
+    }
+
     const fn counting(neighbours: Neighbourhood, counts: Counts) -> Self {
         let mut table = [0; 8];
         let mut cells = 0;

@@ -1,6 +1,6 @@
 //! Errors and warnings.
 
-use alloc::string::String;
+use alloc::{borrow::Cow, string::String};
 use core::fmt;
 
 pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
@@ -34,7 +34,7 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     place: Place,
-    message: String,
+    message: Cow<'static, str>,
 }
 
 impl fmt::Display for Error {
@@ -57,7 +57,12 @@ impl fmt::Display for Place {
 impl Error {
     /// Makes an error, for use in your own stepper, decoder or encoder.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, place: Place::default(), message: message.into() }
+        Self { kind, place: Place::default(), message: Cow::Owned(message.into()) }
+    }
+
+    /// An error that needs no heap.
+    pub(crate) const fn fixed(kind: ErrorKind, message: &'static str) -> Self {
+        Self { kind, place: Place(None), message: Cow::Borrowed(message) }
     }
 
     /// Places the error in the input. Lines and columns count from 1.

@@ -1,11 +1,11 @@
 //! The library, through its public items. These tests are one program, which saves
 //! compiling and linking their helpers for each file.
 
-mod allocation;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod editor;
+mod firmware;
 mod history;
 mod identify;
 mod keys;

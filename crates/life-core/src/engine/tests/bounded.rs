@@ -87,6 +87,32 @@ proptest! {
     }
 
     #[test]
+    fn a_bitmap_steps_like_the_naive_stepper(
+        (width, height, wraps, seed) in (1..140u32, 1..12u32, any::<bool>(), any::<u64>()),
+        rule in rules(),
+        (first, count) in (0..2u64, 1..5u64),
+    ) {
+        let board = if wraps { Board::torus(width, height) } else { Board::bounded(width, height) }?;
+        // The padding and the spare memory start out with other cells in them.
+        let mut padded = Grid::new(width.next_multiple_of(8), height)?;
+        padded.randomize(0.4, seed);
+        let mut bitmap = alloc::vec![0; (padded.width() / 8 * height) as usize];
+        padded.read_bitmap(&mut bitmap);
+        let mut grid = Grid::for_board(board)?;
+        grid.load_bitmap(&bitmap)?;
+        prop_assert!(grid.live_cells().eq(padded.live_cells().filter(|&(x, _)| x < width)));
+
+        let mut stepper = BitmapStepper::new(board, rule)?;
+        stepper.set_odd_generation(first == 1);
+        for _ in 0..count {
+            stepper.step(&mut bitmap, &mut [0xB7; BitmapStepper::spare_bytes(140)])?;
+        }
+        let mut expected = bitmap.clone();
+        naive(&grid, &rule, first..first + count).read_bitmap(&mut expected);
+        prop_assert_eq!(bitmap, expected);
+    }
+
+    #[test]
     fn universes_take_edits_between_advances(
         grid in grids((1..70u32, 1..30u32)),
         rule in rules(),
