@@ -1,4 +1,4 @@
-/* Both boards have their flash and their RAM here. The micro:bit has only 256K and 16K of them. */
+/* The micro:bit has 16K of RAM. build.rs gives the image for the MPS2 board more. */
 MEMORY
 {
   FLASH : ORIGIN = 0x00000000, LENGTH = 4M

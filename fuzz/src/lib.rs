@@ -1,8 +1,11 @@
 //! What the fuzz targets check. Nothing may panic, and what is read must survive being written.
 
-use life_core::analysis::Tally;
-use life_core::format::{self, Decode, Format, KeyFile, ReadOptions};
-use life_core::{Board, Document, Engine, Rule, Settings};
+use life_core::analysis::{Tally, identify};
+use life_core::format::{self, Decode, Decoded, Format, KeyFile, ReadOptions};
+use life_core::{Board, Document, Engine, ErrorKind, Rule, Settings};
+
+/// A little under the format's limit, which a float cannot tell from its neighbours.
+const LONGEST_RLE_SIDE: f64 = 1e18;
 
 /// A short file can stand for more cells than a fuzzer has time to spell out.
 fn is_small(document: &Document, side: f64) -> bool {
@@ -11,9 +14,9 @@ fn is_small(document: &Document, side: f64) -> bool {
         && bounds.iter().flatten().all(|b| b.width().to_f64().max(b.height().to_f64()) <= side)
 }
 
-fn rewritten(document: &Document, format: Format) -> Option<Document> {
-    let text = format.to_text(document).ok()?;
-    Some(format::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{format}: {error}\n{text}")))
+fn rewritten(document: &Document, format: Format) -> Document {
+    let text = format.to_text(document).unwrap_or_else(|error| panic!("{format}: {error}"));
+    format::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{format}: {error}\n{text}"))
 }
 
 /// Reads bytes with one decoder, on their own board and on another.
@@ -22,9 +25,8 @@ pub fn read(decoder: &dyn Decode, bytes: &[u8]) {
         ReadOptions::new().with_board(Board::torus(40, 30).unwrap()).with_rule(Rule::LIFE);
     for options in [ReadOptions::new(), elsewhere] {
         match decoder.decode(bytes, &options) {
-            Ok(decoded) if is_small(&decoded.document, f64::INFINITY) => {
-                let again = rewritten(&decoded.document, Format::Rle);
-                assert!(again.is_none_or(|again| again == decoded.document));
+            Ok(Decoded { document, .. }) if is_small(&document, LONGEST_RLE_SIDE) => {
+                assert_eq!(rewritten(&document, Format::Rle), document);
             }
             Ok(_) => {}
             Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
@@ -67,22 +69,58 @@ pub fn round_trip(bytes: &[u8]) {
         return;
     };
     for format in [Format::Pat, Format::Rle, Format::Macrocell] {
-        assert!(rewritten(&document, format).is_none_or(|again| again == document), "{format}");
+        assert_eq!(rewritten(&document, format), document, "{format}");
     }
-    for format in [Format::Text, Format::Gibson, Format::Cells, Format::Life105, Format::Life106] {
-        let again = rewritten(&document, format).expect("a small pattern fits every format");
+    for format in [Format::Gibson, Format::Cells, Format::Life105, Format::Life106] {
+        let again = rewritten(&document, format);
         assert_eq!(again.pattern().population(), document.pattern().population(), "{format}");
-        assert!(format == Format::Text || again.comments().eq(document.comments()), "{format}");
+        assert!(again.comments().eq(document.comments()), "{format}");
     }
-    let engines = [Engine::Auto, Engine::Dense, Engine::Sparse, Engine::Tiled, Engine::HashLife];
-    let results = engines.into_iter().filter_map(|engine| {
-        let mut universe =
-            life_core::start_with(&document, &Settings::new().with_engine(engine)).ok()?;
-        universe.advance(u64::from(generations % 48)).unwrap();
-        Some(universe.pattern())
-    });
-    results.reduce(|first, other| {
-        assert_eq!(first, other);
-        first
-    });
+    for format in [Format::Text, Format::Matrix] {
+        let again = rewritten(&document, format);
+        assert_eq!(again.pattern().population(), document.pattern().population(), "{format}");
+    }
+
+    let after = |engine| {
+        let mut universe = life_core::start_with(&document, &Settings::new().with_engine(engine))?;
+        universe.advance(u64::from(generations % 48)).map(|()| universe.pattern())
+    };
+    let expected = after(Engine::Auto).expect("auto runs every small pattern");
+    let engines = match document.board().size() {
+        Some(_) => [Engine::Dense, Engine::Sparse],
+        None => [Engine::Tiled, Engine::HashLife],
+    };
+    for engine in engines {
+        match after(engine) {
+            Err(error) if engine == Engine::Sparse && flashes(document.rule()) => {
+                assert_eq!(error.kind(), ErrorKind::Unsupported);
+            }
+            outcome => assert_eq!(outcome.as_ref(), Ok(&expected), "{engine}"),
+        }
+    }
+}
+
+/// Whether the background is alive at every other generation, which `identify` refuses by name.
+fn flashes(rule: Rule) -> bool {
+    let mut empty = Document::default();
+    empty.set_rule(rule);
+    identify(&empty).is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    /// The checks themselves must hold on the files that a fuzzer starts from.
+    #[test]
+    fn the_seeds_pass() {
+        let data = "../crates/life-core/tests/data";
+        for folder in ["seeds".into(), format!("{data}/cases"), format!("{data}/inputs")] {
+            for entry in fs::read_dir(folder).unwrap() {
+                let bytes = fs::read(entry.unwrap().path()).unwrap();
+                super::round_trip(&[&[7], &bytes[..]].concat());
+                super::read(&life_core::format::Format::Rle, &bytes);
+            }
+        }
+    }
 }

@@ -246,11 +246,11 @@ fn every_spelling_of_a_rule() {
         ("B2/S013V", &["013/2v"]),
         ("B2/S34H", &["b2s34h"]),
         ("B3/S2-i34q", &["tlife", "B3/S2acekn34q"]),
-        ("B/S01234V", &["MAPDw8PDw", "MAPDw8PDw=="]),
+        ("B/S012345678", &["B/S01234V", "MAPDw8PDw", "MAPDw8PDw=="]),
     ] {
         let rule: Rule = canonical.parse().unwrap();
         assert!(spellings.iter().all(|text| text.parse() == Ok(rule)), "{spellings:?}");
-        assert!(rule.to_string() == canonical || canonical == "B/S01234V");
+        assert_eq!(rule.to_string(), canonical);
     }
     for text in [
         "",

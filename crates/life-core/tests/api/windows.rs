@@ -38,26 +38,30 @@ proptest! {
     }
 
     #[test]
-    fn an_overview_counts_every_cell(pattern in patterns(), margin in 0..70u64, most in 1..40u32) {
+    fn an_overview_counts_every_cell(pattern in patterns(), margin in 0..70u64, most in prop_oneof![2..8u32, 1..40u32]) {
         let area = pattern.bounds().or(Bounds::new(0, 0, 1, 1)).unwrap().padded(&margin.into());
         let picture = pattern.overview(&area, most, most).unwrap();
+        prop_assert!(picture.width() <= most && picture.height() <= most);
         let scale = picture.scale().to_f64();
-        let mut counts = vec![vec![0.0; picture.width() as usize]; picture.height() as usize];
-        for (x, y) in pattern.to_cells().unwrap() {
-            let dot = |at: i64, first: f64| ((at as f64 - first) / scale) as usize;
-            counts[dot(y, area.y().to_f64())][dot(x, area.x().to_f64())] += 1.0;
+        // How far from its place a cell may be counted.
+        let slack = if scale < 16.0 { 0.0 } else { scale / 2.0 };
+        let cells = pattern.to_cells().unwrap();
+        // The cells up to a corner between dots, which is moved south-east by `shift` unless it is the last.
+        let cells_before = |across: u32, down: u32, shift: f64| {
+            let edge = |dots, all| f64::from(dots) * scale + if dots < all { shift } else { 0.0 };
+            let right = area.x().to_f64() + edge(across, picture.width());
+            let bottom = area.y().to_f64() + edge(down, picture.height());
+            cells.iter().filter(|&&(x, y)| (x as f64) < right && (y as f64) < bottom).count() as f64
+        };
+        for (across, down) in (1..=picture.width()).flat_map(|x| (1..=picture.height()).map(move |y| (x, y))) {
+            let dots = (0..across).flat_map(|x| (0..down).map(move |y| (x, y)));
+            let densities: Vec<_> = dots.map(|(x, y)| f64::from(picture.density(x, y))).collect();
+            let counted = (densities.iter().sum::<f64>() * scale * scale).round();
+            prop_assert!(counted <= cells_before(across, down, slack), "{across}, {down} at {scale}");
+            // A dot at the edge may be handed more cells than it can hold.
+            let may_overflow = slack > 0.0 && densities.contains(&1.0);
+            prop_assert!(may_overflow || counted >= cells_before(across, down, -slack), "{across}, {down} at {scale}");
         }
-        let mut total = 0.0;
-        for (y, row) in (0..).zip(counts) {
-            for (x, count) in (0..).zip(row) {
-                let found = f64::from(picture.density(x, y)) * scale * scale;
-                prop_assert!(scale >= 16.0 || (found - count).abs() < 0.01);
-                total += found;
-            }
-        }
-        // A dot at the edge may be handed more than it can hold.
-        let population = pattern.population().to_f64();
-        prop_assert!(picture.width() <= most && total < population + 0.5 && (total > population - 0.5 || margin < scale as u64));
     }
 
     #[test]
