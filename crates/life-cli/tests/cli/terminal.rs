@@ -172,7 +172,7 @@ fn watch_and_soup_leave_each_other_s_records() {
     let (code, text) = start(&folder, "watch --out soup").end();
     assert!(code == 1 && text.contains("soup search"), "{text}");
     assert_eq!(start(&folder, "watch --out own --speed full --runs 1").end().0, 0);
-    folder.run("soup --seed a --count 2 --out own").fails(1, &["not from a soup search"]);
+    folder.run("soup --seed a --count 2 --out own").fails(1, &["not from `soup`"]);
 }
 
 #[test]
