@@ -55,7 +55,7 @@
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by a solver in pure Rust |
 //! | `cadical` | no | That search by CaDiCaL, which is stronger on hard problems and needs a C++ compiler |
 //! | `embedded-graphics` | no | A [`Grid`] as an image that any of that crate's displays can draw |
-//! | `serde` | no | `Serialize` for a [`Report`](report::Report) |
+//! | `serde` | no | `Serialize` and `Deserialize` for patterns, documents, rules, boards, bounds and numbers, each as a string; `Serialize` for a [`Report`](report::Report) |
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![warn(missing_debug_implementations)]
@@ -88,12 +88,13 @@ pub use engine::{
 pub use geometry::board::Board;
 pub use geometry::bounds::Bounds;
 pub use geometry::number::{Coord, Count};
+pub use geometry::orientation::Orientation;
 pub use grid::Grid;
 pub use kernel::VectorPath;
 #[cfg(feature = "std")]
 pub use kernel::heap::Heap;
 pub use kernel::no_heap::NoHeap;
-pub use pattern::{Overview, Pattern};
+pub use pattern::{Operation, Overview, Pattern};
 pub use rule::Rule;
 pub use support::error::{Error, ErrorKind, Warning, WarningKind};
 

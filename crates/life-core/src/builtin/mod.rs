@@ -5,11 +5,14 @@
 //! assert_eq!(acorn.pattern().population(), 7);
 //! ```
 
+use core::str::FromStr;
+
 use alloc::{format, string::String};
 
 use crate::document::Document;
 use crate::format::{self, KeyFile};
-use crate::support::error::{Quoted, Result, error};
+use crate::pattern::Pattern;
+use crate::support::error::{Error, Quoted, Result, error};
 
 /// A well-known pattern.
 #[derive(Clone, Copy, Debug)]
@@ -67,13 +70,14 @@ pub fn find(name: &str) -> Option<Builtin> {
     all().find(|pattern| [pattern.name, pattern.title].map(plain).contains(&plain(name)))
 }
 
-/// The pattern file that a word stands for: RLE for `@name`, and an apgcode as it is. `None` means
-/// that it is neither, and may be a file's name. Fails for an `@name` that is not built in.
+/// The pattern file that a word stands for: RLE for `@name`, and an apgcode or RLE as it is.
+/// `None` means that it is none of these, and may be a file's name. Fails for an `@name` that is
+/// not built in.
 ///
 /// ```
 /// use life_core::{builtin, format};
 ///
-/// for word in ["@glider", "xq4_153"] {
+/// for word in ["@glider", "xq4_153", "bo$2bo$3o!"] {
 ///     let text = builtin::resolve(word)?.unwrap();
 ///     assert_eq!(format::parse(text.as_bytes())?.pattern().population(), 5);
 /// }
@@ -85,10 +89,45 @@ pub fn resolve(word: &str) -> Result<Option<String>> {
         let unknown = || error!(Invalid, "there is no built-in pattern {}", Quoted(word));
         return find(name).map(|pattern| Some(pattern.rle())).ok_or_else(unknown);
     }
+    // In a file, this alone would be an empty comment.
+    if word == "!" {
+        return Ok(Some("x = 0, y = 0\n!".into()));
+    }
     let is_apgcode = matches!(word.as_bytes(), [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..])
         && word.contains('_')
         && !word.contains(['.', '/']);
-    Ok(is_apgcode.then(|| word.into()))
+    Ok((is_apgcode || is_rle(word)).then(|| word.into()))
+}
+
+/// Whether text starts as RLE with a header or a comment does, or has only runs up to a `!`.
+fn is_rle(text: &str) -> bool {
+    let text = text.trim();
+    let is_run = |c: char| c.is_ascii_digit() || c.is_whitespace() || "bo$".contains(c);
+    let has_header = text.strip_prefix('x').is_some_and(|rest| rest.trim_start().starts_with('='));
+    let has_comments = text.starts_with('#') && text.contains('\n');
+    let runs = text.strip_suffix('!').or(text.contains('$').then_some(text));
+    has_header || has_comments || runs.is_some_and(|runs| runs.chars().all(is_run))
+}
+
+/// Reads the text of any [`format`], an apgcode, or a built-in `@name`.
+impl FromStr for Document {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        // A picture may be drawn with `@`.
+        let is_name = text.starts_with('@') && text[1..].starts_with(char::is_alphabetic);
+        let named = if is_name { resolve(text.trim())? } else { None };
+        format::parse(named.as_deref().unwrap_or(text).as_bytes())
+    }
+}
+
+/// The cells of the [`Document`] that the text gives.
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(text.parse::<Document>()?.take_pattern())
+    }
 }
 
 /// The 32 shapes of the Amiga editor. They are reconstructed from how the originals behaved.

@@ -52,6 +52,17 @@ impl Document {
         Ok(())
     }
 
+    /// As [`set_pattern`](Self::set_pattern). On a torus, cells that are no wider and no higher than
+    /// the board may lie anywhere, and wrap around its edges.
+    pub fn place_pattern(&mut self, pattern: Pattern) -> Result<()> {
+        match self.board.bounds().filter(|_| self.board.is_torus()).zip(pattern.bounds()) {
+            Some((torus, cells)) if cells.width <= torus.width && cells.height <= torus.height => {
+                self.set_pattern(pattern.wrapped(&torus)?)
+            }
+            _ => self.set_pattern(pattern),
+        }
+    }
+
     /// The caller keeps the cells within the board.
     pub(crate) fn pattern_mut(&mut self) -> &mut Pattern {
         &mut self.pattern

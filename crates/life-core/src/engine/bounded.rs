@@ -15,9 +15,10 @@ use super::stepper::Stepper;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::document::check_fit;
 use crate::geometry::board::{Board, Surface};
+use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
-use crate::grid::Grid;
+use crate::grid::{self, Grid};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::error::{Result, error};
@@ -303,6 +304,19 @@ impl Universe for Bounded {
 
     fn population(&self) -> Count {
         either!(&self.active, stepper => stepper.population()).into()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        let mut row = vec![0; self.surface.width.div_ceil(64) as usize];
+        let extent = (0..self.surface.height).fold(None, |extent, y| {
+            either!(&self.active, stepper => stepper.read_row(y, &mut row));
+            grid::extend(extent, y, &row)
+        });
+        let (left, top) = self.surface.origin();
+        Some(
+            Bounds::spanning(extent?.map(|at| i64::from(at).into()))
+                .translated(&left.into(), &top.into()),
+        )
     }
 
     fn get(&self, x: i64, y: i64) -> bool {

@@ -1,5 +1,6 @@
 //! The engines, and the choice among them. They know nothing of file formats.
 
+mod advance;
 mod bitmap;
 mod bounded;
 mod cycle;

@@ -295,17 +295,15 @@ impl Universe for Plane {
     fn population(&self) -> Count {
         match &self.active {
             ActiveEngine::Tiled(tiled, _) => tiled.population().into(),
-            ActiveEngine::HashLife(hashlife) => {
-                memory::or_panic(|| hashlife.pattern()).population()
-            }
+            ActiveEngine::HashLife(hashlife) => memory::or_panic(|| hashlife.population()),
         }
     }
 
     fn get(&self, x: i64, y: i64) -> bool {
-        Grid::new(1, 1).is_ok_and(|mut cell| {
-            self.read_window(&x.into(), &y.into(), &mut cell);
-            cell.get(0, 0)
-        })
+        match &self.active {
+            ActiveEngine::Tiled(tiled, _) => tiled.get(x, y),
+            ActiveEngine::HashLife(hashlife) => hashlife.get(x, y),
+        }
     }
 
     fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {

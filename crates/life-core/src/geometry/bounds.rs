@@ -1,9 +1,16 @@
 //! Rectangles of any size.
 
+use core::{fmt, str::FromStr};
+
+use alloc::vec::Vec;
+
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
+use crate::support::error::{Error, Result, error};
 
 /// A rectangle of at least one cell, such as the smallest one around a pattern.
+///
+/// As text it is its top-left cell and its size: `-10,-5,40x30`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub(crate) x: Coord,
@@ -26,6 +33,11 @@ impl Bounds {
 
     pub(crate) fn of_cell(Point { x, y }: Point) -> Self {
         Self { x, y, width: 1.into(), height: 1.into() }
+    }
+
+    /// Both sides are at least 1.
+    pub(crate) fn of_size(Point { x, y }: Point, size: Point<u32>) -> Self {
+        Self { x, y, width: u64::from(size.x).into(), height: u64::from(size.y).into() }
     }
 
     /// The rectangle whose first and last cells are `(left, top)` and `(right, bottom)`.
@@ -62,6 +74,23 @@ impl Bounds {
         Self::spanning([left, top, &right.max(end.0) + -1, &bottom.max(end.1) + -1])
     }
 
+    /// The cells that both have, if there are any.
+    pub fn intersection(&self, other: &Self) -> Option<Self> {
+        let first = self.corner().zip(other.corner(), Coord::max);
+        let last = self.last().zip(other.last(), Coord::min);
+        self.overlaps(other).then(|| Self::spanning([first.x, first.y, last.x, last.y]))
+    }
+
+    /// The number of cells.
+    pub fn area(&self) -> Count {
+        &self.width * &self.height
+    }
+
+    /// The level of the smallest square that is longer than both sides.
+    pub(crate) fn level(&self) -> u64 {
+        self.width.0.bits().max(self.height.0.bits())
+    }
+
     /// The rectangle with a margin on every side.
     #[must_use]
     pub fn padded(&self, margin: &Count) -> Self {
@@ -76,9 +105,10 @@ impl Bounds {
         Self { x: &self.x + dx, y: &self.y + dy, ..self.clone() }
     }
 
-    /// The cell at this distance from the corner.
-    pub(crate) fn cell(&self, x: u32, y: u32) -> Self {
-        Self::of_cell(Point::new(&self.x + i64::from(x), &self.y + i64::from(y)))
+    /// All that `other` covers when it is shifted by each of this rectangle's cells.
+    pub(crate) fn swept(&self, other: &Self) -> Self {
+        let (first, last) = (&self.corner() + &other.corner(), &self.last() + &other.last());
+        Self::spanning([first.x, first.y, last.x, last.y])
     }
 
     /// The top-left cell.
@@ -116,5 +146,25 @@ impl Bounds {
     pub fn contains(&self, inner: &Self) -> bool {
         let (end, inner_end) = (self.end(), inner.end());
         self.x <= inner.x && self.y <= inner.y && inner_end.0 <= end.0 && inner_end.1 <= end.1
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{},{}x{}", self.x, self.y, self.width, self.height)
+    }
+}
+
+impl FromStr for Bounds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let malformed =
+            || error!(Malformed, "expected the top-left cell and a size, such as -10,-5,40x30");
+        let parts: Vec<_> = text.split([',', 'x', 'X', '×']).collect();
+        let [x, y, width, height] = parts.try_into().map_err(|_| malformed())?;
+        let size: [Count; 2] = [width.parse()?, height.parse()?];
+        Self::new(x.parse::<Coord>()?, y.parse::<Coord>()?, &size[0], &size[1])
+            .ok_or_else(|| error!(Invalid, "a rectangle is at least 1x1"))
     }
 }

@@ -3,4 +3,5 @@
 pub(crate) mod board;
 pub(crate) mod bounds;
 pub(crate) mod number;
+pub(crate) mod orientation;
 pub(crate) mod point;

@@ -1,11 +1,11 @@
 //! Integers that outgrow 64 bits.
 
-use core::ops::{Add, AddAssign, Neg, Sub, SubAssign};
+use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::{cmp::Ordering, fmt, str::FromStr};
 
-use alloc::string::String;
+use alloc::{string::String, vec::Vec};
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::{Euclid, ToPrimitive, Zero};
 
 use crate::support::error::{Error, Quoted, Result, error};
 
@@ -16,7 +16,7 @@ pub(crate) const MAX_BITS_IN_FILE: u64 = 2 * MAX_BITS;
 
 /// A generation, population or length: a natural number of any size.
 ///
-/// It converts from, compares with and adds to `u64`. As text it is `1000000`, `1_000_000`,
+/// It converts from, compares with, adds to and multiplies by `u64`. As text it is `1000000`, `1_000_000`,
 /// `1,000,000`, `1e6` or `2^20`, below 2^4096.
 ///
 /// ```
@@ -111,6 +111,7 @@ macro_rules! number {
         }
 
         operator!($name, $plain, Add, add, AddAssign, add_assign);
+        operator!($name, $plain, Mul, mul, MulAssign, mul_assign);
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -139,6 +140,27 @@ impl Count {
         (!other.is_zero()).then(|| Self(&self.0 / &other.0))
     }
 
+    /// The remainder of `self / other`, unless `other` is 0.
+    pub fn checked_rem(&self, other: &Self) -> Option<Self> {
+        (!other.is_zero()).then(|| Self(&self.0 % &other.0))
+    }
+
+    /// The number's bytes, lowest first: as few as hold it, and at least one.
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        self.0.to_bytes_le()
+    }
+
+    /// The number with these bytes, lowest first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self(BigUint::from_bytes_le(bytes))
+    }
+
+    /// `self / whole`, which is at most 1, even where both are too large for floating point.
+    pub(crate) fn share_of(&self, whole: &Self) -> f64 {
+        let excess = whole.0.bits().saturating_sub(1000);
+        Self(&self.0 >> excess).to_f64() / Self(&whole.0 >> excess).to_f64()
+    }
+
     pub(crate) fn is_odd(&self) -> bool {
         self.0.bit(0)
     }
@@ -149,6 +171,33 @@ impl Count {
 }
 
 operator!(Coord, i64, Sub, sub, SubAssign, sub_assign);
+
+impl Coord {
+    /// The distance from 0.
+    pub fn unsigned_abs(&self) -> Count {
+        Count(self.0.magnitude().clone())
+    }
+
+    /// `self / other`, rounded down, unless `other` is 0.
+    pub fn checked_div_euclid(&self, other: &Count) -> Option<Self> {
+        (!other.is_zero()).then(|| Self(self.0.div_euclid(&other.0.clone().into())))
+    }
+
+    /// What that division leaves over, which is never negative.
+    pub fn checked_rem_euclid(&self, other: &Count) -> Option<Count> {
+        (!other.is_zero()).then(|| Self(self.0.rem_euclid(&other.0.clone().into())).unsigned_abs())
+    }
+
+    /// The number's bytes in two's complement, lowest first: as few as hold it, and at least one.
+    pub fn to_le_bytes(&self) -> Vec<u8> {
+        self.0.to_signed_bytes_le()
+    }
+
+    /// The number with these bytes in two's complement, lowest first.
+    pub fn from_le_bytes(bytes: &[u8]) -> Self {
+        Self(BigInt::from_signed_bytes_le(bytes))
+    }
+}
 
 impl Neg for Coord {
     type Output = Self;
@@ -265,6 +314,26 @@ mod tests {
             assert_eq!(text.parse::<Count>().unwrap(), 1_000_000, "{text}");
         }
         assert_eq!("-2^20".parse::<Coord>().unwrap(), -(1 << 20));
+    }
+
+    #[test]
+    fn bytes_and_arithmetic_agree_with_plain_integers() {
+        for value in [0, 1, -1, 127, 128, -128, -129, 1 << 40, i64::MIN, i64::MAX] {
+            let (coord, seven) = (Coord::from(value), Count::from(7));
+            assert_eq!(Coord::from_le_bytes(&value.to_le_bytes()), value);
+            assert_eq!(Coord::from_le_bytes(&coord.to_le_bytes()), value);
+            assert_eq!(coord.checked_div_euclid(&seven).unwrap(), value.div_euclid(7));
+            assert_eq!(coord.checked_rem_euclid(&seven).unwrap(), value.rem_euclid(7) as u64);
+            assert_eq!(Coord::from_le_bytes(&(i128::from(value) * -9).to_le_bytes()), &coord * -9);
+            let count = coord.unsigned_abs();
+            assert_eq!(Count::from_le_bytes(&count.to_le_bytes()), value.unsigned_abs());
+            assert_eq!(count.checked_rem(&seven).unwrap(), value.unsigned_abs() % 7);
+            assert_eq!(count.checked_rem(&0.into()), None);
+        }
+        assert_eq!(
+            (Count::from(1 << 40) * (1 << 40)).to_le_bytes(),
+            (1u128 << 80).to_le_bytes()[..11]
+        );
     }
 
     #[test]

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::number::Coord;
 
 /// A position, an offset or a size. x grows rightwards and y downwards.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Point<T = Coord> {
     pub x: T,
     pub y: T,
@@ -59,6 +59,21 @@ impl Point {
 
     pub fn to_i64(&self) -> Option<Point<i64>> {
         Some(Point::new(self.x.to_i64()?, self.y.to_i64()?))
+    }
+
+    /// The bits that the larger coordinate takes, without its sign.
+    pub fn bits(&self) -> u64 {
+        self.x.0.bits().max(self.y.0.bits())
+    }
+
+    /// Which of four squares of `level` holds this cell, in the square that they make together.
+    pub fn quarter_at(&self, level: u32) -> usize {
+        self.as_ref().map(|at| at.0.bit(level.into())).to_quarter()
+    }
+
+    /// Where this cell lies within its square of `level`, which is below 32.
+    pub fn within_square(&self, level: u32) -> Point<u32> {
+        self.as_ref().map(|at| (0..level).map(|bit| u32::from(at.0.bit(bit.into())) << bit).sum())
     }
 
     /// This point, moved by whole squares of side 2^level.

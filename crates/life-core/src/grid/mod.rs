@@ -9,7 +9,8 @@ use alloc::vec::Vec;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::geometry::board::{Board, Surface};
+use crate::geometry::board::{Board, Edges, Surface};
+use crate::geometry::bounds::Bounds;
 use crate::geometry::point::Point;
 use crate::support::bits;
 use crate::support::error::{Result, error};
@@ -68,6 +69,13 @@ impl Grid {
     /// The number of rows.
     pub fn height(&self) -> u32 {
         self.surface.height
+    }
+
+    /// The size of a grid that covers a rectangle, if there can be one.
+    pub(crate) fn size_of(area: &Bounds) -> Option<Point<u32>> {
+        let [width, height] = [&area.width, &area.height].map(|side| side.saturating_u64());
+        let surface = Surface::new(width, height, Edges::Dead).ok()?;
+        Some(Point::new(surface.width, surface.height))
     }
 
     pub(crate) fn size(&self) -> Point<u32> {
@@ -241,18 +249,19 @@ impl Grid {
 
     /// The leftmost, top, rightmost and bottom live positions.
     pub(crate) fn extent(&self) -> Option<[u32; 4]> {
-        let mut extent: Option<[u32; 4]> = None;
-        for y in 0..self.height() {
-            let row = self.row(y);
-            let Some(first) = row.iter().position(|&word| word != 0) else { continue };
-            let last = row.iter().rposition(|&word| word != 0).unwrap_or(first);
-            let left = first as u32 * 64 + row[first].trailing_zeros();
-            let right = last as u32 * 64 + row[last].ilog2();
-            let [far_left, top, far_right, _] = extent.unwrap_or([left, y, right, y]);
-            extent = Some([far_left.min(left), top, far_right.max(right), y]);
-        }
-        extent
+        (0..self.height()).fold(None, |extent, y| extend(extent, y, self.row(y)))
     }
+}
+
+/// The [`extent`](Grid::extent) of the rows above `y`, with that row added.
+#[inline]
+pub(crate) fn extend(extent: Option<[u32; 4]>, y: u32, row: &[u64]) -> Option<[u32; 4]> {
+    let Some(first) = row.iter().position(|&word| word != 0) else { return extent };
+    let last = row.iter().rposition(|&word| word != 0).unwrap_or(first);
+    let left = first as u32 * 64 + row[first].trailing_zeros();
+    let right = last as u32 * 64 + row[last].ilog2();
+    let [far_left, top, far_right, _] = extent.unwrap_or([left, y, right, y]);
+    Some([far_left.min(left), top, far_right.max(right), y])
 }
 
 /// Rows of `.` and `O`.

@@ -1,23 +1,32 @@
 //! A set of live cells, of any size, anywhere on the plane.
 
+mod algebra;
 pub(crate) mod builder;
 pub(crate) mod canvas;
+mod compare;
+mod components;
 pub(crate) mod forest;
+mod leaf;
+mod live_cells;
 pub(crate) mod overview;
 pub(crate) mod reframe;
 mod runs;
+mod sift;
+mod transform;
 pub(crate) mod tree;
 mod write;
 
 use core::fmt;
 
 use alloc::{borrow::Cow, vec::Vec};
+use num_traits::ToPrimitive;
 
+pub use self::algebra::Operation;
 use self::builder::{Builder, MAX_SPAN};
 use self::forest::Forest;
 pub use self::overview::Overview;
 pub(crate) use self::runs::Run;
-use self::tree::Tree;
+use self::tree::{Id, Tree, check_level};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
@@ -33,15 +42,23 @@ type Shared<T> = alloc::boxed::Box<T>;
 
 /// The live cells of one generation.
 ///
-/// Equal regions are stored once, so memory follows the pattern's variety and not its area.
-/// A clone shares the cells with its original.
+/// Equal regions are stored once, so memory follows the pattern's variety and not its area. So does
+/// the time that it takes to combine, turn, crop, compare or search it. A clone shares the cells
+/// with its original.
+///
+/// Patterns are values. The operators `|`, `&`, `-` and `^` treat them as sets of cells, and a
+/// [`Needle`](crate::analysis::Needle) finds one within another.
 ///
 /// ```
-/// use life_core::Pattern;
+/// use life_core::{Orientation, Pattern};
 ///
 /// let blinker = Pattern::from_cells([(-1, 0), (0, 0), (1, 0)])?;
-/// assert_eq!(blinker.population(), 3);
 /// assert!(blinker.get(-1, 0));
+/// assert_eq!((&blinker & blinker.advanced(1)?).to_cells()?, [(0, 0)]);
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let head_on = &glider | glider.oriented(Orientation::Rotate180)?.shifted(10, 10);
+/// assert_eq!(head_on.population(), 10);
 /// # Ok::<(), life_core::Error>(())
 /// ```
 #[derive(Clone)]
@@ -99,6 +116,15 @@ impl Pattern {
         Ok(Self::assemble(origin, Cells::Tree(tree), population, bounds))
     }
 
+    /// The square `root` of a forest, whose other squares are dropped.
+    fn from_forest(forest: Forest, root: Id, level: u32, origin: Point) -> Result<Self> {
+        let pattern = Self::from_tree(forest.finish(root, level)?.pruned()?, origin)?;
+        if let Cells::Tree(tree) = &*pattern.cells {
+            check_level(tree.level.into())?;
+        }
+        Ok(pattern)
+    }
+
     pub(crate) fn from_grid(grid: Grid, origin: Point) -> Self {
         let edges = grid.extent().map(|edges| edges.map(|at| i64::from(at).into()));
         let population = grid.population().into();
@@ -128,10 +154,30 @@ impl Pattern {
 
     /// Whether a cell is alive.
     pub fn get(&self, x: i64, y: i64) -> bool {
-        Grid::new(1, 1).is_ok_and(|mut cell| {
-            self.read_window(&x.into(), &y.into(), &mut cell);
-            cell.get(0, 0)
-        })
+        // Up to this level, the offsets within a tree fit plain integers, and nothing is allocated.
+        const PLAIN_LEVEL: u32 = 126;
+        let offset = |at: i64, origin: &Coord| i128::from(at).checked_sub(origin.0.to_i128()?);
+        match (&*self.cells, offset(x, &self.origin.x).zip(offset(y, &self.origin.y))) {
+            (Cells::Tree(tree), Some((x, y))) if tree.level <= PLAIN_LEVEL => {
+                let quarter = |level| Point::new(x, y).map(|at| at >> level & 1 == 1).to_quarter();
+                (x | y) >> tree.level == 0 && tree.leaf_at(quarter) >> (y % 8 * 8 + x % 8) & 1 == 1
+            }
+            (Cells::Grid(grid), Some((x, y))) => {
+                u32::try_from(x).is_ok_and(|x| u32::try_from(y).is_ok_and(|y| grid.get(x, y)))
+            }
+            _ => self.is_alive(&(x, y).into()),
+        }
+    }
+
+    /// As [`get`](Self::get), anywhere.
+    pub(crate) fn is_alive(&self, cell: &Point) -> bool {
+        let at = cell - &self.origin;
+        match &*self.cells {
+            Cells::Tree(tree) => tree.leaf_around(&at) >> leaf::bit_of(&at) & 1 == 1,
+            Cells::Grid(grid) => {
+                at.x.0.to_u32().zip(at.y.0.to_u32()).is_some_and(|(x, y)| grid.get(x, y))
+            }
+        }
     }
 
     /// Moves every cell by `(dx, dy)`.
@@ -163,7 +209,14 @@ impl Pattern {
         }
     }
 
-    /// The live cells as `(x, y)`, row by row.
+    /// A new grid with the cells from `corner` on.
+    fn window(&self, corner: &Point, size: Point<u32>) -> Result<Grid> {
+        let mut window = Grid::new(size.x, size.y)?;
+        self.read_window(&corner.x, &corner.y, &mut window);
+        Ok(window)
+    }
+
+    /// The live cells as `(x, y)`, row by row. [`live_cells`](Self::live_cells) has no limits.
     ///
     /// Fails if there are more than a billion, or if a coordinate does not fit.
     pub fn to_cells(&self) -> Result<Vec<(i64, i64)>> {
@@ -275,34 +328,6 @@ impl Pattern {
         };
         Ok((tree, &self.origin))
     }
-
-    /// For patterns with the same bounds and population, so that it is enough for all of one's
-    /// cells to be the other's.
-    fn has_same_cells(&self, other: &Self) -> Result<bool> {
-        let Some(bounds) = &self.bounds else { return Ok(true) };
-        match (&*self.cells, &*other.cells) {
-            (Cells::Tree(ours), Cells::Tree(theirs)) => {
-                let corner = &self.origin - &other.origin;
-                let mut forest = Forest::exact();
-                let root = forest.adopt(ours)?;
-                let same_square =
-                    reframe::cut_tree(&mut forest, theirs, corner, ours.level, usize::MAX)?;
-                forest.finish(root, ours.level).map(|_| same_square == root)
-            }
-            // A grid is as large as the bounds, so these can be compared in strips.
-            _ => {
-                let [width, height] = [&bounds.width, &bounds.height].map(Count::saturating_u64);
-                let strip = || Grid::new(width as u32, 8);
-                let (mut ours, mut theirs) = (strip()?, strip()?);
-                Ok((0..height).step_by(8).all(|row| {
-                    let y = &bounds.y + row as i64;
-                    self.read_window(&bounds.x, &y, &mut ours);
-                    other.read_window(&bounds.x, &y, &mut theirs);
-                    ours == theirs
-                }))
-            }
-        }
-    }
 }
 
 impl Default for Pattern {
@@ -325,18 +350,6 @@ impl From<&Grid> for Pattern {
         grid.clone().into()
     }
 }
-
-/// Patterns are equal when the same cells are alive. Nothing is expanded to compare them.
-impl PartialEq for Pattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.population == other.population
-            && self.bounds == other.bounds
-            && (core::ptr::eq(&*self.cells, &*other.cells)
-                || memory::or_panic(|| self.has_same_cells(other)))
-    }
-}
-
-impl Eq for Pattern {}
 
 impl fmt::Debug for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -39,11 +39,13 @@ impl Overview {
     }
 
     /// The share of live cells in a dot's square. It is 0 only if there is none, and outside.
+    #[inline]
     pub fn density(&self, x: u32, y: u32) -> f32 {
         let is_inside = x < self.width() && y < self.height();
         if is_inside { self.densities[self.index(x, y)].min(1.0) } else { 0.0 }
     }
 
+    #[inline]
     fn index(&self, x: u32, y: u32) -> usize {
         y as usize * self.width() as usize + x as usize
     }

@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 
 use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Quad, Tree, inner_quad};
-use super::{Cells, Pattern};
+use super::{Cells, Pattern, leaf};
 use crate::geometry::bounds::Bounds;
-use crate::geometry::number::{Coord, Count};
+use crate::geometry::number::Count;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::{Result, error};
@@ -64,11 +64,20 @@ pub(super) fn shrink(tree: &mut Tree) -> Result<Point> {
 impl Pattern {
     /// Gives `sink` the square of `level` whose top-left cell is `corner`. No tree is built.
     pub(crate) fn cut(&self, sink: &mut impl Sink, corner: Point, level: u32) -> Result<Id> {
+        let squares = if let Cells::Tree(tree) = &*self.cells { tree.len() } else { 0 };
+        self.cut_within(sink, corner, level, ALWAYS_ALLOWED + MAX_GROWTH * squares)
+    }
+
+    /// As [`cut`](Self::cut), where a tree may take `budget` squares.
+    pub(super) fn cut_within(
+        &self,
+        sink: &mut impl Sink,
+        corner: Point,
+        level: u32,
+        budget: usize,
+    ) -> Result<Id> {
         match &*self.cells {
-            Cells::Tree(tree) => {
-                let budget = ALWAYS_ALLOWED + MAX_GROWTH * tree.len();
-                cut_tree(sink, tree, &corner - &self.origin, level, budget)
-            }
+            Cells::Tree(tree) => cut_tree(sink, tree, &corner - &self.origin, level, budget),
             Cells::Grid(_) => self.cut_blocks(sink, corner, level, &mut Grid::new(64, 64)?),
         }
     }
@@ -123,13 +132,15 @@ pub(super) fn cut_tree(
     budget: usize,
 ) -> Result<Id> {
     // The tree starts one of four squares so large that they hold all of the wanted one.
-    let reach = corner.x.0.bits().max(corner.y.0.bits()) as u32;
+    let reach = corner.bits() as u32;
     let top = reach.max(level).max(tree.level) + 1;
     let mut quad = [EMPTY; 4];
     quad[corner.as_ref().map(|at| *at < 0).to_quarter()] = tree.root;
 
     let aligned_to = corner.as_ref().map(|at| at.0.trailing_zeros().unwrap_or(u64::MAX));
-    let mut cutter = Cutter { tree, corner, aligned_to, done: Memo::new(usize::MAX), budget };
+    let in_leaf = corner.within_square(LEAF_LEVEL);
+    let mut cutter =
+        Cutter { tree, corner, in_leaf, aligned_to, done: Memo::new(usize::MAX), budget };
     for above in (level + 1..=top).rev() {
         quad = cutter.quarter(quad, above, 0);
     }
@@ -141,6 +152,8 @@ struct Cutter<'a> {
     tree: &'a Tree,
     /// In two's complement, its low bits are the offset within a square of any level.
     corner: Point,
+    /// That offset within a leaf.
+    in_leaf: Point<u32>,
     /// By axis, the highest level at which that offset is 0.
     aligned_to: Point<u64>,
     done: Memo<(Quad, u32)>,
@@ -152,11 +165,7 @@ impl Cutter<'_> {
     fn quarter(&self, quad: Quad, level: u32, quarter: usize) -> Quad {
         let Point { x, y } =
             self.corner.as_ref().map(|at| usize::from(at.0.bit((level - 1).into())));
-        // Above its root, the tree is the north-west quarter of an otherwise empty square.
-        let children = quad.map(|id| match level > self.tree.level {
-            true => [id, EMPTY, EMPTY, EMPTY],
-            false => self.tree.children(id),
-        });
+        let children = quad.map(|id| self.tree.quarters(id, level));
         inner_quad(&children, x + quarter % 2, y + quarter / 2)
     }
 
@@ -171,7 +180,7 @@ impl Cutter<'_> {
             return Ok(EMPTY);
         }
         if level == LEAF_LEVEL {
-            return sink.leaf(self.leaf(quad));
+            return sink.leaf(leaf::window(quad.map(|id| self.tree.leaf(id)), self.in_leaf));
         }
         if let Some(id) = self.done.get(&(quad, level)) {
             return Ok(id);
@@ -184,16 +193,5 @@ impl Cutter<'_> {
         })?;
         self.done.insert((quad, level), id);
         Ok(id)
-    }
-
-    fn leaf(&self, quad: Quad) -> u64 {
-        let offset =
-            |at: &Coord| (0..3).map(|bit| usize::from(at.0.bit(bit)) << bit).sum::<usize>();
-        let Point { x, y } = self.corner.as_ref().map(offset);
-        let rows = quad.map(|id| self.tree.leaf(id).to_le_bytes());
-        u64::from_le_bytes(core::array::from_fn(|row| {
-            let (west, row) = ((y + row) / 8 * 2, (y + row) % 8);
-            (u16::from_le_bytes([rows[west][row], rows[west + 1][row]]) >> x) as u8
-        }))
     }
 }

@@ -13,7 +13,7 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::support::error::{Result, error};
-use crate::support::memory::{self, TryRoom};
+use crate::support::memory::{self, TryRoom, TryVec};
 
 pub(crate) type Id = u32;
 /// North-west, north-east, south-west, south-east.
@@ -58,6 +58,64 @@ impl Tree {
     #[inline]
     pub fn children(&self, id: Id) -> Quad {
         self.branches[id as usize].children
+    }
+
+    /// As [`children`](Self::children), at any level. Above its root, the tree is the north-west
+    /// quarter of an otherwise empty square.
+    #[inline]
+    pub fn quarters(&self, id: Id, level: u32) -> Quad {
+        if level > self.level { [id, EMPTY, EMPTY, EMPTY] } else { self.children(id) }
+    }
+
+    /// The leaf that holds a cell of the tree, given the quarter that it is in at each level below.
+    #[inline]
+    pub fn leaf_at(&self, quarter: impl Fn(u32) -> usize) -> u64 {
+        let below = (LEAF_LEVEL..self.level).rev();
+        self.leaf(below.fold(self.root, |id, level| self.children(id)[quarter(level)]))
+    }
+
+    /// The leaf that holds a cell, which counts from the tree's corner and may lie outside it.
+    pub fn leaf_around(&self, cell: &Point) -> u64 {
+        if self.holds(cell) { self.leaf_at(|level| cell.quarter_at(level)) } else { 0 }
+    }
+
+    /// Whether the root's square covers a cell, which counts from its corner.
+    pub fn holds(&self, cell: &Point) -> bool {
+        cell.x >= 0 && cell.y >= 0 && cell.bits() <= self.level.into()
+    }
+
+    /// A copy without the squares that the root does not reach.
+    pub fn pruned(&self) -> Result<Self> {
+        // First 1 marks a square as reached, and then that becomes its new name.
+        let mut names: [Vec<Id>; 2] = [
+            memory::zeroed(self.leaves.len() as u64)?,
+            memory::zeroed(self.branches.len() as u64)?,
+        ];
+        let list = |level: u32| usize::from(level > LEAF_LEVEL);
+        names[list(self.level)][self.root as usize] = 1;
+        for (id, &Branch { level, children }) in self.branches.iter().enumerate().skip(1).rev() {
+            if names[1][id] != 0 {
+                children.into_iter().for_each(|child| names[list(level - 1)][child as usize] = 1);
+            }
+        }
+        names.iter_mut().for_each(|names| names[0] = EMPTY);
+        let mut tree = Self { level: self.level, ..Self::default() };
+        let reached = |names: &[Id]| names.iter().sum::<Id>() as usize;
+        tree.leaves.try_room_exact(reached(&names[0]))?;
+        tree.branches.try_room_exact(reached(&names[1]) + self.level as usize)?;
+        for (&cells, name) in self.leaves.iter().zip(&mut names[0]).filter(|(_, name)| **name != 0)
+        {
+            *name = tree.leaves.len() as Id;
+            tree.leaves.push(cells);
+        }
+        for (id, &Branch { level, children }) in self.branches.iter().enumerate() {
+            if names[1][id] != 0 {
+                names[1][id] = tree.branches.len() as Id;
+                let children = children.map(|child| names[list(level - 1)][child as usize]);
+                tree.branches.push(Branch { level, children });
+            }
+        }
+        Ok(Self { root: names[list(self.level)][self.root as usize], ..tree })
     }
 
     /// Adds up a number for each leaf, counted as often as the leaf occurs.

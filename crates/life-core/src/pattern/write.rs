@@ -1,95 +1,103 @@
-//! Changes a rectangle of a pattern.
+//! Changes a cell or a rectangle of a pattern.
 
-use num_bigint::BigInt;
+use alloc::vec::Vec;
 use num_traits::ToPrimitive;
 
-use super::forest::Forest;
-use super::tree::{EMPTY, Id, LEAF_LEVEL, check_level};
-use super::{Cells, Pattern};
+use super::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Tree};
+use super::{Cells, Operation, Pattern, leaf};
+use crate::geometry::bounds::Bounds;
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
 
 impl Pattern {
+    /// Makes a cell alive or dead. Fails, and changes nothing, where [`combine`](Self::combine) does.
+    ///
+    /// It seldom copies the pattern, so it suits a loop. [`from_cells`](Self::from_cells) is faster.
+    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        if self.get(x, y) == alive {
+            return Ok(());
+        }
+        let cell = Bounds::of_cell((x, y).into());
+        // The death of a cell on the edge may shrink the bounds, which then have to be found anew.
+        let bounds =
+            self.bounds.as_ref().filter(|bounds| alive || bounds.contains(&cell.padded(&1.into())));
+        match bounds.map(|bounds| bounds.union(&cell)) {
+            Some(bounds) if self.invert_in_place(&cell.corner())? => {
+                self.bounds = Some(bounds);
+                if alive { self.population.0 += 1u8 } else { self.population.0 -= 1u8 }
+            }
+            _ => *self = self.combine(&Self::filled(&cell)?, Operation::Xor)?,
+        }
+        Ok(())
+    }
+
+    /// Returns whether the cell lies where the tree or the grid has room for it.
+    fn invert_in_place(&mut self, cell: &Point) -> Result<bool> {
+        let at = cell - &self.origin;
+        #[cfg(target_has_atomic = "ptr")]
+        let cells = {
+            if super::Shared::strong_count(&self.cells) > 1 {
+                memory::ensure(self.bytes())?;
+            }
+            super::Shared::make_mut(&mut self.cells)
+        };
+        #[cfg(not(target_has_atomic = "ptr"))]
+        let cells = &mut *self.cells;
+        match (cells, at.x.0.to_u32().zip(at.y.0.to_u32())) {
+            (Cells::Grid(grid), Some((x, y))) if x < grid.width() && y < grid.height() => {
+                grid.set(x, y, !grid.get(x, y));
+            }
+            (Cells::Tree(tree), _) if tree.holds(&at) => invert(tree, &at)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
     /// Replaces the cells whose top-left one is `(x, y)` with `window`'s, dead and alive.
     /// Fails, and changes nothing, if the pattern would be more than 2^1024 cells across, or
     /// without the memory.
     pub fn write_window(&mut self, x: &Coord, y: &Coord, window: &Grid) -> Result<()> {
-        let corner = Point::new(x - &self.origin.x, y - &self.origin.y);
-        *self = match self.with_window_in_grid(&corner, window)? {
-            Some(written) => written,
-            None => self.with_window_in_tree(corner, window)?,
-        };
+        let area = Bounds::of_size(Point::of(x, y), window.size());
+        let cleared = self.combine(&Self::filled(&area)?, Operation::Difference)?;
+        *self = cleared
+            .combine(&Self::from_grid(window.try_clone()?, area.corner()), Operation::Union)?;
         Ok(())
-    }
-
-    /// If the cells are in a grid that has room for the window's live ones.
-    fn with_window_in_grid(&self, corner: &Point, window: &Grid) -> Result<Option<Self>> {
-        let near = corner.as_ref().map(|at| at.0.to_i32().map(i64::from));
-        let (Cells::Grid(grid), Point { x: Some(left), y: Some(top) }) = (&*self.cells, near)
-        else {
-            return Ok(None);
-        };
-        let mut grid = grid.try_clone()?;
-        for (x, y) in (0..window.height()).flat_map(|y| (0..window.width()).map(move |x| (x, y))) {
-            let within = |at: i64, length: u32| u32::try_from(at).ok().filter(|&at| at < length);
-            let column = within(left + i64::from(x), grid.width());
-            match column.zip(within(top + i64::from(y), grid.height())) {
-                Some((column, row)) => grid.set(column, row, window.get(x, y)),
-                None if window.get(x, y) => return Ok(None),
-                None => {}
-            }
-        }
-        Ok(Some(Self::from_grid(grid, self.origin.clone())))
-    }
-
-    fn with_window_in_tree(&self, mut corner: Point, window: &Grid) -> Result<Self> {
-        let (tree, origin) = self.to_tree()?;
-        let (mut forest, mut origin) = (Forest::default(), origin.clone());
-        let (mut root, mut level) = (forest.adopt(&tree)?, tree.level);
-        // The root doubles, towards the window, until it covers it.
-        loop {
-            let side = BigInt::from(1) << level;
-            let is_covered =
-                corner.as_ref().zip(window.size(), |at, size| *at >= 0 && &at.0 + size <= side);
-            if is_covered.both() {
-                break;
-            }
-            check_level(u64::from(level) + 1)?;
-            let is_before = corner.as_ref().map(|at| *at < 0);
-            let mut children = [EMPTY; 4];
-            children[is_before.to_quarter()] = root;
-            corner = corner.moved_by_squares(is_before.map(i64::from), level);
-            origin = origin.moved_by_squares(is_before.map(|grows| -i64::from(grows)), level);
-            level += 1;
-            root = forest.branch(level, children);
-        }
-        let root = write(&mut forest, root, level, corner.map(|at| -at), window);
-        Self::from_tree(forest.finish(root, level)?, origin)
     }
 }
 
-/// The square with the window written over it. `at` is its corner, seen from the window's.
-fn write(forest: &mut Forest, id: Id, level: u32, at: Point, window: &Grid) -> Id {
-    let side = BigInt::from(1) << level;
-    if !at.as_ref().zip(window.size(), |at, size| *at < i64::from(size) && -&at.0 < side).both() {
-        return id;
+/// Adds a new square at each level, from the cell's leaf up to the root. The old ones are dropped
+/// whenever the tree's lists are full.
+fn invert(tree: &mut Tree, cell: &Point) -> Result<()> {
+    let levels = tree.level as usize;
+    if tree.leaves.len() == tree.leaves.capacity()
+        || tree.branches.len() + levels > tree.branches.capacity()
+    {
+        let mut pruned = tree.pruned()?;
+        let more = pruned.len() / levels + 64;
+        pruned.leaves.try_room_exact(more)?;
+        pruned.branches.try_room_exact(more * levels)?;
+        *tree = pruned;
     }
-    if level == LEAF_LEVEL {
-        let (at, mut cells) = (at.to_i64().unwrap_or_default(), forest.tree.leaf(id));
-        for bit in 0..64 {
-            let (x, y) = ((at.x + i64::from(bit % 8)) as u32, (at.y + i64::from(bit / 8)) as u32);
-            if x < window.width() && y < window.height() {
-                crate::support::bits::put(&mut cells, bit, window.get(x, y));
-            }
-        }
-        return forest.leaf(cells);
+    let (mut id, mut path): (_, Vec<_>) = (tree.root, memory::with_capacity(levels)?);
+    for level in (LEAF_LEVEL..tree.level).rev() {
+        let (children, quarter) = (tree.children(id), cell.quarter_at(level));
+        path.push((Branch { level: level + 1, children }, quarter));
+        id = children[quarter];
     }
-    let mut children = forest.tree.children(id);
-    for (quarter, child) in children.iter_mut().enumerate() {
-        let at = at.moved_by_squares(Point::of_quarter(quarter), level - 1);
-        *child = write(forest, *child, level - 1, at, window);
+    let cells = tree.leaf(id) ^ 1 << leaf::bit_of(cell);
+    id = if cells == 0 { EMPTY } else { push(&mut tree.leaves, cells) };
+    for (mut branch, quarter) in path.into_iter().rev() {
+        branch.children[quarter] = id;
+        id = if branch.children == [EMPTY; 4] { EMPTY } else { push(&mut tree.branches, branch) };
     }
-    forest.branch(level, children)
+    tree.root = id;
+    Ok(())
+}
+
+fn push<T>(squares: &mut Vec<T>, square: T) -> Id {
+    squares.push(square);
+    (squares.len() - 1) as Id
 }

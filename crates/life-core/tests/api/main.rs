@@ -1,6 +1,7 @@
 //! The library, through its public items. These tests are one program, which saves
 //! compiling and linking their helpers for each file.
 
+mod algebra;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;

@@ -9,6 +9,7 @@
 //! of [leaps](leap) that grow in length.
 
 mod base;
+mod cells;
 mod collect;
 mod cycle;
 mod evolve;
@@ -17,12 +18,13 @@ mod leap;
 mod store;
 mod transfer;
 
-use core::cell::OnceCell;
+use core::cell::{OnceCell, RefCell};
 
 use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
+use self::cells::Populations;
 use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::leap::{LONGEST_LEAP, Leap, Pace};
@@ -84,8 +86,9 @@ pub(super) struct HashLife {
     pace: Pace,
     work: u64,
     cycle: LeapCycle,
-    /// The root as a pattern, which answers every question about the cells.
+    /// The root as a pattern, for windows and bounds.
     snapshot: OnceCell<Pattern>,
+    populations: RefCell<Populations>,
 }
 
 impl HashLife {
@@ -110,6 +113,7 @@ impl HashLife {
             work: 0,
             cycle: LeapCycle::default(),
             snapshot: OnceCell::new(),
+            populations: RefCell::default(),
         })
     }
 
@@ -323,6 +327,7 @@ impl HashLife {
     fn collect(&mut self, keep_results: bool) -> Result<()> {
         let with_results =
             |id| [id, self.store.node(id).result, self.partials.get(&id).copied().unwrap_or(EMPTY)];
+        self.populations.take();
         // Collecting is how memory is won back, so the heap's limit must not prevent it.
         let roots = self.needed().flat_map(with_results);
         let roots = memory::with_credit(u64::MAX, || memory::collect(roots))?;
@@ -374,33 +379,5 @@ impl HashLife {
         }
         let corner = self.corner();
         Pattern::from_tree(transfer::export_taking(self.store, self.root, self.level)?, corner)
-    }
-
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
-        let cell = Point::from((x, y));
-        let from_centre = (&cell - &self.centre).map(|at| at.0.bits());
-        while u64::from(self.level) <= from_centre.x.max(from_centre.y) {
-            self.expand()?;
-        }
-        self.make_room(self.level as usize, 1)?;
-        let Point { x, y } = (&cell - &self.corner()).map(|at| at.0);
-        let (mut id, mut trail) = (self.root, Vec::new());
-        for bit in (STORE_LEAF_LEVEL..self.level).rev().map(u64::from) {
-            let (children, quarter) =
-                (self.store.children(id), usize::from(x.bit(bit)) + 2 * usize::from(y.bit(bit)));
-            trail.push((children, quarter));
-            id = children[quarter];
-        }
-        let [x, y] = [x, y].map(|at| at.iter_u32_digits().next().unwrap_or(0) as usize % 16);
-        let mut cells = *self.store.cells(id);
-        cells[y % 4][y / 4] = cells[y % 4][y / 4] & !(1 << x) | u16::from(alive) << x;
-        let leaf = self.store.leaf(cells);
-        self.root = trail.into_iter().rfold(leaf, |id, (mut children, quarter)| {
-            children[quarter] = id;
-            self.store.join(children)
-        });
-        self.cycle = LeapCycle::default();
-        self.snapshot.take();
-        Ok(())
     }
 }

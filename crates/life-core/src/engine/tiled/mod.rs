@@ -259,6 +259,13 @@ impl Tiled {
         near(x - &self.origin.x).zip(near(y - &self.origin.y))
     }
 
+    pub fn get(&self, x: i64, y: i64) -> bool {
+        self.local(&x.into(), &y.into(), 4 * RANGE).is_some_and(|cell| {
+            self.tiles.read::<1>(cell)[0] & 1 == 1
+                || self.gliders.cells(self.clock).any(|other| other == cell)
+        })
+    }
+
     pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
         let cell = self.local(&x.into(), &y.into(), RANGE).ok_or_else(out_of_range)?;
         self.extend_frontier()?;
