@@ -1,4 +1,4 @@
-//! What a pattern is or becomes, what it came from, and searches of random soups.
+//! What a pattern is or becomes, what it holds, what it came from, and searches of random soups.
 //!
 //! ```
 //! use life_core::analysis::{self, Fate};
@@ -14,6 +14,7 @@
 mod ash;
 mod board;
 mod changes;
+mod find;
 mod groups;
 mod growth;
 mod identify;
@@ -28,6 +29,7 @@ mod tally;
 mod tally_file;
 
 pub use self::changes::{Cause, Change, changes};
+pub use self::find::{Match, Matches, Needle};
 pub use self::identify::{Fate, Identity, Limits, identify, identify_with};
 pub use self::names::common_name;
 pub use self::parent::{Ancestry, Clauses};

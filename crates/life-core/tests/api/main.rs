@@ -6,6 +6,7 @@ mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod editor;
+mod find;
 mod firmware;
 mod history;
 mod identify;

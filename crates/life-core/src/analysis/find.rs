@@ -1,0 +1,298 @@
+//! Finds a pattern within another, and replaces it.
+
+use alloc::vec::Vec;
+
+use super::steady_rule;
+use crate::document::Document;
+use crate::engine::start;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
+use crate::geometry::orientation::Orientation;
+use crate::geometry::point::Point;
+use crate::pattern::{Operation, Pattern};
+use crate::rule::Rule;
+use crate::support::error::{Result, error};
+
+/// The longest period whose phases are searched for.
+const LONGEST_PERIOD: u64 = 4096;
+/// A needle is taken not to come back once it has grown by this factor, and has this many cells.
+const MOST_GROWTH: u64 = 16;
+const MOST_CELLS: u64 = 2000;
+
+/// A pattern to look for, and how.
+///
+/// It is found wherever its live cells are alive and the cells around them are dead. Nothing is
+/// expanded, so the count of 10^28 gliders takes no longer than that of a few.
+///
+/// ```
+/// use life_core::{Pattern, Rule, analysis::Needle};
+///
+/// let ash = "@r-pentomino".parse::<Pattern>()?.advanced(1103)?;
+/// let glider = Needle::new(&"@glider".parse()?).with_any_orientation().with_any_phase(Rule::LIFE);
+/// let gliders = glider.find(&ash)?;
+/// assert_eq!(gliders.count(), 6);
+/// assert_eq!((&ash - gliders.cells()?).population(), 116 - 6 * 5);
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Needle {
+    cells: Pattern,
+    dead: DeadCells,
+    orientations: &'static [Orientation],
+    /// The rule, if the later phases count too.
+    rule: Option<Rule>,
+}
+
+#[derive(Clone, Debug)]
+enum DeadCells {
+    Margin(Count),
+    Mask(Pattern),
+}
+
+/// The needle in one phase and orientation, moved so that its bounds start at (0, 0).
+#[derive(Clone, Debug)]
+struct Variant {
+    live: Pattern,
+    dead: Pattern,
+    phase: u64,
+    orientation: Orientation,
+    /// The bounds of this phase before it was turned and moved.
+    frame: Bounds,
+}
+
+impl Variant {
+    /// Turns and moves other cells as this phase was.
+    fn carry(&self, cells: &Pattern) -> Result<Pattern> {
+        Ok(cells
+            .oriented_with(self.orientation, &self.frame)?
+            .shifted(-&self.frame.x, -&self.frame.y))
+    }
+
+    /// The positions at which it lies in a pattern.
+    fn positions(&self, pattern: &Pattern) -> Result<Pattern> {
+        let room = pattern.bounds().zip(self.live.bounds()).and_then(|(outer, inner)| {
+            let spare = |outer: &Count, inner| (outer + 1).checked_sub(inner);
+            let (across, down) =
+                (spare(&outer.width, &inner.width)?, spare(&outer.height, &inner.height)?);
+            Bounds::new(outer.x, outer.y, across, down)
+        });
+        let Some(room) = room else { return Ok(Pattern::new()) };
+        Pattern::filled(&room)?
+            .sifted(&self.live, pattern, true)?
+            .sifted(&self.dead, pattern, false)
+    }
+}
+
+impl Needle {
+    /// These cells as they lie, with all other cells dead in their bounds and one cell around those.
+    pub fn new(cells: &Pattern) -> Self {
+        let dead = DeadCells::Margin(1.into());
+        Self { cells: cells.clone(), dead, orientations: &[Orientation::Identity], rule: None }
+    }
+
+    /// Sets how many cells around the needle's bounds must be dead. It replaces a mask.
+    #[must_use]
+    pub fn with_margin(self, cells: impl Into<Count>) -> Self {
+        Self { dead: DeadCells::Margin(cells.into()), ..self }
+    }
+
+    /// Asks only for these cells to be dead, in place of the bounds and a margin. They count from the
+    /// same origin as the needle's, whose live cells are left out of them.
+    #[must_use]
+    pub fn with_dead_cells(self, mask: &Pattern) -> Self {
+        Self { dead: DeadCells::Mask(mask.clone()), ..self }
+    }
+
+    /// Also finds it turned and mirrored.
+    #[must_use]
+    pub fn with_any_orientation(self) -> Self {
+        Self { orientations: &Orientation::ALL, ..self }
+    }
+
+    /// Also finds its later generations under a rule. A search then fails unless the needle's shape
+    /// comes back within 4,096 generations.
+    #[must_use]
+    pub fn with_any_phase(self, rule: Rule) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// Where the needle lies in a pattern. Matches may overlap. Fails if the needle has no live cell.
+    pub fn find(&self, pattern: &Pattern) -> Result<Matches> {
+        Matches::new(self, pattern, None)
+    }
+
+    /// As [`find`](Self::find), on a document's board. On a torus, a match and its margin may lie
+    /// across the edges. Beyond any other kind of edge, the cells count as dead.
+    pub fn find_on_board(&self, document: &Document) -> Result<Matches> {
+        let board = document.board();
+        Matches::new(self, document.pattern(), board.bounds().filter(|_| board.is_torus()))
+    }
+
+    /// The needle's generations until its shape comes back.
+    fn phases(&self) -> Result<Vec<Pattern>> {
+        let mut phases = Vec::from([self.cells.clone()]);
+        let Some(rule) = self.rule else { return Ok(phases) };
+        steady_rule(rule).map_err(|_| {
+            error!(
+                Unsupported,
+                "phases cannot be searched for under {rule}, whose background flashes"
+            )
+        })?;
+        let mut document = Document::new(self.cells.clone());
+        document.set_rule(rule);
+        let (mut universe, shape) = (start(&document)?, self.cells.at_origin());
+        let most_cells = (shape.population() * MOST_GROWTH).max(MOST_CELLS.into());
+        while phases.len() as u64 <= LONGEST_PERIOD && universe.population() <= most_cells {
+            universe.advance(1)?;
+            let phase = universe.try_pattern()?;
+            if phase.at_origin() == shape {
+                return Ok(phases);
+            }
+            phases.push(phase);
+        }
+        Err(error!(
+            Invalid,
+            "the needle has no phases: it is no still life, oscillator or spaceship with a period up to {LONGEST_PERIOD} under {rule}"
+        ))
+    }
+
+    /// Each distinct one once, as the earliest phase and the first orientation that give it.
+    fn variants(&self) -> Result<Vec<Variant>> {
+        let mut variants: Vec<Variant> = Vec::new();
+        for (phase, cells) in (0..).zip(self.phases()?) {
+            let frame =
+                cells.bounds().ok_or_else(|| error!(Invalid, "the needle has no live cell"))?;
+            let dead = match &self.dead {
+                DeadCells::Margin(margin) => &Pattern::filled(&frame.padded(margin))?,
+                DeadCells::Mask(mask) => mask,
+            };
+            let dead = dead.combine(&cells, Operation::Difference)?;
+            for &orientation in self.orientations {
+                let (live, frame) = (Pattern::new(), frame.clone());
+                let mut variant = Variant { dead: live.clone(), live, phase, orientation, frame };
+                (variant.live, variant.dead) = (variant.carry(&cells)?, variant.carry(&dead)?);
+                if !variants
+                    .iter()
+                    .any(|other| other.live == variant.live && other.dead == variant.dead)
+                {
+                    variants.push(variant);
+                }
+            }
+        }
+        Ok(variants)
+    }
+}
+
+/// All the places where a [`Needle`] lies.
+#[derive(Clone, Debug)]
+pub struct Matches {
+    /// The variants that were found, each with the top-left corners of its matches.
+    found: Vec<(Variant, Pattern)>,
+    corners: Pattern,
+    searched: Pattern,
+    torus: Option<Bounds>,
+    rule: Rule,
+}
+
+/// One of those places.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Match {
+    /// The leftmost column of the cells that match.
+    pub x: Coord,
+    /// Their top row.
+    pub y: Coord,
+    /// The generations by which the needle was advanced.
+    pub phase: u64,
+    /// How it was then turned or mirrored.
+    pub orientation: Orientation,
+}
+
+impl Matches {
+    fn new(needle: &Needle, pattern: &Pattern, torus: Option<Bounds>) -> Result<Self> {
+        let variants = needle.variants()?;
+        let mut seen = pattern.held_in_tree()?;
+        if let Some(torus) = &torus {
+            // The torus is unrolled as far as a variant on it can reach.
+            let masks = variants.iter().flat_map(|variant| [&variant.live, &variant.dead]);
+            let reach = masks
+                .filter_map(Pattern::bounds)
+                .fold(torus.clone(), |all, mask| all.union(&torus.swept(&mask)));
+            seen = seen.lattice(torus, &reach)?;
+        }
+        let (searched, rule) = (pattern.clone(), needle.rule.unwrap_or_default());
+        let mut matches =
+            Self { found: Vec::new(), corners: Pattern::new(), searched, torus, rule };
+        for variant in variants {
+            let mut positions = variant.positions(&seen)?;
+            if let Some(torus) = &matches.torus {
+                positions = positions.cropped(torus)?;
+            }
+            // Under a mask, the same live cells can be a match in several orientations.
+            for (_, earlier) in matches.found.iter().filter(|(other, _)| other.live == variant.live)
+            {
+                positions = positions.combine(earlier, Operation::Difference)?;
+            }
+            if !positions.is_empty() {
+                matches.corners = matches.corners.combine(&positions, Operation::Union)?;
+                matches.found.push((variant, positions));
+            }
+        }
+        Ok(matches)
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> Count {
+        self.found
+            .iter()
+            .fold(Count::default(), |count, (_, positions)| count + positions.population())
+    }
+
+    /// The matches, row by row. It is lazy, so `take` as many as you need.
+    pub fn iter(&self) -> impl Iterator<Item = Match> + '_ {
+        self.corners.live_cells().flat_map(|(x, y)| {
+            let corner = Point::new(x, y);
+            self.found.iter().filter_map(move |(Variant { phase, orientation, .. }, positions)| {
+                let Point { x, y } = positions.is_alive(&corner).then(|| corner.clone())?;
+                Some(Match { x, y, phase: *phase, orientation: *orientation })
+            })
+        })
+    }
+
+    /// The live cells of all the matches.
+    pub fn cells(&self) -> Result<Pattern> {
+        self.at_each(|variant| Ok(variant.live.clone()))
+    }
+
+    /// The pattern that was searched, with those cells taken out and `replacement` put in.
+    ///
+    /// The replacement counts from the same origin as the needle. For each match it is advanced,
+    /// turned and moved as the needle was.
+    ///
+    /// ```
+    /// use life_core::{Pattern, analysis::Needle};
+    ///
+    /// let block: Pattern = "@block".parse()?;
+    /// let blocks = block.tiled(1_000_000, 1_000_000, 4)?;
+    /// let beehives = Needle::new(&block).find(&blocks)?.replaced(&"@beehive".parse()?)?;
+    /// assert_eq!(beehives.population(), 6_000_000_000_000);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    pub fn replaced(&self, replacement: &Pattern) -> Result<Pattern> {
+        let added = self.at_each(|variant| {
+            variant.carry(&replacement.advanced_under(self.rule, variant.phase)?)
+        })?;
+        self.searched
+            .combine(&self.cells()?, Operation::Difference)?
+            .combine(&added, Operation::Union)
+    }
+
+    /// A copy of each variant's shape at each of its matches.
+    fn at_each(&self, shape: impl Fn(&Variant) -> Result<Pattern>) -> Result<Pattern> {
+        let mut all = Pattern::new();
+        for (variant, positions) in &self.found {
+            all = all.combine(&positions.convolved(&shape(variant)?)?, Operation::Union)?;
+        }
+        self.torus.as_ref().map_or(Ok(all.clone()), |torus| all.wrapped(torus))
+    }
+}
