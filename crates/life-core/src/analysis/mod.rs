@@ -36,7 +36,7 @@ pub use self::parent::{Ancestry, Clauses};
 #[cfg(feature = "sat")]
 pub use self::parent::{Parents, Verdict};
 pub use self::search::SoupSearch;
-pub use self::series::{Sample, Series};
+pub use self::series::{Details, Sample, Series};
 pub use self::soups::Soups;
 pub use self::tally::{Record, Tally};
 

@@ -16,4 +16,5 @@ mod reading;
 mod real_files;
 mod round_trip;
 mod search;
+mod series;
 mod windows;
