@@ -31,6 +31,8 @@ mod matrix;
 mod pat;
 mod picture;
 mod rle;
+#[cfg(feature = "serde")]
+mod serialize;
 mod sized;
 mod text;
 

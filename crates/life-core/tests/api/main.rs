@@ -16,5 +16,7 @@ mod reading;
 mod real_files;
 mod round_trip;
 mod search;
+#[cfg(feature = "serde")]
+mod serde;
 mod series;
 mod windows;

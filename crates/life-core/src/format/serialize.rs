@@ -1,0 +1,70 @@
+//! Serde's traits for the crate's values. Each is a string: its text, or a pattern's file.
+
+use alloc::string::String;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+
+use super::{Format, parse};
+use crate::document::Document;
+use crate::geometry::board::Board;
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::{Coord, Count};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// A pattern with more cells, or with a side of more bits, is macrocell and not RLE.
+const MOST_CELLS_IN_RLE: u64 = 10_000;
+const MOST_BITS_IN_RLE: u64 = 31;
+
+macro_rules! as_text {
+    ($($name:ident from $parse:expr,)*) => {$(
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $parse(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+            }
+        }
+    )*};
+}
+
+as_text! {
+    Board from str::parse,
+    Bounds from str::parse,
+    Coord from Coord::from_file,
+    Count from Count::from_file,
+    Rule from str::parse,
+}
+
+/// As RLE, or as macrocell if the pattern is large. Both keep all of a document.
+impl Serialize for Document {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_small = self.pattern().population() <= MOST_CELLS_IN_RLE
+            && self.pattern().bounds().is_none_or(|bounds| bounds.level() <= MOST_BITS_IN_RLE);
+        let format = if is_small { Format::Rle } else { Format::Macrocell };
+        serializer.serialize_str(&format.to_text(self).map_err(ser::Error::custom)?)
+    }
+}
+
+/// From the text of any format.
+impl<'de> Deserialize<'de> for Document {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse(String::deserialize(deserializer)?.as_bytes()).map_err(de::Error::custom)
+    }
+}
+
+/// As a [`Document`] that holds it.
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Document::new(self.clone()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Document::deserialize(deserializer)?.take_pattern())
+    }
+}
