@@ -10,9 +10,9 @@ pub enum Action {
     Choose(char),
     /// Puts the shape on the board, as the [`Mode`] says. It also works while running.
     Place,
-    /// Turns the shape clockwise by 90°.
+    /// Turns the shape clockwise by 90°, or the selection if there is one.
     Rotate,
-    /// Mirrors the shape from left to right.
+    /// Mirrors the shape or the selection from left to right.
     Mirror,
     /// Moves the cursor right and down by cells. The view follows.
     Move(i32, i32),
@@ -57,4 +57,23 @@ pub enum Action {
     Pan(i32, i32),
     /// Sets the view's width and height in dots, each held to 4..=4096.
     Resize(u32, u32),
+    /// Mirrors the shape or the selection from top to bottom.
+    MirrorVertically,
+    /// A pointer's button goes down at the cursor. This places the shape, but a single dot toggles its cell.
+    PointerDown,
+    /// The pointer moves to a dot of the view with its button down. A key's shape draws an unbroken line,
+    /// which is one edit with the press.
+    DragToDot(u32, u32),
+    /// The button goes up. In [`Mode::Select`], that marks the second corner or puts the selection down.
+    PointerUp,
+    /// Enters [`Mode::Select`], with all live cells selected.
+    SelectAll,
+    /// Copies the selection to the [clipboard](super::Editor::clipboard). Fails if it has no live cell.
+    CopySelection,
+    /// The same, and clears the selection's cells.
+    CutSelection,
+    /// Clears the selection's cells, and leaves the clipboard alone.
+    EraseSelection,
+    /// Makes the clipboard the cursor's shape.
+    PasteClipboard,
 }

@@ -188,6 +188,16 @@ impl Playback {
         Ok(())
     }
 
+    pub fn go_to(&mut self, goal: Count, now: Count) -> Result<()> {
+        if &goal + self.history.available() < now {
+            let earliest = now.checked_sub(&self.history.available().into()).unwrap_or_default();
+            return Err(error!(Invalid, "the history goes back only to generation {earliest}"));
+        }
+        self.set_running(false);
+        self.goal = Some(goal).filter(|goal| *goal != now);
+        Ok(())
+    }
+
     pub fn set_depth(&mut self, depth: u64) {
         self.history.set_depth(depth);
         self.set_running(self.is_running);

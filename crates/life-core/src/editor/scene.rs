@@ -35,6 +35,8 @@ pub enum Ink {
 pub struct Scene {
     camera: Camera,
     inks: Vec<Ink>,
+    /// The left, top, right and bottom dots, of which the last two lie just past it.
+    selection: [i64; 4],
 }
 
 impl Scene {
@@ -59,21 +61,43 @@ impl Scene {
         if x < width && y < height { self.inks[(y * width + x) as usize] } else { Ink::Outside }
     }
 
+    /// Whether a dot lies in the selection. [`Ink::Line`] also goes around that.
+    pub fn is_selected(&self, x: u32, y: u32) -> bool {
+        let [left, top, right, bottom] = self.selection;
+        (left..right).contains(&x.into()) && (top..bottom).contains(&y.into())
+    }
+
     pub(super) fn new(camera: &Camera, pattern: &Pattern, board: Board) -> Result<Self> {
         let Point { x: width, y: height } = camera.size;
-        let mut scene =
-            Self { camera: camera.clone(), inks: vec![Ink::Outside; (width * height) as usize] };
-        let [left, top, right, bottom] = scene.dots_of(&board.bounds().unwrap_or(camera.view()));
-        scene.fill([left, top, right, bottom], Ink::Empty);
+        let mut scene = Self {
+            camera: camera.clone(),
+            inks: vec![Ink::Outside; (width * height) as usize],
+            selection: [0; 4],
+        };
+        let room = scene.dots_of(&board.bounds().unwrap_or(camera.view()));
+        scene.fill(room, Ink::Empty);
+        scene.outline(room);
+        scene.draw(pattern, Ink::Live).map(|()| scene)
+    }
+
+    fn outline(&mut self, [left, top, right, bottom]: [i64; 4]) {
         for edge in [
             [left - 1, top - 1, right + 1, top],
             [left - 1, bottom, right + 1, bottom + 1],
             [left - 1, top, left, bottom],
             [right, top, right + 1, bottom],
         ] {
-            scene.fill(edge, Ink::Line);
+            self.fill(edge, Ink::Line);
         }
+    }
 
+    pub(super) fn select(&mut self, area: &Bounds) {
+        self.selection = self.dots_of(area);
+        self.outline(self.selection);
+    }
+
+    pub(super) fn draw(&mut self, pattern: &Pattern, ink: Ink) -> Result<()> {
+        let (camera, Point { x: width, y: height }) = (&self.camera, self.camera.size);
         let picture = pattern.sample(&camera.corner(), camera.scale(), camera.squares())?;
         let squares =
             || (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
@@ -82,17 +106,17 @@ impl Scene {
             densities.fold((0.0, 0.0), |(lit, sum), share| (lit + 1.0, sum + f64::from(share)));
         // From afar a busy pattern would be a solid block, so then only its denser parts are lit.
         let [left, top, right, bottom] =
-            pattern.bounds().map_or([0; 4], |cells| scene.dots_of(&cells));
+            pattern.bounds().map_or([0; 4], |cells| self.dots_of(&cells));
         let area =
             (right.min(width.into()) - left.max(0)) * (bottom.min(height.into()) - top.max(0));
-        let is_crowded = camera.zoom > 1 && lit > area as f64 / 2.0;
+        let is_crowded = camera.zoom > 1 && ink == Ink::Live && lit > area as f64 / 2.0;
         let least = if is_crowded { (0.999 * sum / lit) as f32 } else { 0.0 };
         let side = i64::from(camera.dots_per_cell());
         for (x, y) in squares().filter(|&(x, y)| picture.density(x, y) > least) {
             let (x, y) = (i64::from(x) * side, i64::from(y) * side);
-            scene.fill([x, y, x + side, y + side], Ink::Live);
+            self.fill([x, y, x + side, y + side], ink);
         }
-        Ok(scene)
+        Ok(())
     }
 
     /// The left, top, right and bottom. The last two lie just past the area.

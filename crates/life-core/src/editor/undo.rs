@@ -3,11 +3,12 @@
 use alloc::{collections::VecDeque, vec::Vec};
 
 use crate::document::Document;
+use crate::geometry::bounds::Bounds;
 
 const MAX_EDITS: usize = 1000;
 const MAX_BYTES: u64 = 512 << 20;
 
-/// The board and the quick buffer.
+/// The board, the quick buffer and the selection.
 #[derive(Clone, Debug)]
 pub(super) struct Work {
     pub board: Document,
@@ -16,6 +17,7 @@ pub(super) struct Work {
     pub is_edited: bool,
     /// The same for the quick buffer.
     pub is_quick_edited: bool,
+    pub selection: Option<Bounds>,
     /// Counts the fresh starts, across which no history holds.
     pub era: u64,
 }

@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 
 use crate::common::{Cells, after, config, parse, place, shape};
+use life_core::Orientation::{FlipY, Rotate90};
 use life_core::analysis::Soups;
 use life_core::editor::Action::{self, *};
 use life_core::editor::{Editor, Ink, Mode, Scene, ScreenSaver, Speed};
 use life_core::format::KeyFile;
-use life_core::{Board, Count, Document, builtin};
+use life_core::{Board, Count, Document, Pattern, builtin};
 use proptest::prelude::*;
 
 fn editor_on(document: Document) -> Editor {
@@ -80,6 +81,93 @@ fn tile_fills_the_board_with_the_margin_too() {
         editor.document().to_grid().unwrap().to_string(),
         "OO.OO.OO.\n.........\n".repeat(3)
     );
+}
+
+#[test]
+fn any_pattern_is_a_stamp() {
+    let mut editor = editor_on(Document::default());
+    let gun = builtin::find("gosper-gun").unwrap().document().take_pattern();
+    assert!(editor.set_stamp(&Pattern::new(), "Nothing").is_err());
+    editor.set_stamp(&gun, "Gun").unwrap();
+    act(&mut editor, &[MirrorVertically, Place]);
+    assert_eq!(editor.stamp_name(), Some("Gun"));
+    assert_eq!(shape(editor.document().pattern()), shape(&gun.oriented(FlipY).unwrap()));
+}
+
+#[test]
+fn a_drag_draws_an_unbroken_line_and_a_click_toggles() {
+    let mut editor = editor_on(Document::default());
+    let line = act(&mut editor, &[MoveToDot(10, 20), PointerDown, DragToDot(300, 90), PointerUp]);
+    assert!(line.len() > 10);
+    assert_eq!(editor.document().pattern().components(1).unwrap().count(), 1);
+    assert_eq!(act(&mut editor, &[PointerDown, PointerUp]).len(), line.len() - 1);
+    assert_eq!(act(&mut editor, &[PointerDown, PointerUp]), line);
+    assert_eq!(act(&mut editor, &[Undo, Undo, Undo]), []);
+}
+
+#[test]
+fn each_edit_of_a_selection_is_undone_in_one_step() {
+    let (ell, other) = ([(0, 0), (0, 1), (1, 1), (2, 1)], (3, 2));
+    let edited = |actions: &[Action]| {
+        let mut editor = small();
+        for (x, y) in ell.into_iter().chain([other]) {
+            act(&mut editor, &[Move(x, y), Place, Move(-x, -y)]);
+        }
+        let before = act(&mut editor, &[ToggleMode(Mode::Select), Place, Move(2, 1), Place]);
+        let mut after = act(&mut editor, actions);
+        assert_eq!(act(&mut editor, &[Undo]), before);
+        assert_eq!(act(&mut editor, &[Redo]), after);
+        assert_eq!(after.pop(), Some((3, 2)));
+        after
+    };
+    assert_eq!(edited(&[Place, Move(-3, -2), Place]), [(-3, -2), (-3, -1), (-2, -1), (-1, -1)]);
+    assert_eq!(edited(&[Mirror]), [(2, 0), (0, 1), (1, 1), (2, 1)]);
+    assert_eq!(edited(&[MirrorVertically]), [(0, 0), (1, 0), (2, 0), (0, 1)]);
+    assert_eq!(edited(&[EraseSelection]), []);
+    assert_eq!(edited(&[CutSelection]), []);
+    assert_eq!(edited(&[CopySelection, PasteClipboard, Move(-4, -3), Place]).len(), 8);
+}
+
+#[test]
+fn four_turns_of_a_selection_are_none() {
+    let mut editor = editor_on(acorn());
+    let start = act(&mut editor, &[SelectAll]);
+    act(&mut editor, &[Rotate]);
+    assert_eq!(
+        shape(editor.document().pattern()),
+        shape(&acorn().pattern().oriented(Rotate90).unwrap())
+    );
+    assert_eq!(act(&mut editor, &[Rotate; 3]), start);
+}
+
+#[test]
+fn a_selection_is_not_moved_off_the_board() {
+    let mut editor = small();
+    let start = act(&mut editor, &[Choose('l'), Place, SelectAll, Place, Move(99, 0)]);
+    assert!(editor.apply(Place).is_err());
+    assert_eq!(act(&mut editor, &[]), start);
+}
+
+#[test]
+fn the_rule_the_board_and_the_generation_change() {
+    let mut editor = editor_on(acorn());
+    let mut go_to = |generation: u64| {
+        editor.go_to(generation).unwrap();
+        while editor.document().generation() != generation {
+            editor.update().unwrap();
+        }
+        assert_eq!(*editor.document().pattern(), acorn().pattern().advanced(generation).unwrap());
+    };
+    [5206, 100, 0, 300].into_iter().for_each(&mut go_to);
+    let before = editor.document().clone();
+    assert!(editor.set_board(Board::bounded(5, 5).unwrap()).is_err());
+    editor.set_board(Board::bounded(300, 300).unwrap()).unwrap();
+    let seeds = "B2/S".parse().unwrap();
+    editor.set_rule(seeds);
+    act(&mut editor, &[Step]);
+    assert_eq!(*editor.document().pattern(), before.pattern().advanced_under(seeds, 1).unwrap());
+    act(&mut editor, &[Undo, Undo]);
+    assert_eq!(*editor.document(), before);
 }
 
 #[test]

@@ -1,29 +1,31 @@
 //! The editor's state, and what each action does to it.
 
+mod drawing;
+mod selection;
+mod view;
+
+use self::drawing::Stroke;
+use self::selection::Gesture;
 use super::action::Action;
 use super::camera::Camera;
-use super::cursor::{Cursor, Mode};
+use super::cursor::{Cursor, Mode, Stamp};
 use super::playback::{Playback, Speed, Task};
-use super::scene::{Ink, Scene};
 use super::undo::{Undo, Work};
 use crate::document::Document;
 use crate::engine::Settings;
 use crate::format::{KeyFile, KeyShape};
-use crate::geometry::bounds::Bounds;
-use crate::geometry::number::Coord;
+use crate::geometry::board::Board;
+use crate::geometry::number::{Coord, Count};
+use crate::geometry::orientation::Orientation;
 use crate::geometry::point::Point;
-use crate::grid::Grid;
 use crate::pattern::Pattern;
+use crate::rule::Rule;
 use crate::support::error::{Result, error};
 
-/// The most of the unbounded plane that is filled at once, along each side.
-const MAX_FILL: u64 = 4096;
-/// The least that is shown of the unbounded plane when the pattern is fitted.
-const LEAST_MARGIN: u64 = 8;
 /// Keeps zooming out from running away, far beyond the largest pattern.
 const FURTHEST: i32 = 2100;
 
-/// The Amiga's LIFE editor, on any board. See the [module](super) for an example.
+/// The Amiga's LIFE editor, on any board. See the [module](crate::editor) for an example.
 #[derive(Debug)]
 pub struct Editor {
     work: Work,
@@ -31,6 +33,9 @@ pub struct Editor {
     playback: Playback,
     keys: KeyFile,
     cursor: Cursor,
+    stroke: Option<Stroke>,
+    gesture: Option<Gesture>,
+    clipboard: Option<Stamp>,
     camera: Camera,
     /// Whether the camera keeps everything in view.
     is_fitted: bool,
@@ -50,19 +55,23 @@ impl Editor {
     pub fn new(document: Document, keys: KeyFile) -> Self {
         let smallest = keys.shapes().iter().min_by_key(|shape| shape.grid().population());
         let chosen = smallest.expect("a key file has a shape").clone();
-        let (board, cells) = (restarted(document), chosen.grid().clone());
+        let board = restarted(document);
         let mut editor = Self {
             work: Work {
                 quick: board.clone(),
                 board,
                 is_edited: false,
                 is_quick_edited: false,
+                selection: None,
                 era: 0,
             },
             undo: Undo::new(),
             playback: Playback::new(),
             keys,
-            cursor: Cursor { at: Default::default(), chosen, cells, mode: Mode::Stamp },
+            cursor: Cursor::new(chosen),
+            stroke: None,
+            gesture: None,
+            clipboard: None,
             camera: Camera::new(),
             is_fitted: true,
             has_grid: false,
@@ -110,21 +119,67 @@ impl Editor {
         Ok(())
     }
 
+    /// Changes the rule from this generation on. It can be undone.
+    pub fn set_rule(&mut self, rule: Rule) {
+        let mut document = self.document().clone();
+        document.set_rule(rule);
+        self.begin_era(document);
+    }
+
+    /// Changes the board. The cells stay where they are if they can, and else go to its middle. It
+    /// can be undone. Fails if they are larger than the board.
+    pub fn set_board(&mut self, board: Board) -> Result<()> {
+        let mut document = self.document().clone();
+        if let (Err(_), Some(cells)) = (document.set_board(board), document.pattern().bounds()) {
+            let (middle, pattern) = (cells.middle(), document.take_pattern());
+            document.set_board(board)?;
+            document.set_pattern(pattern.shifted(-middle.x, -middle.y))?;
+        }
+        self.begin_era(document);
+        self.look_afresh();
+        Ok(())
+    }
+
+    /// Stops the run, and heads for a generation: the next [tasks](Self::next_task) lead there, unless
+    /// an action comes between. Fails for an earlier one that the history does not reach.
+    pub fn go_to(&mut self, generation: impl Into<Count>) -> Result<()> {
+        let (goal, now) = (generation.into(), self.document().generation());
+        let goes_back = goal < now;
+        self.playback.go_to(goal, now)?;
+        // Going back may pass over edits, which undo then brings back.
+        if goes_back {
+            self.undo.remember(&self.work);
+        }
+        Ok(())
+    }
+
     /// Does what the user asked. If that fails, the board is as it was.
     pub fn apply(&mut self, action: Action) -> Result<()> {
         let now = self.document().generation();
         match action {
             Action::Choose(key) => self.choose(key)?,
             Action::Place => self.place()?,
-            Action::Rotate => self.cursor.rotate()?,
-            Action::Mirror => self.cursor.mirror()?,
+            Action::Rotate => self.orient(Orientation::Rotate90)?,
+            Action::Mirror => self.orient(Orientation::FlipX)?,
+            Action::MirrorVertically => self.orient(Orientation::FlipY)?,
+            Action::PointerDown => self.press()?,
+            Action::DragToDot(x, y) => self.drag(Point::new(x, y))?,
+            Action::PointerUp => {
+                self.stroke = None;
+                self.end_gesture()?;
+            }
+            Action::SelectAll => self.select_all()?,
+            Action::CopySelection => self.copy()?,
+            Action::CutSelection => self.copy().and_then(|()| self.erase_selection())?,
+            Action::EraseSelection => self.erase_selection()?,
+            Action::PasteClipboard => self.paste()?,
             Action::Move(dx, dy) => {
                 self.put_cursor(&self.cursor.at + &(dx.into(), dy.into()).into());
                 self.camera.reveal(&self.cursor.at);
             }
             Action::MoveToDot(x, y) => self.put_cursor(self.camera.cell_at(Point::new(x, y))),
             Action::ToggleMode(mode) => {
-                self.cursor.mode = if self.cursor.mode == mode { Mode::Stamp } else { mode };
+                self.set_mode(if self.cursor.mode == mode { Mode::Stamp } else { mode });
             }
             Action::RunOrStop => self.playback.set_running(!self.is_running()),
             Action::Step => self.playback.step(now),
@@ -139,7 +194,11 @@ impl Editor {
             Action::Slower => self.set_speed(self.speed().slower()),
             Action::Clear => self.restart(self.holding(Pattern::new())),
             Action::RandomFill(seed) => {
-                self.restart(self.holding(self.filled(|_, grid| grid.randomize(0.5, seed))?));
+                let cells = self.filled(|_, grid| {
+                    grid.randomize(0.5, seed);
+                    Ok(())
+                })?;
+                self.restart(self.holding(cells));
                 self.work.quick_save();
             }
             Action::QuickSave => self.work.quick_save(),
@@ -188,25 +247,6 @@ impl Editor {
         self.finish(task)
     }
 
-    /// What is in view.
-    pub fn scene(&self) -> Result<Scene> {
-        let mut scene =
-            Scene::new(&self.camera, self.document().pattern(), self.document().board())?;
-        if self.has_grid {
-            scene.draw_grid();
-        }
-        let area = self.cursor.area();
-        match self.cursor.mode {
-            Mode::Erase => scene.paint(&area, Ink::Cursor),
-            _ => self
-                .cursor
-                .cells
-                .live_cells()
-                .for_each(|(x, y)| scene.paint(&area.cell(x, y), Ink::Cursor)),
-        }
-        Ok(scene)
-    }
-
     /// The board as it is now.
     pub fn document(&self) -> &Document {
         &self.work.board
@@ -250,7 +290,7 @@ impl Editor {
         &self.keys
     }
 
-    /// The chosen shape, as the key file has it.
+    /// The last key's shape, as the key file has it.
     pub fn shape(&self) -> &KeyShape {
         &self.cursor.chosen
     }
@@ -270,25 +310,6 @@ impl Editor {
         &self.camera
     }
 
-    fn choose(&mut self, key: char) -> Result<()> {
-        let shape = self.keys.get(key).ok_or_else(|| error!(Invalid, "that key has no shape"))?;
-        (self.cursor.cells, self.cursor.chosen) = (shape.grid().clone(), shape.clone());
-        Ok(())
-    }
-
-    fn place(&mut self) -> Result<()> {
-        let pattern = match self.cursor.mode {
-            Mode::Tile => self.filled(|area, grid| self.cursor.tile(area, grid))?,
-            _ => self.cursor.stamped(self.document())?,
-        };
-        self.begin_edit();
-        let board = self.document().board();
-        self.work.board.set_state(pattern, board);
-        // The plane must not slide away under the cursor.
-        self.is_fitted &= board.size().is_some();
-        Ok(())
-    }
-
     fn begin_edit(&mut self) {
         self.undo.remember(&self.work);
         self.work.is_edited = true;
@@ -296,10 +317,16 @@ impl Editor {
     }
 
     fn restart(&mut self, document: Document) {
+        self.begin_era(restarted(document));
+    }
+
+    /// Replaces the document with one that the history does not lead to.
+    fn begin_era(&mut self, document: Document) {
         self.begin_edit();
         self.playback.history.clear();
-        self.work.board = restarted(document);
+        self.work.board = document;
         self.work.era += 1;
+        self.set_mode(self.cursor.mode);
     }
 
     /// A new document on this board and under this rule. The old one's name would not suit it.
@@ -310,28 +337,6 @@ impl Editor {
         document
     }
 
-    /// The whole board, or the view of the unbounded plane, as `fill` draws it.
-    fn filled(&self, fill: impl FnOnce(&Bounds, &mut Grid)) -> Result<Pattern> {
-        let board = self.document().board();
-        let area = board.bounds().unwrap_or(self.camera.view());
-        let [width, height] = [&area.width, &area.height].map(|side| side.saturating_u64());
-        let mut grid = match board.size() {
-            Some(_) => Grid::for_board(board)?,
-            None if width.max(height) <= MAX_FILL => Grid::new(width as u32, height as u32)?,
-            None => {
-                return Err(error!(
-                    TooLarge,
-                    "zoom in first: at most {MAX_FILL} cells a side are filled"
-                ));
-            }
-        };
-        fill(&area, &mut grid);
-        let (x, y) = grid.surface().origin();
-        let mut pattern = Pattern::from(grid);
-        pattern.translate(&(&area.x + -x), &(&area.y + -y));
-        Ok(pattern)
-    }
-
     fn revisit(&mut self, swap: fn(&mut Undo, &mut Work) -> Option<()>, verb: &str) -> Result<()> {
         let place = |work: &Work| (work.board.generation(), work.board.board(), work.era);
         let before = place(&self.work);
@@ -339,6 +344,8 @@ impl Editor {
             .ok_or_else(|| error!(Invalid, "there is nothing to {verb}"))?;
         self.playback.edited();
         self.playback.set_running(false);
+        (self.stroke, self.gesture) = (None, None);
+        self.work.selection.take_if(|_| self.cursor.mode != Mode::Select);
         let after = place(&self.work);
         if before != after {
             self.playback.history.clear();
@@ -347,48 +354,5 @@ impl Editor {
             self.look_afresh();
         }
         Ok(())
-    }
-
-    fn put_cursor(&mut self, at: Point) {
-        self.cursor.at = match self.document().board().bounds() {
-            Some(room) => room.nearest(at),
-            None => at,
-        };
-    }
-
-    /// The board, or the pattern with some room to grow.
-    fn whole(&self) -> Bounds {
-        self.document().board().bounds().unwrap_or_else(|| {
-            let cells = self.document().pattern().bounds().unwrap_or(self.cursor.area());
-            let margin = (&cells.width).min(&cells.height).0.clone() / 16u8 + LEAST_MARGIN;
-            cells.padded(&crate::Count(margin))
-        })
-    }
-
-    fn look_afresh(&mut self) {
-        self.is_fitted = true;
-        self.camera.fit(&self.whole());
-        if !self.whole().contains(&Bounds::of_cell(self.cursor.at.clone())) {
-            self.cursor.at = self.camera.centre.clone();
-        }
-    }
-
-    fn zoom(&mut self, steps: i32) {
-        self.is_fitted = false;
-        self.camera.zoom_at(&self.cursor.at, steps);
-    }
-
-    fn pan(&mut self, dots: Point<i32>) {
-        self.is_fitted = false;
-        let (before, side) = (self.camera.centre.clone(), self.camera.dots_per_cell());
-        self.camera.pan(
-            dots.map(|dots| {
-                i64::from(dots.signum()) * i64::from(dots.unsigned_abs().div_ceil(side))
-            }),
-        );
-        if let Some(room) = self.document().board().bounds() {
-            self.camera.centre = room.nearest(self.camera.centre.clone());
-        }
-        self.put_cursor(&self.cursor.at + &(&self.camera.centre - &before));
     }
 }

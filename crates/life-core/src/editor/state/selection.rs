@@ -1,0 +1,143 @@
+//! The selection and the clipboard.
+//!
+//! The board does not change while the selection is carried. Its cells move when it is put down, so
+//! a move is one edit, and can be called off.
+
+use super::Editor;
+use crate::document::Document;
+use crate::editor::cursor::{Mode, Stamp};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::orientation::Orientation;
+use crate::geometry::point::Point;
+use crate::pattern::{Operation, Pattern};
+use crate::support::error::{Result, error};
+
+/// What has been begun at a cell, and follows the cursor until it is ended.
+#[derive(Debug)]
+pub(super) enum Gesture {
+    Marking(Point),
+    Carrying(Point),
+}
+
+impl Editor {
+    /// The selected rectangle. While it is being marked or carried, it follows the cursor.
+    pub fn selection(&self) -> Option<Bounds> {
+        match &self.gesture {
+            Some(Gesture::Marking(corner)) => Some(
+                Bounds::of_cell(corner.clone()).union(&Bounds::of_cell(self.cursor.at.clone())),
+            ),
+            Some(Gesture::Carrying(grip)) => {
+                let by = &self.cursor.at - grip;
+                Some(self.work.selection.as_ref()?.translated(&by.x, &by.y))
+            }
+            None => self.work.selection.clone(),
+        }
+    }
+
+    /// The cells that were last copied or cut, under the board's rule, for a system's clipboard.
+    pub fn clipboard(&self) -> Option<Document> {
+        let mut document = Document::new(self.clipboard.as_ref()?.cells.at_origin());
+        document.set_rule(self.document().rule());
+        Some(document)
+    }
+
+    /// There is a selection only in [`Mode::Select`].
+    pub(super) fn set_mode(&mut self, mode: Mode) {
+        (self.cursor.mode, self.work.selection, self.gesture) = (mode, None, None);
+    }
+
+    pub(super) fn select_all(&mut self) -> Result<()> {
+        let all = self
+            .document()
+            .pattern()
+            .bounds()
+            .ok_or_else(|| error!(Invalid, "the board is empty"))?;
+        self.set_mode(Mode::Select);
+        self.work.selection = Some(all);
+        Ok(())
+    }
+
+    /// Begins a gesture at the cursor, or ends the one that is under way.
+    pub(super) fn mark(&mut self) -> Result<()> {
+        if self.gesture.is_some() {
+            return self.end_gesture();
+        }
+        let at = self.cursor.at.clone();
+        let is_within = self
+            .work
+            .selection
+            .as_ref()
+            .is_some_and(|area| area.contains(&Bounds::of_cell(at.clone())));
+        self.gesture = Some(if is_within { Gesture::Carrying(at) } else { Gesture::Marking(at) });
+        Ok(())
+    }
+
+    /// If the cells do not fit where they are put down, they stay where they were.
+    pub(super) fn end_gesture(&mut self) -> Result<()> {
+        let area = self.selection();
+        match (self.gesture.take(), area) {
+            (Some(Gesture::Carrying(grip)), Some(area)) if grip != self.cursor.at => {
+                let by = &self.cursor.at - &grip;
+                self.replace_selection(self.selected_cells()?.shifted(by.x, by.y), area)?;
+            }
+            (_, area) => self.work.selection = area,
+        }
+        Ok(())
+    }
+
+    fn selected_area(&self) -> Result<&Bounds> {
+        self.work.selection.as_ref().ok_or_else(|| error!(Invalid, "nothing is selected"))
+    }
+
+    pub(super) fn selected_cells(&self) -> Result<Pattern> {
+        self.document().pattern().cropped(self.selected_area()?)
+    }
+
+    /// Takes the selected cells off the board, adds these, and selects `area`.
+    fn replace_selection(&mut self, cells: Pattern, area: Bounds) -> Result<()> {
+        let room = self.document().board().bounds();
+        if room.zip(cells.bounds()).is_some_and(|(room, cells)| !room.contains(&cells)) {
+            return Err(error!(DoesNotFit, "the selection would not fit on the board"));
+        }
+        let rest =
+            self.document().pattern().combine(&self.selected_cells()?, Operation::Difference)?;
+        self.edit_cells(rest.combine(&cells, Operation::Union)?);
+        self.work.selection = Some(area);
+        Ok(())
+    }
+
+    /// Turns or mirrors the selection about its middle, or else the cursor's shape.
+    pub(super) fn orient(&mut self, orientation: Orientation) -> Result<()> {
+        if self.cursor.mode != Mode::Select {
+            return self.cursor.stamp.oriented(orientation).map(|stamp| self.cursor.stamp = stamp);
+        }
+        self.end_gesture()?;
+        let old = self.selected_area()?;
+        let Stamp { cells, frame } =
+            Stamp::new(&self.selected_cells()?, old).oriented(orientation)?;
+        let Point { x, y } = &old.middle() - &frame.middle();
+        self.replace_selection(cells.shifted(&x, &y), frame.translated(&x, &y))
+    }
+
+    pub(super) fn copy(&mut self) -> Result<()> {
+        self.end_gesture()?;
+        let cells = self.selected_cells()?;
+        if cells.is_empty() {
+            return Err(error!(Invalid, "the selection has no live cell"));
+        }
+        self.clipboard = Some(Stamp::new(&cells, self.selected_area()?));
+        Ok(())
+    }
+
+    pub(super) fn erase_selection(&mut self) -> Result<()> {
+        self.end_gesture()?;
+        self.replace_selection(Pattern::new(), self.selected_area()?.clone())
+    }
+
+    pub(super) fn paste(&mut self) -> Result<()> {
+        let stamp =
+            self.clipboard.clone().ok_or_else(|| error!(Invalid, "nothing has been copied"))?;
+        self.hold(stamp, "Clipboard");
+        Ok(())
+    }
+}
