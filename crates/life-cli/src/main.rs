@@ -23,6 +23,10 @@ struct Cli {
 enum Command {
     Step(commands::step::Step),
     Convert(commands::convert::Convert),
+    Transform(commands::transform::Transform),
+    Combine(commands::combine::Combine),
+    Find(commands::find::Find),
+    Series(commands::series::Series),
     Show(commands::show::Show),
     Play(commands::play::Play),
     Watch(commands::watch::Watch),
@@ -51,6 +55,10 @@ fn main() {
     ending::finish(match command {
         Command::Step(command) => command.run(),
         Command::Convert(command) => command.run(),
+        Command::Transform(command) => command.run(),
+        Command::Combine(command) => command.run(),
+        Command::Find(command) => command.run(),
+        Command::Series(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Watch(command) => command.run(),

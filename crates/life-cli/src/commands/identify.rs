@@ -26,7 +26,7 @@ const ENDLESS_HISTORY: u64 = 10_000;
   life-cli identify patterns/known/*.rle --json
   life-cli identify @r-pentomino --csv population.csv")]
 pub struct Identify {
-    /// Pattern files, `-` for standard input, built-in @names, or apgcodes
+    /// Pattern files, `-` for standard input, built-in @names, apgcodes, or RLE itself
     #[arg(required_unless_present = "random", conflicts_with = "random")]
     file: Vec<PathBuf>,
 

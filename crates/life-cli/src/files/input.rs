@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, Args};
 use life_core::editor::Speed;
 use life_core::format::{self, Decode, Format, ReadOptions};
-use life_core::{Board, Document, Grid, Rule, Warning, builtin};
+use life_core::{Board, Count, Document, Grid, Rule, Warning, builtin};
 
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory;
@@ -20,7 +20,7 @@ const FIRST_BYTES: usize = 1 << 16;
 
 #[derive(Args)]
 pub struct Input {
-    /// A pattern file, `-` for standard input, a built-in @name, or an apgcode
+    /// A pattern file, `-` for standard input, a built-in @name, an apgcode, or RLE itself
     #[arg(
         required_unless_present = "random",
         conflicts_with = "random",
@@ -58,7 +58,7 @@ pub struct Source {
 }
 
 /// The board and the rule.
-#[derive(Args, Default)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct World {
     /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the input's]
     #[arg(long)]
@@ -118,18 +118,39 @@ pub fn check_distinct(input: &Path, output: &Path) -> Outcome {
     Ok(())
 }
 
+/// Whether a pattern comes through a pipe, and so cannot be read again.
+pub fn is_piped(file: &Path) -> bool {
+    file == "-" || (file.exists() && !file.is_file())
+}
+
+/// Standard input can be read only once.
+pub fn check_one_pipe<'a>(files: impl IntoIterator<Item = &'a Path>) -> Outcome {
+    if files.into_iter().filter(|&file| file == "-").count() > 1 {
+        return Err(Failure::usage("only one pattern can come from standard input"));
+    }
+    Ok(())
+}
+
 impl Input {
     pub fn check_distinct(&self, output: &Path) -> Outcome {
         self.file.as_deref().map_or(Ok(()), |file| check_distinct(file, output))
     }
 
-    /// Whether the pattern comes through a pipe, and so cannot be read again.
     pub fn is_piped(&self) -> bool {
-        self.file.as_ref().is_some_and(|file| file == "-" || (file.exists() && !file.is_file()))
+        self.file().is_some_and(is_piped)
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     pub fn load(&self) -> Outcome<Loaded> {
         self.source.load(self.file.as_deref())
+    }
+
+    /// The random start of another seed than the flag's.
+    pub fn with_seed(&self, seed: u64) -> Outcome<Document> {
+        Ok(Source { seed: Some(seed), ..self.source }.read(None)?.document)
     }
 }
 
@@ -213,10 +234,20 @@ pub fn format_of(path: &Path) -> Option<Format> {
 }
 
 pub fn name_of(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
+    /// RLE in place of a name can be any length.
+    const LONGEST_TEXT: usize = 40;
+    let name = path.display().to_string();
+    let is_text = || !path.exists() && builtin::resolve(&name).is_ok_and(|text| text.is_some());
+    let start: String =
+        name.trim().chars().take_while(|c| !c.is_control()).take(LONGEST_TEXT).collect();
+    match &name[..] {
+        "-" => "standard input".into(),
+        _ if start != name.trim() && name.contains(['$', '!', '=']) && is_text() => start + "…",
+        _ => name,
+    }
 }
 
-/// A file wins over a built-in pattern or an apgcode of the same name.
+/// A file wins over a built-in pattern, an apgcode or RLE of the same name.
 fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
     let word = path.to_str().filter(|_| !path.exists()).unwrap_or_default();
     let unknown = |error| Failure::from(error).help("`life-cli patterns` lists them");
@@ -255,8 +286,13 @@ pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
 
 /// A count that fits 64 bits.
 pub fn parse_number(text: &str) -> Result<u64, String> {
-    let count = text.parse::<life_core::Count>().map_err(|error| error.to_string())?;
+    let count = text.parse::<Count>().map_err(|error| error.to_string())?;
     count.to_u64().ok_or_else(|| "it must be below 2^64".into())
+}
+
+pub fn parse_positive(text: &str) -> Result<Count, String> {
+    let count = text.parse::<Count>().map_err(|error| error.to_string())?;
+    if count.is_zero() { Err("it is at least 1".into()) } else { Ok(count) }
 }
 
 pub fn parse_small(text: &str) -> Result<u32, String> {

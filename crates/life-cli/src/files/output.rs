@@ -56,9 +56,20 @@ pub fn check_extension(path: &Path, format: Format) -> Outcome<Option<String>> {
     Ok(Some(format!("the extension .{extension} is not known, so the file is written as {format}")))
 }
 
+/// The default format of a pattern that has been built: its input's, unless that has no place for a
+/// position, which the next command of a pipe may need.
+pub fn positioned(input: Format) -> Format {
+    if input == Format::Cells { Format::Rle } else { input }
+}
+
 impl Output {
     pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|&path| path != "-")
+    }
+
+    /// Whether a flag asks for a pattern.
+    pub fn is_chosen(&self) -> bool {
+        self.output.is_some() || self.to.is_some()
     }
 
     pub fn names_standard_output(&self) -> bool {

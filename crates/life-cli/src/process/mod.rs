@@ -5,3 +5,6 @@ pub mod failure;
 mod free_memory;
 pub mod memory;
 mod signals;
+
+/// The stack of a thread that runs an engine. HashLife recurses once for each level of its tree.
+pub const ENGINE_STACK_BYTES: usize = 16 << 20;

@@ -2,11 +2,13 @@
 
 use std::io::{self, Write};
 
+use life_core::Document;
 use life_core::format::Format;
 use life_core::report::Report;
 use serde_json::Value;
 
 use crate::files::output::Output;
+use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::terminal::report;
 
@@ -34,7 +36,7 @@ pub fn to_json(report: Report<'_>) -> Outcome<Value> {
 pub struct Reporting {
     /// Print a JSON object in place of the pattern; -o still writes it
     #[arg(long)]
-    json: bool,
+    pub json: bool,
 
     /// Print no summary and no progress bar
     #[arg(short, long)]
@@ -51,6 +53,46 @@ impl Reporting {
 
     pub fn wants_pattern(&self, output: &Output) -> bool {
         !self.json || output.file().is_some()
+    }
+
+    /// Writes a pattern, and tells of it.
+    pub fn deliver(
+        &self,
+        document: &Document,
+        output: &Output,
+        format: Format,
+        is_precious: bool,
+    ) -> Outcome {
+        self.write(document, output, format, is_precious)?;
+        let report = Report::of_document(document);
+        self.tell(&to_json(report)?, &report.to_string())
+    }
+
+    /// Writes a pattern, unless JSON takes its place. A signal saves it if it `is_precious`: if it
+    /// cannot simply be made again from files.
+    pub fn write(
+        &self,
+        document: &Document,
+        output: &Output,
+        format: Format,
+        is_precious: bool,
+    ) -> Outcome {
+        if self.wants_pattern(output) {
+            let keep = || ending::keep_pattern(output.unsaved(document, format));
+            if is_precious {
+                keep();
+            }
+            let written = output.write(document, format);
+            ending::forget();
+            written.map_err(|failure| match failure.cause {
+                Cause::Failed => failure.help("macrocell (.mc) holds any pattern"),
+                _ => {
+                    keep();
+                    failure
+                }
+            })?;
+        }
+        Ok(())
     }
 
     pub fn tell(&self, object: &Value, summary: &str) -> Outcome {

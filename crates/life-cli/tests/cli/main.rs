@@ -1,6 +1,7 @@
 //! The real program, as scripts and people use it. These tests are one program, which saves
 //! compiling and linking their helpers for each file.
 
+mod algebra;
 mod analysis;
 #[path = "../common/mod.rs"]
 mod common;
@@ -12,5 +13,6 @@ mod parent;
 mod patterns;
 mod released;
 mod render;
+mod series;
 mod step;
 mod terminal;
