@@ -21,7 +21,7 @@ use crate::terminal::screen;
 
 F1 shows the controls and the shapes, and F2 or End the menu.")]
 pub struct Play {
-    /// A pattern file, a built-in @name, or an apgcode [default: an empty 318x188 board]
+    /// A pattern file, a built-in @name, an apgcode, or RLE itself [default: an empty 318x188 board]
     #[arg(conflicts_with = "random")]
     file: Option<PathBuf>,
 

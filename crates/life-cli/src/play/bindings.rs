@@ -16,8 +16,14 @@ pub enum Command {
     AskClear,
     AskDepth,
     AskOpen,
+    AskStamp,
+    AskRule,
+    AskBoard,
+    AskGeneration,
     AskSave,
     AskQuit,
+    /// Calls off selecting, or else asks to quit.
+    Escape,
     RandomFill,
     FindParent,
 }
@@ -48,11 +54,20 @@ pub const BINDINGS: &[Binding] = {
         bind('n', Some(Backspace), "Step", Do(Step)),
         bind('b', Some(Delete), "Back", Do(Back)),
         bind('a', Some(F(12)), "Back, or a parent", FindParent),
+        bind('g', None, "Go to a generation", AskGeneration),
         bind('l', Some(F(5)), "Slower", Do(Slower)),
         bind('f', Some(F(6)), "Faster", Do(Faster)),
         bind('p', Some(Enter), "Place", Do(Place)),
         bind('t', Some(BackTab), "Rotate", Do(Rotate)),
         bind('m', Some(Tab), "Mirror", Do(Mirror)),
+        bind('j', None, "Mirror vertically", Do(MirrorVertically)),
+        bind('k', None, "Stamp any pattern", AskStamp),
+        bind('e', Some(F(10)), "Select and move", Do(ToggleMode(Mode::Select))),
+        bind('*', None, "Select all", Do(SelectAll)),
+        bind('c', None, "Copy", Do(CopySelection)),
+        bind('x', None, "Cut", Do(CutSelection)),
+        bind('v', None, "Paste", Do(PasteClipboard)),
+        bind('8', None, "Erase the selection", Do(EraseSelection)),
         bind('-', None, "Erase mode", Do(ToggleMode(Mode::Erase))),
         bind('.', None, "Tile mode", Do(ToggleMode(Mode::Tile))),
         bind('u', Some(F(8)), "Undo", Do(Undo)),
@@ -61,6 +76,8 @@ pub const BINDINGS: &[Binding] = {
         bind('6', None, "Random fill", Command::RandomFill),
         bind('9', Some(F(9)), "Quick save", Do(QuickSave)),
         bind('7', Some(F(7)), "Quick restore", Do(QuickRestore)),
+        bind('=', None, "Change the rule", AskRule),
+        bind('#', None, "Change the board", AskBoard),
         bind('4', None, "Grid on", Do(ShowGrid(true))),
         bind('5', None, "Grid off", Do(ShowGrid(false))),
         bind('1', None, "Depth 1", Do(SetDepth(1))),
@@ -78,22 +95,39 @@ pub const BINDINGS: &[Binding] = {
 };
 
 /// The line at the bottom of the screen. Each item can be clicked.
-pub const BAR: [(&str, Command); 8] = [
+const BAR: [(&str, Command); 9] = [
     ("F1 Help", Command::Help),
-    ("F2/End Menu", Command::Menu),
+    ("F2 Menu", Command::Menu),
     ("Space Run", Command::Do(Action::RunOrStop)),
     ("Bksp Step", Command::Do(Action::Step)),
     ("Del Back", Command::Do(Action::Back)),
     ("F3 Open", Command::AskOpen),
     ("F4 Save", Command::AskSave),
+    ("F10 Select", Command::Do(Action::ToggleMode(Mode::Select))),
     ("Esc Quit", Command::AskQuit),
 ];
+
+/// That line while selecting.
+const SELECTING_BAR: [(&str, Command); 8] = [
+    ("F2 Menu", Command::Menu),
+    ("Alt-c Copy", Command::Do(Action::CopySelection)),
+    ("Alt-x Cut", Command::Do(Action::CutSelection)),
+    ("Alt-v Paste", Command::Do(Action::PasteClipboard)),
+    ("Alt-t Turn", Command::Do(Action::Rotate)),
+    ("Tab Mirror", Command::Do(Action::Mirror)),
+    ("F8 Undo", Command::Do(Action::Undo)),
+    ("Esc Done", Command::Escape),
+];
+
+pub fn bar(mode: Mode) -> &'static [(&'static str, Command)] {
+    if mode == Mode::Select { &SELECTING_BAR } else { &BAR }
+}
 
 /// What the menu does not list.
 pub const OTHER_CONTROLS: [&str; 5] = [
     "Arrows move the cursor; with Ctrl or Alt further. Shift-arrows pan.",
-    "Enter or the left button places. Tab mirrors.",
-    "Shift-Tab or the right button rotates.",
+    "Enter or a click places. Tab mirrors. Shift-Tab or a right click rotates.",
+    "F10 or Ctrl-drag selects. Pasted RLE becomes the shape.",
     "PgUp, PgDn or the wheel zooms. Dragging with the middle button pans.",
     "F2 or End lists every action. Its letter also works with Alt.",
 ];
@@ -152,7 +186,8 @@ pub fn command_for(key: &KeyEvent, stride: i32) -> Option<Command> {
     match key.code {
         _ if is_ctrl_c(key) => Some(Command::AskQuit),
         KeyCode::F(2) | KeyCode::End => Some(Command::Menu),
-        KeyCode::Char(letter) if key.modifiers == KeyModifiers::ALT => {
+        KeyCode::Esc => Some(Command::Escape),
+        KeyCode::Char(letter) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
             find(&|b| b.letter == letter)
         }
         code => find(&|b| b.key == Some(code))

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
 use life_core::editor::{Action, Editor};
+use life_core::{Board, Count, Rule, builtin};
 
 use super::bindings::{BINDINGS, Command, OTHER_CONTROLS, key_name};
 use super::chooser::{Chooser, Item};
@@ -16,6 +17,10 @@ pub enum Choice {
     /// Puts this in the dialog's field.
     Type(String),
     Open(PathBuf),
+    Stamp(PathBuf),
+    /// A new rule, a new board, or both.
+    World(Option<Rule>, Option<Board>),
+    GoTo(Count),
     /// Asks first if that would replace another file.
     Save(PathBuf),
     Overwrite(PathBuf),
@@ -29,7 +34,11 @@ pub enum Choice {
 pub enum Prompt {
     Open,
     Save,
+    Stamp,
     Depth,
+    Rule,
+    Board,
+    Generation,
 }
 
 pub type Dialog = Chooser<Choice>;
@@ -43,9 +52,11 @@ fn plain(label: String, value: Choice) -> Item<Choice> {
 }
 
 pub fn menu() -> Dialog {
+    /// Three columns of this width fit a screen of 80.
+    const WIDTH: usize = 21;
     let items = BINDINGS.iter().map(|binding| {
-        let label =
-            format!("{:<18}{:>9}", binding.label, binding.key.map(key_name).unwrap_or_default());
+        let key = binding.key.map(key_name).unwrap_or_default();
+        let label = format!("{}{key:>room$}", binding.label, room = WIDTH - binding.label.len());
         keyed(binding.letter, &label, Choice::Run(binding.command))
     });
     Chooser::new("Menu", Vec::new(), None, items.collect())
@@ -78,24 +89,56 @@ pub fn unsaved(then: Choice) -> Dialog {
 
 impl Prompt {
     pub fn dialog(self, field: String) -> Dialog {
-        let (title, note, items) = match self {
-            Self::Open => {
-                ("Open", "A file, an @name or an apgcode. Ctrl-U clears.", self.files(&field))
+        let (title, note) = match self {
+            Self::Open => ("Open", "A file, an @name or an apgcode. Ctrl-U clears."),
+            Self::Save => ("Save", "The extension sets the format. Ctrl-U clears."),
+            Self::Stamp => {
+                ("Stamp", "An @name, a file, an apgcode or RLE becomes the cursor's shape.")
             }
-            Self::Save => {
-                ("Save", "The extension sets the format. Ctrl-U clears.", self.files(&field))
-            }
-            Self::Depth => {
-                ("Depth", "The generations to keep, the present one included.", depths(&field))
-            }
+            Self::Depth => ("Depth", "The generations to keep, the present one included."),
+            Self::Rule => ("Rule", "A rule such as B36/S23, with or without a grid suffix."),
+            Self::Board => ("Board", "A size such as 200x100 or 200x100:torus, or infinite."),
+            Self::Generation => ("Go to", "A generation such as 1000, 1e6 or 2^20."),
         };
-        Chooser::new(title, vec![note.into()], Some(field), items)
+        // What is wrong with the field takes the note's place.
+        let (note, items) = match self.items(&field) {
+            Ok(items) => (note.into(), items),
+            Err(error) => (error.to_string(), Vec::new()),
+        };
+        Chooser::new(title, vec![note], Some(field), items)
+    }
+
+    fn items(self, field: &str) -> Result<Vec<Item<Choice>>, life_core::Error> {
+        let suggestions: &[&str] = match self {
+            Self::Open | Self::Save => return Ok(self.files(field)),
+            Self::Stamp => return Ok(stamps(field)),
+            Self::Depth => return Ok(depths(field)),
+            Self::Rule => &["Life", "HighLife", "Day & Night", "Seeds"],
+            Self::Board => &["infinite", "318x188", "318x188:torus"],
+            Self::Generation => &["0", "1000", "1e6"],
+        };
+        let item = |&text: &&str| {
+            let choice = match self {
+                Self::Rule => Rule::parse_with_board(text)
+                    .map(|(rule, board)| Choice::World(Some(rule), board)),
+                Self::Board => text.parse().map(|board| Choice::World(None, Some(board))),
+                _ => text.parse().map(Choice::GoTo),
+            };
+            Ok(plain(text.into(), choice?))
+        };
+        if field.trim().is_empty() { suggestions } else { std::slice::from_ref(&field) }
+            .iter()
+            .map(item)
+            .collect()
     }
 
     /// What was typed, then the entries of its folder that start with it.
     fn files(self, field: &str) -> Vec<Item<Choice>> {
-        let (verb, pick): (_, fn(PathBuf) -> Choice) =
-            if self == Self::Open { ("Open", Choice::Open) } else { ("Save", Choice::Save) };
+        let (verb, pick): (_, fn(PathBuf) -> Choice) = match self {
+            Self::Open => ("Open", Choice::Open),
+            Self::Stamp => ("Stamp", Choice::Stamp),
+            _ => ("Save", Choice::Save),
+        };
         let (folder, start) = field.split_at(field.rfind(is_separator).map_or(0, |at| at + 1));
         let real = home_expanded(folder);
         let listed = fs::read_dir(Path::new(".").join(&real)).into_iter().flatten().flatten();
@@ -119,7 +162,7 @@ impl Prompt {
         let enter =
             |name: &str| plain(format!("{name}/"), Choice::Type(format!("{folder}{name}/{kept}")));
         let typed = real.join(start);
-        let is_partial = self == Self::Open && !typed.exists() && !entries.is_empty();
+        let is_partial = self != Self::Save && !typed.exists() && !entries.is_empty();
         let mut items = Vec::new();
         if !start.is_empty() && !typed.is_dir() && !is_partial {
             items.push(plain(format!("[{verb}]"), pick(typed)));
@@ -130,6 +173,20 @@ impl Prompt {
         }));
         items
     }
+}
+
+/// The built-in patterns whose names start with the field, then the files.
+fn stamps(field: &str) -> Vec<Item<Choice>> {
+    let start = field.trim_start_matches('@').to_lowercase();
+    let names = builtin::all().map(|known| known.name()).filter(|name| name.starts_with(&start));
+    let mut items: Vec<_> = names
+        .map(|name| plain(format!("@{name}"), Choice::Stamp(format!("@{name}").into())))
+        .collect();
+    let files = Prompt::Stamp.files(field);
+    // A file of exactly this name comes first.
+    let at = if Path::new(field).is_file() { 0 } else { items.len() };
+    items.splice(at..at, files);
+    items
 }
 
 fn home_expanded(folder: &str) -> PathBuf {

@@ -18,6 +18,7 @@ use life_core::editor::{Editor, Speed, Task};
 pub use self::app::App;
 use self::parent::ParentSearch;
 pub use self::view::speed_name;
+use crate::process::ENGINE_STACK_BYTES;
 use crate::process::failure::{Failure, Outcome};
 use crate::terminal::screen::{Event, Screen};
 
@@ -94,8 +95,7 @@ fn start_engine(results: Sender<Event<Message>>) -> Outcome<Sender<Task>> {
             results.send(Event::Message(Message::Computed(Box::new(task)))).ok();
         }
     };
-    // HashLife recurses once for each level of its tree.
-    let started = thread::Builder::new().stack_size(16 << 20).spawn(work);
+    let started = thread::Builder::new().stack_size(ENGINE_STACK_BYTES).spawn(work);
     started.map(|_| sender).map_err(|error| Failure::io("start a thread", &error))
 }
 

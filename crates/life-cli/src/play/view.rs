@@ -8,7 +8,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 
-use super::bindings::{BAR, Command};
+use super::bindings::{self, Command};
 use crate::terminal::screen::dots;
 
 /// The title, the board, the status and the bar.
@@ -39,31 +39,36 @@ pub fn title(editor: &Editor, rate: Option<f64>, file: &str) -> String {
 }
 
 pub fn status(editor: &Editor) -> String {
-    let (shape, camera, (x, y)) = (editor.shape(), editor.camera(), editor.cursor());
-    let mode = match editor.mode() {
-        Mode::Erase => "ERASE",
-        Mode::Tile => "TILE",
-        _ => "Place",
+    let (camera, (x, y)) = (editor.camera(), editor.cursor());
+    let of_key = || format!("{} [{}]", editor.shape().name(), editor.shape().key_label());
+    let shape = editor.stamp_name().map_or_else(of_key, String::from);
+    let tool = match (editor.mode(), editor.selection()) {
+        (Mode::Select, Some(area)) => {
+            format!("SELECT {}x{}", brief(area.width()), brief(area.height()))
+        }
+        (Mode::Select, None) => "SELECT: drag, or Enter at two corners".into(),
+        (Mode::Erase, _) => format!("ERASE {shape}"),
+        (Mode::Tile, _) => format!("TILE {shape}"),
+        _ => format!("Place {shape}"),
     };
     let zoom = format!("{}:{}", camera.dots_per_cell(), brief(&camera.cells_per_dot()));
     let depth = match editor.history().depth() {
         u64::MAX => "all".into(),
         depth => depth.to_string(),
     };
-    let (key, name, x, y) = (shape.key_label(), shape.name(), brief(&x), brief(&y));
-    format!(" {mode} {name} [{key}]  at {x},{y}  zoom {zoom}  depth {depth}")
+    format!(" {tool}  at {},{}  zoom {zoom}  depth {depth}", brief(&x), brief(&y))
 }
 
-fn bar_items(bar: Rect) -> impl Iterator<Item = (Rect, &'static str, Command)> {
-    BAR.into_iter().scan(bar.x, move |x, (label, command)| {
+fn bar_items(mode: Mode, bar: Rect) -> impl Iterator<Item = (Rect, &'static str, Command)> {
+    bindings::bar(mode).iter().scan(bar.x, move |x, &(label, command)| {
         let place = Rect::new(*x, bar.y, label.len() as u16, 1).intersection(bar);
         *x += label.len() as u16 + 1;
         Some((place, label, command))
     })
 }
 
-pub fn clicked_in_bar(screen: Rect, at: Position) -> Option<Command> {
-    bar_items(layout(screen)[3]).find(|item| item.0.contains(at)).map(|item| item.2)
+pub fn clicked_in_bar(mode: Mode, screen: Rect, at: Position) -> Option<Command> {
+    bar_items(mode, layout(screen)[3]).find(|item| item.0.contains(at)).map(|item| item.2)
 }
 
 /// A message takes the status line's place.
@@ -86,7 +91,8 @@ pub fn draw(frame: &mut Frame<'_>, editor: &Editor, title: &str, message: Option
     } else {
         frame.render_widget(printable(&status(editor)), bottom);
     }
-    bar_items(bar).for_each(|(place, label, _)| frame.render_widget(label.reversed(), place));
+    bar_items(editor.mode(), bar)
+        .for_each(|(place, label, _)| frame.render_widget(label.reversed(), place));
 }
 
 /// The character that the editor's cursor is in.

@@ -5,6 +5,7 @@ mod algebra;
 mod analysis;
 #[path = "../common/mod.rs"]
 mod common;
+mod editor;
 mod long_runs;
 mod manual;
 mod memory;

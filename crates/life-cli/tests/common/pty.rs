@@ -17,6 +17,8 @@ pub struct Session {
     keyboard: Box<dyn Write + Send>,
     child: Box<dyn Child + Send + Sync>,
     parser: Arc<Mutex<vt100::Parser>>,
+    /// All that the program has written.
+    written: Arc<Mutex<Vec<u8>>>,
     reader: JoinHandle<()>,
     first_modes: String,
 }
@@ -81,18 +83,28 @@ impl Session {
 
         let parser = Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(columns), 0)));
         let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), parser.clone());
+        let written = Arc::new(Mutex::new(Vec::new()));
+        let log = written.clone();
         let reader = thread::spawn(move || {
             let mut bytes = [0; 1 << 14];
             while let Ok(length @ 1..) = output.read(&mut bytes) {
+                log.lock().unwrap().extend(&bytes[..length]);
                 shared.lock().unwrap().process(&bytes[..length]);
             }
         });
         let keyboard = pair.master.take_writer().unwrap();
-        Self { master: pair.master, keyboard, child, parser, reader, first_modes }
+        Self { master: pair.master, keyboard, child, parser, written, reader, first_modes }
     }
 
     pub fn text(&self) -> String {
         self.parser.lock().unwrap().screen().contents()
+    }
+
+    /// The base64 text that was last sent to the clipboard, through OSC 52.
+    pub fn clipboard(&self) -> String {
+        let written = String::from_utf8_lossy(&self.written.lock().unwrap()).into_owned();
+        let (_, rest) = written.rsplit_once("\x1b]52;c;").unwrap();
+        rest.split(['\x1b', '\x07']).next().unwrap().into()
     }
 
     #[track_caller]

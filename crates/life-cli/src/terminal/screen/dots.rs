@@ -9,6 +9,7 @@ use crate::terminal::glyphs::{braille, half_block};
 
 /// The Amiga's white on blue. The numbered colours are the same in every theme.
 const BOARD: Color = Color::Indexed(19);
+const SELECTED: Color = Color::Indexed(28);
 const OUTSIDE: Color = Color::Indexed(16);
 
 fn colour(ink: Ink) -> Color {
@@ -38,6 +39,8 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
             && !inks().any(|ink| ink == Ink::Empty)
         {
             OUTSIDE
+        } else if (0..8).any(|dot| scene.is_selected(left + dot % 2, top + dot / 2)) {
+            SELECTED
         } else {
             BOARD
         };

@@ -9,6 +9,7 @@ use std::time::Instant;
 use std::{panic, process, thread};
 
 use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::clipboard::CopyToClipboard;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, KeyCode};
 use ratatui::crossterm::event::{
     DisableBracketedPaste, EnableBracketedPaste, KeyEvent, KeyModifiers,
@@ -68,6 +69,12 @@ impl Write for Display {
         self.0.clear();
         Ok(())
     }
+}
+
+/// Asks the terminal to put text on the system's clipboard, through OSC 52. It gives no answer.
+pub fn copy(text: &str) {
+    let mut display = Display::default();
+    let _ = execute!(display, CopyToClipboard::to_clipboard_from(text));
 }
 
 /// Leaves the full screen, if it is open. Any thread may call it.

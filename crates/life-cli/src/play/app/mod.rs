@@ -1,12 +1,17 @@
 //! Turns keys and clicks into the editor's actions, dialogs and files.
 
+mod clipboard;
+mod mouse;
+
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use life_core::editor::{Action, Editor};
+use life_core::Count;
+use life_core::editor::{Action, Editor, Mode};
 use life_core::format::Format;
+use life_core::report::brief;
 use ratatui::Frame;
-use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{Event, KeyCode, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
 use super::bindings::{self, Command};
@@ -20,6 +25,9 @@ use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::terminal::screen::dots;
 
+/// From this many dots a cell on, the mouse can point at each one.
+const DRAWING_ZOOM: u32 = 4;
+
 pub struct App {
     pub editor: Editor,
     /// Shown until the next key or click.
@@ -27,6 +35,8 @@ pub struct App {
     pub has_quit: bool,
     /// Whether a parent is being looked for. Any key or click calls that off.
     pub wants_parent: bool,
+    /// The generation that the user has asked to go to. Any key or click calls that off too.
+    goal: Option<Count>,
     /// The file that the board came from or went to, and its format.
     file: Option<(PathBuf, Format)>,
     dialog: Option<(Dialog, Option<Prompt>)>,
@@ -34,6 +44,11 @@ pub struct App {
     screen: Rect,
     /// Where the middle button was when the view last moved.
     grip: Position,
+}
+
+fn read(path: &Path) -> Outcome<Loaded> {
+    // Here `-` must not stand for standard input, which is the keyboard.
+    Source::default().read(Some(if path == "-" { Path::new("./-") } else { path }))
 }
 
 impl App {
@@ -44,6 +59,7 @@ impl App {
             message,
             has_quit: false,
             wants_parent: false,
+            goal: None,
             file,
             dialog,
             after_saving,
@@ -76,8 +92,13 @@ impl App {
             other => other,
         };
         let is_click = |mouse: MouseEvent| matches!(mouse.kind, MouseEventKind::Down(_));
-        if event.is_key() || event.as_mouse_event().is_some_and(is_click) {
+        if event.is_key() || event.is_paste() || event.as_mouse_event().is_some_and(is_click) {
             (self.message, self.wants_parent) = (None, false);
+            let now = self.editor.document().generation();
+            if self.goal.take().is_some_and(|goal| goal != now) {
+                self.editor.go_to(now).ok();
+                return;
+            }
         }
         let outcome = match (self.dialog.take(), event) {
             (Some(dialog), event) => self.answer(dialog, &event),
@@ -87,6 +108,7 @@ impl App {
                     .map_or(Ok(()), |command| self.run(command))
             }
             (None, Event::Mouse(mouse)) => self.point(mouse),
+            (None, Event::Paste(text)) => self.paste(&text),
             _ => Ok(()),
         };
         if let Err(failure) = outcome {
@@ -96,10 +118,21 @@ impl App {
 
     pub fn draw(&mut self, frame: &mut Frame<'_>, rate: Option<f64>) {
         let board = view::layout(frame.area())[1];
-        if std::mem::replace(&mut self.screen, frame.area()) != frame.area() {
+        let before = std::mem::replace(&mut self.screen, frame.area());
+        if before != frame.area() {
             let (width, height) = dots::size_in_dots(board);
             self.editor.apply(Action::Resize(width, height)).ok();
         }
+        // An empty board is there to be drawn on.
+        let wants_zoom = before.is_empty() && self.editor.document().pattern().is_empty();
+        while wants_zoom && self.editor.camera().dots_per_cell() < DRAWING_ZOOM {
+            self.editor.apply(Action::ZoomIn).ok();
+        }
+        self.goal.take_if(|goal| *goal == self.editor.document().generation());
+        let going = self
+            .goal
+            .as_ref()
+            .map(|goal| format!("Going to generation {}; any key stops that", brief(goal)));
         let name = self
             .file
             .as_ref()
@@ -110,7 +143,7 @@ impl App {
             rate,
             name.as_deref().or(self.editor.document().name()).unwrap_or("untitled"),
         );
-        view::draw(frame, &self.editor, &title, self.message.as_deref());
+        view::draw(frame, &self.editor, &title, self.message.as_deref().or(going.as_deref()));
         match (&mut self.dialog, view::cursor_position(&self.editor, self.screen)) {
             (Some((dialog, _)), _) => dialog.draw(frame, board),
             // From afar the shape is a single dot, and easily lost.
@@ -123,46 +156,11 @@ impl App {
         }
     }
 
-    fn point(&mut self, mouse: MouseEvent) -> Outcome {
-        let (at, board) = (Position::new(mouse.column, mouse.row), view::layout(self.screen)[1]);
-        if !board.contains(at) {
-            let is_click = mouse.kind == MouseEventKind::Down(MouseButton::Left);
-            let command = view::clicked_in_bar(self.screen, at).filter(|_| is_click);
-            return command.map_or(Ok(()), |command| self.run(command));
-        }
-        let before = self.editor.cursor();
-        self.editor.apply(Action::MoveToDot(
-            2 * u32::from(at.x - board.x),
-            4 * u32::from(at.y - board.y),
-        ))?;
-        let action = match mouse.kind {
-            MouseEventKind::Down(MouseButton::Left) => Action::Place,
-            MouseEventKind::Drag(MouseButton::Left) if self.editor.cursor() != before => {
-                Action::Place
-            }
-            MouseEventKind::Down(MouseButton::Right) => Action::Rotate,
-            MouseEventKind::ScrollUp => Action::ZoomIn,
-            MouseEventKind::ScrollDown => Action::ZoomOut,
-            MouseEventKind::Drag(MouseButton::Middle) => {
-                let from = std::mem::replace(&mut self.grip, at);
-                Action::Pan(
-                    2 * (i32::from(from.x) - i32::from(at.x)),
-                    4 * (i32::from(from.y) - i32::from(at.y)),
-                )
-            }
-            _ => {
-                self.grip = at;
-                return Ok(());
-            }
-        };
-        Ok(self.editor.apply(action)?)
-    }
-
     fn answer(&mut self, (mut dialog, prompt): (Dialog, Option<Prompt>), event: &Event) -> Outcome {
         let is_tab = event.as_key_event().is_some_and(|key| key.code == KeyCode::Tab);
         let reply = match dialog.selected() {
             Some(folder @ Choice::Type(_)) if is_tab => Reply::Chosen(folder.clone()),
-            Some(Choice::Open(file) | Choice::Save(file)) if is_tab => {
+            Some(Choice::Open(file) | Choice::Save(file) | Choice::Stamp(file)) if is_tab => {
                 Reply::Chosen(Choice::Type(file.display().to_string()))
             }
             _ => dialog.handle(event),
@@ -201,6 +199,10 @@ impl App {
             Command::Do(Action::Back) => self.editor.apply(Action::Back).map_err(|error| {
                 Failure::new(Cause::Failed, format!("{error}; F12 looks for a parent"))
             })?,
+            Command::Do(action @ (Action::CopySelection | Action::CutSelection)) => {
+                self.editor.apply(action)?;
+                self.export_clipboard()?;
+            }
             Command::Do(action) => {
                 self.editor.apply(action)?;
                 self.message = (action == Action::QuickSave)
@@ -211,7 +213,10 @@ impl App {
                 self.editor.apply(Action::Pan(dx * width as i32 / 8, dy * height as i32 / 8))?;
             }
             Command::RandomFill => {
-                self.editor.apply(Action::RandomFill(RandomState::new().hash_one(())))?
+                self.editor.apply(Action::RandomFill(RandomState::new().hash_one(())))?;
+                if self.editor.document().board().size().is_some() {
+                    self.editor.apply(Action::Fit)?;
+                }
             }
             Command::FindParent => {
                 self.wants_parent = self.editor.apply(Action::Back).is_err();
@@ -227,6 +232,10 @@ impl App {
                 ));
             }
             Command::AskDepth => self.prompt(Prompt::Depth, String::new()),
+            Command::AskStamp => self.prompt(Prompt::Stamp, String::new()),
+            Command::AskRule => self.prompt(Prompt::Rule, String::new()),
+            Command::AskBoard => self.prompt(Prompt::Board, String::new()),
+            Command::AskGeneration => self.prompt(Prompt::Generation, String::new()),
             Command::AskOpen => {
                 let mut folder = path.unwrap_or_default();
                 folder.truncate(folder.rfind(std::path::is_separator).map_or(0, |at| at + 1));
@@ -239,7 +248,10 @@ impl App {
                     path.unwrap_or(if is_bounded { "life.pat" } else { "life.rle" }.into()),
                 );
             }
-            Command::AskQuit => self.guard(Choice::Quit)?,
+            Command::Escape if self.editor.mode() == Mode::Select => {
+                self.editor.apply(Action::ToggleMode(Mode::Select))?
+            }
+            Command::AskQuit | Command::Escape => self.guard(Choice::Quit)?,
         }
         Ok(())
     }
@@ -249,6 +261,15 @@ impl App {
             Choice::Nothing | Choice::Type(_) => self.after_saving = None,
             Choice::Run(command) => self.run(command)?,
             Choice::Open(path) => self.open(&path)?,
+            Choice::Stamp(path) => self.stamp_file(&path)?,
+            Choice::World(rule, board) => {
+                board.map(|board| self.editor.set_board(board)).transpose()?;
+                rule.inspect(|&rule| self.editor.set_rule(rule));
+            }
+            Choice::GoTo(generation) => {
+                self.editor.go_to(&generation)?;
+                self.goal = Some(generation);
+            }
             Choice::Save(path) if path.exists() && self.format_of_own(&path).is_none() => {
                 self.ask(dialogs::confirm(
                     format!("Replace {}?", path.display()),
@@ -273,9 +294,7 @@ impl App {
     }
 
     fn open(&mut self, path: &Path) -> Outcome {
-        // Here `-` must not stand for standard input, which is the keyboard.
-        let path = if path == "-" { Path::new("./-") } else { path };
-        let loaded = Source::default().read(Some(path))?;
+        let loaded = read(path)?;
         self.opened(path, &loaded);
         self.editor.open(loaded.document);
         Ok(())
