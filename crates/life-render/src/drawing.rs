@@ -60,6 +60,12 @@ impl Drawing {
         &self.warnings
     }
 
+    /// What the picture leaves out of its own accord, in words. [`Picture::with_whole`] keeps it in.
+    pub fn left_out(&self) -> Option<&str> {
+        let Content::Cells(layout) = &self.content else { return None };
+        layout.left_out.as_deref()
+    }
+
     /// Writes the file. The frames are computed on the way, one at a time, and `watch` is as in
     /// [`Picture::prepare`].
     pub fn write(

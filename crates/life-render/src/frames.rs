@@ -14,6 +14,16 @@ pub struct Frames {
     pub stride: Count,
     /// How far the view moves over all the frames, so that it follows a spaceship.
     pub travel: (i64, i64),
+    /// The window in which they loop, if they show a gun.
+    pub gun_window: Option<Bounds>,
+}
+
+/// How much all the frames hold.
+pub struct Extent {
+    /// All that lives in any frame, as the moving view sees it, with a margin.
+    pub window: Bounds,
+    /// The sum of their populations.
+    pub cells: Count,
 }
 
 /// One of them.
@@ -64,17 +74,18 @@ impl Frames {
         Ok(())
     }
 
-    /// All that lives in any frame, as the moving view sees it, with a margin.
-    pub fn bounds(&self, watch: Watch<'_>) -> Result<Bounds> {
-        let mut all: Option<Bounds> = None;
+    pub fn extent(&self, watch: Watch<'_>) -> Result<Extent> {
+        let (mut all, mut cells): (Option<Bounds>, _) = (None, Count::default());
         self.each(watch, |frame| {
             let (dx, dy) = (Coord::from(-frame.moved_x.cells), Coord::from(-frame.moved_y.cells));
-            let cells = frame.pattern.bounds().map(|bounds| bounds.translated(&dx, &dy));
-            all = all.take().into_iter().chain(cells).reduce(|a, b| a.union(&b));
+            let bounds = frame.pattern.bounds().map(|bounds| bounds.translated(&dx, &dy));
+            all = all.take().into_iter().chain(bounds).reduce(|a, b| a.union(&b));
+            cells += frame.pattern.population();
             Ok(())
         })?;
         // A moving view is up to a cell further on.
         let margin = if self.travel == (0, 0) { 1 } else { 2 };
-        Ok(all.or(Bounds::new(0, 0, 1, 1)).expect("1x1 is a size").padded(&margin.into()))
+        let window = all.or(Bounds::new(0, 0, 1, 1)).expect("1x1 is a size").padded(&margin.into());
+        Ok(Extent { window, cells })
     }
 }

@@ -1,6 +1,7 @@
 //! Where the frames lie: all in one place, or side by side on a sheet, each under its generation.
 
 use embedded_graphics::prelude::{Point, Size};
+use life_core::Bounds;
 use life_core::report::brief;
 
 use crate::Watch;
@@ -9,6 +10,7 @@ use crate::cells::View;
 use crate::colour::LINE;
 use crate::error::{Error, Result};
 use crate::frames::{Frame, Frames};
+use crate::framing::{self, Ash};
 use crate::picture::{Format, Picture};
 
 /// Pixels around each frame of a sheet, and above it for its caption.
@@ -24,14 +26,42 @@ pub struct Layout {
     /// The frames in a row, if this is a sheet.
     columns: Option<u32>,
     pub size: Size,
+    pub left_out: Option<String>,
+}
+
+/// The cells in view, and what is left out where the user has not chosen them.
+fn window(
+    picture: &Picture,
+    frames: &Frames,
+    watch: Watch<'_>,
+) -> Result<(Bounds, Option<String>)> {
+    if let Some(window) = picture.window.clone().or(frames.start.board().bounds()) {
+        return Ok((window, None));
+    }
+    if let Some(window) = &frames.gun_window {
+        let first = frames.start.generation();
+        let note = format!(
+            "the loop starts at generation {first}, and the gun's stream leaves the picture"
+        );
+        return Ok((window.clone(), Some(note)));
+    }
+    let whole = frames.extent(watch)?;
+    Ok(match if picture.is_whole { None } else { framing::ash(frames, &whole, watch)? } {
+        Some(Ash { window, ships, cells }) => {
+            let ships = if ships == 1 {
+                "1 escaped spaceship".into()
+            } else {
+                format!("{ships} escaped spaceships")
+            };
+            (window, Some(format!("the picture leaves out {ships}, with {cells} cells")))
+        }
+        None => (whole.window, None),
+    })
 }
 
 impl Layout {
     pub fn new(picture: &Picture, frames: &Frames, watch: Watch<'_>) -> Result<Self> {
-        let window = match picture.window.clone().or(frames.start.board().bounds()) {
-            Some(window) => window,
-            None => frames.bounds(watch)?,
-        };
+        let (window, left_out) = window(picture, frames, watch)?;
         let count = frames.count as u32;
         let columns = match count {
             _ if picture.format == Format::Gif || count == 1 => None,
@@ -52,7 +82,7 @@ impl Layout {
         if size.width.max(size.height) > Picture::LONGEST_SIDE {
             return Err(Error::SheetTooLarge);
         }
-        Ok(Self { view, columns, size })
+        Ok(Self { view, columns, size, left_out })
     }
 
     pub fn draw(&self, canvas: &mut dyn Canvas, frame: &Frame) -> Result {

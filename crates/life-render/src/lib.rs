@@ -23,6 +23,7 @@ mod colour;
 mod drawing;
 mod error;
 mod frames;
+mod framing;
 mod layout;
 mod picture;
 mod plan;

@@ -46,6 +46,7 @@ pub struct Picture {
     pub(crate) stride: Option<Count>,
     pub(crate) is_plot: bool,
     pub(crate) window: Option<Bounds>,
+    pub(crate) is_whole: bool,
     pub(crate) cell_size: Option<u32>,
     pub(crate) max_size: u32,
     pub(crate) has_grid: bool,
@@ -59,8 +60,8 @@ impl Picture {
 
     /// The cells in white on blue, within 1024 pixels a side.
     ///
-    /// A GIF is one loop of an oscillator or spaceship, or else 100 frames. The other formats show
-    /// one generation.
+    /// A GIF is one loop of an oscillator, a spaceship or a gun, or else 100 frames. The other formats
+    /// show one generation.
     pub fn new(format: Format) -> Self {
         let (dead, alive) = (Colour::rgb(0x00, 0x55, 0xaa), Colour::rgb(0xff, 0xff, 0xff));
         Self {
@@ -70,6 +71,7 @@ impl Picture {
             stride: None,
             is_plot: false,
             window: None,
+            is_whole: false,
             cell_size: None,
             max_size: 1024,
             has_grid: false,
@@ -103,10 +105,17 @@ impl Picture {
         Self { is_plot, ..self }
     }
 
-    /// Shows these cells. The default is a bounded board, or else all that lives in any frame.
+    /// Shows these cells. The default is a bounded board, or else all that lives in any frame, but
+    /// for a gun's stream in a loop, and for escaped spaceships that would dwarf the rest.
     #[must_use]
     pub fn with_window(self, window: Bounds) -> Self {
         Self { window: Some(window), ..self }
+    }
+
+    /// Keeps those in the picture too. A gun then has no loop.
+    #[must_use]
+    pub fn with_whole(self, is_whole: bool) -> Self {
+        Self { is_whole, ..self }
     }
 
     /// Sets a cell's side in pixels. The default is what fits the maximum size, up to 16.

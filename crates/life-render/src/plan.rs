@@ -6,6 +6,7 @@ use life_core::{Count, Document, ErrorKind, Settings};
 use crate::Watch;
 use crate::error::{Error, Result};
 use crate::frames::Frames;
+use crate::framing::{self, GunLoop};
 use crate::picture::{Format, Picture};
 
 pub const MOST_FRAMES: u64 = 10_000;
@@ -34,7 +35,14 @@ pub fn frames(
 ) -> Result<Frames> {
     advance(&mut start, &picture.first, settings, watch)?;
     let stride = picture.stride.clone().unwrap_or(1.into());
-    let mut frames = Frames { start, settings: settings.clone(), count: 1, stride, travel: (0, 0) };
+    let mut frames = Frames {
+        start,
+        settings: settings.clone(),
+        count: 1,
+        stride,
+        travel: (0, 0),
+        gun_window: None,
+    };
     let span = match &picture.last {
         Some(last) => last.checked_sub(&picture.first).unwrap_or_default(),
         None if picture.is_plot => {
@@ -42,7 +50,7 @@ pub fn frames(
             let lifespan = found.and_then(|found| found.lifespan()?.to_u64());
             lifespan.map_or(DEFAULT_PLOT, |lifespan| lifespan + lifespan / 10 + PLOT_TAIL).into()
         }
-        None if picture.format == Format::Gif => return one_loop(frames, watch),
+        None if picture.format == Format::Gif => return one_loop(picture, frames, watch),
         None => return Ok(frames),
     };
     if picture.is_plot && picture.stride.is_none() {
@@ -92,17 +100,34 @@ fn identity(frames: &Frames, generations: u64, watch: Watch<'_>) -> Result<Optio
     }
 }
 
-/// As many frames as bring an oscillator or a spaceship back, so that the animation has no seam.
-fn one_loop(frames: Frames, watch: Watch<'_>) -> Result<Frames> {
-    let found = identity(&frames, LOOP_SEARCH, watch)?;
-    let found = found.filter(|found| found.lifespan().is_some_and(|lifespan| lifespan.is_zero()));
-    let period = found.as_ref().and_then(|found| found.period()?.to_u64());
-    let period = period.filter(|&period| period <= LONGEST_LOOP);
-    let stride = frames.stride.to_u64().filter(|&stride| stride <= u32::MAX.into());
-    let (Some(period), Some(stride)) = (period, stride) else {
-        return Ok(Frames { count: DEFAULT_FRAMES, ..frames });
+/// As many frames as bring an oscillator, a spaceship or a gun back, so that the animation has no seam.
+fn one_loop(picture: &Picture, mut frames: Frames, watch: Watch<'_>) -> Result<Frames> {
+    frames.count = DEFAULT_FRAMES;
+    let Some(stride) = frames.stride.to_u64().filter(|&stride| stride <= u32::MAX.into()) else {
+        return Ok(frames);
     };
-    let count = (1..period).find(|count| (count * stride).is_multiple_of(period)).unwrap_or(period);
+    let count_for = |period: u64| {
+        (1..period).find(|count| (count * stride).is_multiple_of(period)).unwrap_or(period)
+    };
+    let found = identity(&frames, LOOP_SEARCH, watch)?;
+    let Some(lifespan) = found.as_ref().and_then(Identity::lifespan) else {
+        let gun = if picture.is_whole {
+            None
+        } else {
+            framing::gun_loop(&frames, picture.window.as_ref(), watch)?
+        };
+        return Ok(match gun.filter(|gun| gun.period <= LONGEST_LOOP) {
+            Some(GunLoop { start, period, window }) => {
+                Frames { start, count: count_for(period), gun_window: Some(window), ..frames }
+            }
+            None => frames,
+        });
+    };
+    let period = found.as_ref().and_then(|found| found.period()?.to_u64());
+    let Some(period) = period.filter(|&period| lifespan.is_zero() && period <= LONGEST_LOOP) else {
+        return Ok(frames);
+    };
+    let count = count_for(period);
     let periods = (count * stride / period) as i64;
     let (dx, dy) = found.and_then(|found| found.displacement()).unwrap_or_default();
     let travel = (dx.to_i64().unwrap_or(0) * periods, dy.to_i64().unwrap_or(0) * periods);

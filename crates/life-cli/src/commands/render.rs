@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_core::{Bounds, Coord, Count};
+use life_core::{Bounds, Count};
 use life_render::{Colour, Format, Picture};
 
 use crate::files::destination::Destination;
-use crate::files::input::Input;
+use crate::files::input::{Input, parse_positive};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
 use crate::process::failure::{Failure, Outcome};
@@ -20,6 +20,7 @@ use crate::terminal::report;
 #[derive(Args)]
 #[command(after_help = "Examples:
   life-cli render @pulsar -o pulsar.gif --grid
+  life-cli render @gosper-gun -o gun.gif
   life-cli render @acorn -n 5206 -o acorn.png
   life-cli render @glider -n 0..4 -o phases.svg
   life-cli render @r-pentomino --plot -o population.svg")]
@@ -33,21 +34,25 @@ pub struct Render {
     to: Option<Format>,
 
     /// Advance by N generations first, or show A..B, both included: as a GIF's frames, or side by
-    /// side. Without a range, a GIF is one loop of an oscillator or spaceship, or else 100 frames
+    /// side. Without a range, a GIF is one loop of an oscillator, a spaceship or a gun, or else 100 frames
     #[arg(short = 'n', long, value_name = "N|A..B", default_value = "0", value_parser = parse_range)]
     generations: Generations,
 
     /// The generations from one frame to the next
-    #[arg(long, value_name = "N", value_parser = parse_stride)]
+    #[arg(long, value_name = "N", value_parser = parse_positive)]
     every: Option<Count>,
 
     /// Plot the population over the range, over N generations, or until the pattern has settled
     #[arg(long, conflicts_with_all = ["window", "cell_size", "grid", "max_size"])]
     plot: bool,
 
-    /// The cells to show, such as -10,-5,40x30 [default: the board, or all live cells]
-    #[arg(long, value_name = "X,Y,WxH", value_parser = parse_window, allow_hyphen_values = true)]
+    /// The cells to show, such as -10,-5,40x30 [default: the board, or the live cells]
+    #[arg(long, value_name = "X,Y,WxH", allow_hyphen_values = true)]
     window: Option<Bounds>,
+
+    /// Show every live cell, also a gun's whole stream and spaceships that have escaped
+    #[arg(long, conflicts_with_all = ["window", "plot"])]
+    whole: bool,
 
     /// A cell's side in pixels [default: what fits --max-size, up to 16]
     #[arg(long, value_name = "PIXELS", conflicts_with = "max_size", value_parser = clap::value_parser!(u32).range(1..=1024))]
@@ -108,24 +113,11 @@ fn parse_range(text: &str) -> Result<Generations, String> {
     Ok(Generations::Range(first, last))
 }
 
-fn parse_stride(text: &str) -> Result<Count, String> {
-    let stride = text.parse::<Count>().map_err(|error| error.to_string())?;
-    if stride.is_zero() { Err("it is at least 1".into()) } else { Ok(stride) }
-}
-
-fn parse_window(text: &str) -> Result<Bounds, &'static str> {
-    let read = || {
-        let [x, y, width, height] = text.split([',', 'x']).collect::<Vec<_>>().try_into().ok()?;
-        let size = |text: &str| text.parse::<Count>().ok();
-        Bounds::new(x.parse::<Coord>().ok()?, y.parse::<Coord>().ok()?, size(width)?, size(height)?)
-    };
-    read().ok_or("expected the top-left cell and a size, such as -10,-5,40x30")
-}
-
 impl Render {
     fn picture(&self, format: Format) -> Picture {
         let mut picture = Picture::new(format)
             .with_plot(self.plot)
+            .with_whole(self.whole)
             .with_max_size(self.max_size)
             .with_grid(self.grid.is_some())
             .with_alive_colour(self.alive)
@@ -172,6 +164,7 @@ impl Render {
         written?;
         if !self.quiet {
             report::note(&drawing.to_string());
+            drawing.left_out().inspect(|what| report::note(&format!("{what}; --whole shows all")));
         }
         Ok(())
     }

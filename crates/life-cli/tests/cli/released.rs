@@ -24,8 +24,11 @@ const MEASURED: [&str; 8] = [
 ];
 
 fn shell(folder: &Folder, script: &str) -> std::process::Command {
-    let path = env::var("LIFE_RECORD").map(|release| format!("PATH={release}:$PATH; "));
-    folder.shell(&format!("{}{script}", path.unwrap_or_default()))
+    folder.shell(&match env::var("LIFE_RECORD") {
+        Ok(release) => format!("PATH={release}:$PATH; {script}"),
+        // A picture leaves out escaped spaceships by default, and this flag gives the release's.
+        Err(_) => script.replace("render @acorn -n 5206", "render @acorn -n 5206 --whole"),
+    })
 }
 
 fn holds(released: &Value, now: &Value) -> bool {

@@ -62,6 +62,30 @@ fn a_loop_has_no_seam() {
 }
 
 #[test]
+fn a_gun_loops_while_its_gliders_leave_the_frame() {
+    let frames = gif("@gosper-gun --cell-size 1");
+    assert_eq!(frames.len(), 30);
+    let ran = Folder::new().run("render @gosper-gun --cell-size 1 -o gun.gif").ok();
+    let window = ran.err.split("window ").nth(1).unwrap().split_whitespace().next().unwrap();
+    // The real run holds the loop twice in a row.
+    let run = gif(&format!("@gosper-gun -n 0..200 --window={window} --cell-size 1"));
+    assert!(run.windows(60).any(|part| part[..30] == frames && part[30..] == frames));
+    assert!(frames.iter().any(|frame| frame[frame.len() - 1].contains(&254)));
+}
+
+#[test]
+fn escaped_spaceships_are_left_out_and_named() {
+    let cells = |picture: Picture| picture.concat().iter().filter(|&&pixel| pixel == 254).count();
+    let ash = png("@acorn -n 5206 --cell-size 1");
+    assert!(ash.len() < 250 && cells(ash) == 633 - 13 * 5);
+    assert_eq!(cells(png("@acorn -n 5206 --cell-size 1 --whole")), 633);
+    let told = Folder::new().run("render @acorn -n 5206 -o ash.png").ok().err;
+    assert!(told.contains("13 ") && told.contains("--whole"), "{told}");
+    // Where there are only spaceships, they are the picture.
+    assert_eq!(cells(png("bo$2bo$3o300$bo$2bo$3o! --cell-size 1")), 10);
+}
+
+#[test]
 fn a_huge_pattern_is_scaled_down() {
     let picture = png("@gosper-gun -n 1e30 --max-size 100");
     assert!((64..=100).contains(&picture.len()));
@@ -105,7 +129,7 @@ fn a_plot_runs_until_the_pattern_has_settled() {
 fn what_cannot_be_drawn_leaves_the_file() {
     let folder = Folder::new();
     folder.write("old.png", "precious");
-    folder.run("render @acorn -n 1e6 --cell-size 4 -o old.png").fails(1, &["--window"]);
+    folder.run("render @acorn -n 1e6 --whole --cell-size 4 -o old.png").fails(1, &["--window"]);
     folder.run("render @acorn -n 0..1e6 -o old.png").fails(1, &["--every"]);
     folder.run("render @acorn -o old.jpg").fails(2, &["--to"]);
     assert_eq!((folder.names().len(), folder.read("old.png")), (1, "precious".into()));
