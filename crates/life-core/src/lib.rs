@@ -15,8 +15,9 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 //!
-//! [`analysis`] says what a pattern becomes and where it came from, [`report`] tells results in words
-//! and as data, and [`editor`] is an interactive editor for any display. The crate's `examples/` folder has three whole programs.
+//! A [`Pattern`] is a value, with operators and symmetries. [`analysis`] says what it holds, what it
+//! becomes and where it came from, [`report`] tells results in words and as data, and [`editor`] is an
+//! interactive editor for any display. The crate's `examples/` folder has whole programs.
 //!
 //! # Firmware
 //!
