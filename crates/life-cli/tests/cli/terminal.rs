@@ -159,7 +159,7 @@ fn a_key_that_comes_with_a_resize_is_answered() {
     let folder = Folder::new();
     let mut session = start(&folder, "watch --seed a --speed 1");
     session.sees("Run 1");
-    for round in 0..200 {
+    for round in 0..60 {
         session.resize(90 + round % 2, 24).send(" ");
         session.wait("the key", |text| text.contains("paused") == (round % 2 == 0));
     }

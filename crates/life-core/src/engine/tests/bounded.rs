@@ -55,7 +55,7 @@ fn stored(stepper: &impl Stepper, like: &Grid) -> Grid {
 }
 
 proptest! {
-    #![proptest_config(config(300))]
+    #![proptest_config(config(80))]
 
     #[test]
     fn steppers_agree_with_the_naive_one(

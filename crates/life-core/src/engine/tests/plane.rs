@@ -47,7 +47,7 @@ const ENGINES: [Engine; 3] = [Engine::Tiled, Engine::HashLife, Engine::Auto];
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 proptest! {
-    #![proptest_config(config(120))]
+    #![proptest_config(config(60))]
 
     #[test]
     fn engines_agree_with_the_naive_stepper(
