@@ -49,8 +49,27 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// A signal that the tests were started to ignore, as under `nohup`, would be ignored by the programs
+/// that they start too. One that has a handler is not.
+#[cfg(unix)]
+fn heed_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT, SIGQUIT] {
+            signal_hook::flag::register_conditional_default(
+                signal,
+                std::sync::Arc::new(true.into()),
+            )
+            .unwrap();
+        }
+    });
+}
+
 impl Folder {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        heed_signals();
         Self(TempDir::new().unwrap())
     }
 
