@@ -4,8 +4,11 @@ pub(crate) mod hensel;
 mod map;
 mod names;
 pub(crate) mod parse;
+mod wolfram;
 
 use core::{fmt, str::FromStr};
+
+use alloc::{format, string::String};
 
 use crate::geometry::board::Board;
 use crate::support::error::{Error, Quoted, Result, error};
@@ -22,7 +25,8 @@ const HEXAGONAL: Neighbourhood = 0b110_101_011;
 /// A two-state rule: what each 3×3 neighbourhood makes of its centre.
 ///
 /// As text it is `B3/S23` or `23/3`, with `V` or `H` after it for the von Neumann or the hexagonal
-/// neighbourhood; an isotropic rule such as `B3/S2-i34q`; `MAP…`; or a name such as `HighLife`.
+/// neighbourhood; an isotropic rule such as `B3/S2-i34q` or `B2o/S2m34H`; `MAP…`; Wolfram's `W110`; or
+/// a name such as `HighLife`.
 /// Rules are equal when they act alike, however they were spelled.
 ///
 /// Under a rule with B0 the background comes alive, and the cells that are stored are those that
@@ -172,9 +176,9 @@ impl fmt::Display for Digits {
     }
 }
 
-/// The simplest spelling that Golly reads: B/S, then with `V` or `H`, then Hensel's, then MAP.
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Rule {
+    /// The spelling within the name of another family's rule, where Wolfram's is not allowed.
+    pub(crate) fn spelling_as_base(&self) -> String {
         let spelling = fmt::from_fn(|f| {
             for (neighbours, suffix) in [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")] {
                 if let Some(Counts { birth, survival }) = self.counts_over(neighbours) {
@@ -183,7 +187,27 @@ impl fmt::Display for Rule {
             }
             if hensel::is_isotropic(self) { hensel::write(self, f) } else { map::write(self, f) }
         });
-        f.pad(&alloc::format!("{spelling}"))
+        format!("{spelling}")
+    }
+
+    /// The neighbours that its spelling names.
+    pub(crate) fn neighbours(&self) -> Neighbourhood {
+        let suffices = |&shape: &Neighbourhood| {
+            (0..=ALL).all(|cells| self.next(cells) == self.next(cells & (shape | CENTRE)))
+        };
+        let smaller = [VON_NEUMANN, HEXAGONAL].into_iter().find(suffices);
+        smaller.filter(|_| self.counts().is_none()).unwrap_or(MOORE)
+    }
+}
+
+/// The simplest spelling that Golly reads: B/S, then with `V` or `H`, then Hensel's, then Wolfram's,
+/// then MAP.
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.spelling_as_base(), wolfram::number_of(self)) {
+            (spelling, Some(number)) if spelling.starts_with("MAP") => f.pad(&format!("W{number}")),
+            (spelling, _) => f.pad(&spelling),
+        }
     }
 }
 

@@ -88,9 +88,13 @@ fn spelling(name: &str) -> impl Iterator<Item = char> {
     words.chain(signs.chars()).map(|c| c.to_ascii_lowercase())
 }
 
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    spelling(a).eq(spelling(b))
+}
+
 /// The rule that has this name, in B/S notation.
 pub(super) fn find(name: &str) -> Option<&'static str> {
-    let matches = |known: &&str| spelling(known).eq(spelling(name));
+    let matches = |known: &&str| is_same_name(known, name);
     NAMES.iter().find(|(names, _)| names.iter().any(matches)).map(|&(_, rule)| rule)
 }
 

@@ -1,8 +1,10 @@
 //! Rule strings, in every spelling.
 
-use alloc::{format, string::String};
+use alloc::{format, string::String, vec::Vec};
 
-use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN, hensel, map, names};
+pub(crate) use super::names::is_same_name;
+use super::{ALL, CENTRE, HEXAGONAL, MOORE, Neighbourhood, Rule, VON_NEUMANN};
+use super::{hensel, map, names, wolfram};
 use crate::geometry::board::Board;
 use crate::support::error::{Quoted, Result, error};
 
@@ -28,10 +30,11 @@ pub(crate) fn parse(text: &str) -> Result<Parsed> {
         Some(prefix) if prefix.eq_ignore_ascii_case("MAP") && stem.len() > 8 => {
             parse_map(&stem[3..])
         }
+        _ if matches!(stem.as_bytes(), [b'W' | b'w', b'0'..=b'9', ..]) => parse_wolfram(&stem[1..]),
         _ => parse_lists(names::find(stem).unwrap_or(stem)),
     };
     let (name, only) =
-        (Quoted(name), "only two-state rules on the 3x3 neighbourhood are supported");
+        (Quoted(name), "only two-state rules on the 3x3 neighbourhood are supported here");
     let rule = rule.map_err(|refusal| match refusal {
         Refusal::Family(family) => error!(Unsupported, "{name} is a {family} rule; {only}"),
         Refusal::Unknown => error!(
@@ -60,6 +63,14 @@ fn parse_map(text: &str) -> Result<Rule, Refusal> {
     })
 }
 
+fn parse_wolfram(number: &str) -> Result<Rule, Refusal> {
+    match number.parse::<u8>() {
+        Ok(number) if number % 2 == 0 => Ok(wolfram::rule(number)),
+        _ if !number.bytes().all(|byte| byte.is_ascii_digit()) => Err(Refusal::Unknown),
+        _ => Err(Refusal::Invalid("a Wolfram rule has an even number from 0 to 254".into())),
+    }
+}
+
 /// Reads the B/S family: two lists of counts, which may have letters, and `V` or `H`.
 fn parse_lists(text: &str) -> Result<Rule, Refusal> {
     let text: String = text.to_ascii_lowercase().split_whitespace().collect();
@@ -83,7 +94,12 @@ fn parse_lists(text: &str) -> Result<Rule, Refusal> {
     if parts == 3 || has_states {
         return Err(GENERATIONS);
     }
-    if lists.contains(|c: char| !c.is_ascii_digit() && !"/_-bsaceijknqrtwyz".contains(c)) {
+    let is_known = |c: char| {
+        c.is_ascii_digit()
+            || "/_-bsaceijknqrtwyz".contains(c)
+            || (neighbours == HEXAGONAL && "omp".contains(c))
+    };
+    if !lists.chars().all(is_known) {
         return Err(Refusal::Unknown);
     }
 
@@ -123,16 +139,21 @@ fn parse_list(mut text: &str, neighbours: Neighbourhood) -> Result<[bool; 512], 
         if qualifier == "-" {
             return invalid(format!("letters must follow `{count}-`"));
         }
-        if !letters.is_empty() && neighbours != MOORE {
-            return invalid("V and H rules take no letters".into());
+        if !letters.is_empty() && neighbours == VON_NEUMANN {
+            return invalid("V rules take no letters".into());
         }
 
         let mut lettered = [false; 512];
         for letter in letters.chars() {
-            let Some((_, example)) = hensel::classes(count).find(|class| class.0 == letter) else {
+            let class = match neighbours {
+                HEXAGONAL => hexagonal_class(count, letter),
+                _ => (hensel::classes(count).find(|class| class.0 == letter))
+                    .map(|(_, example)| hensel::images(example).into()),
+            };
+            let Some(class) = class else {
                 return invalid(format!("`{letter}` cannot follow the count {count}"));
             };
-            hensel::images(example).into_iter().for_each(|c| lettered[usize::from(c)] = true);
+            class.into_iter().for_each(|cells| lettered[usize::from(cells)] = true);
         }
         let only_lettered = !letters.is_empty() && letters == qualifier;
         for cells in (0..=ALL).filter(|cells| cells.count_ones() == count).map(usize::from) {
@@ -140,4 +161,27 @@ fn parse_list(mut text: &str, neighbours: Neighbourhood) -> Result<[bool; 512], 
         }
     }
     Ok(included)
+}
+
+/// The arrangements of six neighbours that are ortho, meta or para, as on a benzene ring.
+fn hexagonal_class(count: u32, letter: char) -> Option<Vec<Neighbourhood>> {
+    /// The bits of N, E, SE, S, W and NW.
+    const RING: [usize; 6] = [7, 3, 0, 1, 5, 8];
+    let examples: &[&[usize]] = match (count, letter) {
+        (2 | 4, 'o') => &[&[0, 1]],
+        (2 | 4, 'm') => &[&[0, 2]],
+        (2 | 4, 'p') => &[&[0, 3]],
+        (3, 'o') => &[&[0, 1, 2]],
+        (3, 'm') => &[&[0, 1, 3], &[0, 2, 3]],
+        (3, 'p') => &[&[0, 2, 4]],
+        _ => return None,
+    };
+    // Four neighbours are named by the two that are missing.
+    let start = if count == 4 { HEXAGONAL } else { 0 };
+    let turns = |places: &'static &[usize]| {
+        (0..6).map(move |turn| {
+            places.iter().fold(start, |cells, at| cells ^ 1 << RING[(at + turn) % 6])
+        })
+    };
+    Some(examples.iter().flat_map(turns).collect())
 }
