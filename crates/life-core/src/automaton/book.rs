@@ -1,0 +1,244 @@
+//! Turns a rule's name into an automaton, and finds its file if it needs one.
+
+#[cfg(feature = "std")]
+use std::path::PathBuf;
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::lookup::Lookup;
+use super::marked::{Marked, Marks};
+use super::rule_file::{RuleFile, name_in};
+use super::von_neumann::VonNeumann;
+use super::{Automaton, Family, generations, long_range};
+use crate::geometry::board::Board;
+use crate::rule::parse;
+use crate::support::error::{Error, ErrorKind, Quoted, Result, error};
+
+const WIREWORLD: &str = include_str!("WireWorld.rule");
+/// Names that hold unless a rule file has them.
+const NAMES: [(&str, &str); 4] = [
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+];
+
+/// Says what the names of rules stand for: where `.rule` files are, and whether marks are kept.
+///
+/// ```
+/// use life_core::RuleBook;
+///
+/// let file = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
+///             var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b";
+/// let (drift, board) = RuleBook::new().with_text(file).parse("Drift:T20,10")?;
+/// assert_eq!((drift.state_count(), board.and_then(|board| board.size())), (3, Some((20, 10))));
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RuleBook {
+    texts: Vec<String>,
+    #[cfg(feature = "std")]
+    folders: Vec<PathBuf>,
+    flattens: bool,
+}
+
+/// What a rule's name stands for.
+#[derive(Default)]
+pub(crate) struct Resolved {
+    pub automaton: Automaton,
+    /// The marks that its files may have, and that the automaton has not.
+    pub flattened: Option<Marks>,
+}
+
+/// A rule file's text.
+struct Found {
+    text: String,
+    /// Its path, for messages, unless it came as text.
+    path: Option<String>,
+}
+
+impl RuleBook {
+    /// The rules that need no file, and WireWorld.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the text of a rule file. It wins over every folder, and is written with each RLE file
+    /// that uses it.
+    #[must_use]
+    pub fn with_text(mut self, text: &str) -> Self {
+        self.texts.push(text.into());
+        self
+    }
+
+    /// Looks for `NAME.rule` in this folder, after those that were added before.
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn with_folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folders.push(folder.into());
+        self
+    }
+
+    /// Adds the folders that the variable `LIFE_RULES` lists, as `PATH` does, and then those in which
+    /// Golly keeps a user's rules and its own.
+    #[cfg(feature = "std")]
+    #[must_use]
+    pub fn with_usual_folders(mut self) -> Self {
+        use std::env;
+        self.folders.extend(env::var_os("LIFE_RULES").iter().flat_map(env::split_paths));
+        let (own, installed): (_, &[_]) = match env::consts::OS {
+            "windows" => ("AppData/Roaming/Golly/Rules", &[]),
+            "macos" => ("Library/Application Support/Golly/Rules", &["/Applications/Golly/Rules"]),
+            _ => (".golly/Rules", &["/usr/local/share/golly/Rules", "/usr/share/golly/Rules"]),
+        };
+        self.folders.extend(env::home_dir().map(|home| home.join(own)));
+        self.folders.extend(installed.iter().map(PathBuf::from));
+        self
+    }
+
+    /// Whether History and Super rules keep their states, which is the default. If not, each stands
+    /// for its two-state rule, and a file's odd states are read as live cells.
+    #[must_use]
+    pub fn with_marks(self, keeps: bool) -> Self {
+        Self { flattens: !keeps, ..self }
+    }
+
+    /// Reads a rule of any family, which may end in a grid suffix.
+    pub fn parse(&self, text: &str) -> Result<(Automaton, Option<Board>)> {
+        let (name, suffix) =
+            text.split_once(':').map_or((text, None), |(name, suffix)| (name, Some(suffix)));
+        let name = if name.trim().is_empty() && suffix.is_some() { "Life" } else { name };
+        let automaton = self.resolve(name)?.automaton;
+        Ok((automaton, suffix.map(|suffix| Board::from_suffix(suffix.trim())).transpose()?))
+    }
+
+    pub(crate) fn resolve(&self, name: &str) -> Result<Resolved> {
+        let name = name.trim();
+        let bad = |error: Error| {
+            Error::new(error.kind(), format!("bad rule {}: {}", Quoted(name), error.message()))
+        };
+        let whole = |automaton| Resolved { automaton, flattened: None };
+        let looked_up = |rule| whole(Automaton(Family::Lookup(rule)));
+        match Marked::split(name) {
+            Some((base, marks)) if self.flattens && marks != Marks::Investigator => {
+                return Ok(Resolved { automaton: base.into(), flattened: Some(marks) });
+            }
+            Some((base, marks)) => {
+                return Marked::new(base, marks).map(Lookup::Marked).map(looked_up).map_err(bad);
+            }
+            None => {}
+        }
+        if let Some(rule) = VonNeumann::find(name) {
+            return Ok(looked_up(Lookup::VonNeumann(rule)));
+        }
+        let long =
+            || Some(long_range::parse(name)?.map(|rule| Automaton(Family::LongRange(rule.into()))));
+        let refusal = match parse::parse(name) {
+            Ok(parsed) => return Ok(whole(parsed.rule.into())),
+            Err(error) => match long().or_else(|| generations::parse(name)) {
+                Some(Ok(automaton)) => return Ok(whole(automaton)),
+                Some(Err(error)) if error.message().starts_with("bad rule") => Some(error),
+                Some(Err(error)) => Some(bad(error)),
+                None => Some(error).filter(|error| error.kind() == ErrorKind::Malformed),
+            },
+        };
+        // A file's name may look like a rule with a mistake in it.
+        if let Some(file) = self.load(name)? {
+            return Ok(looked_up(Lookup::File(file.into())));
+        }
+        match NAMES.iter().find(|(known, _)| parse::is_same_name(known, name)) {
+            Some((_, spelling)) => self.resolve(spelling),
+            None => Err(refusal.unwrap_or_else(|| self.missing(name))),
+        }
+    }
+
+    fn load(&self, name: &str) -> Result<Option<RuleFile>> {
+        let mut files = self.files(name)?;
+        let built_in = name.eq_ignore_ascii_case("WireWorld").then_some(WIREWORLD);
+        let mut rule = None;
+        for Found { text, path } in &files {
+            rule = RuleFile::parse(name, text, path.is_none()).map_err(|error| {
+                let place =
+                    path.clone().unwrap_or_else(|| format!("the attached rule {}", Quoted(name)));
+                Error::new(error.kind(), format!("in {place}, {}", error.message()))
+            })?;
+            if rule.is_some() {
+                break;
+            }
+        }
+        let mut rule = match (rule, built_in) {
+            (Some(rule), _) => rule,
+            (None, Some(text)) => {
+                RuleFile::parse("WireWorld", text, false)?.expect("it has a table")
+            }
+            (None, None) => return Ok(None),
+        };
+        // A family of rules can share its colours and names.
+        if let Some((family, _)) = name.rsplit_once('-') {
+            files.extend(self.files(&format!("{family}-shared"))?);
+        }
+        files.iter().map(|file| &*file.text).chain(built_in).for_each(|text| rule.decorate(text));
+        Ok(Some(rule))
+    }
+
+    /// All the files of one name, the first choice first.
+    fn files(&self, name: &str) -> Result<Vec<Found>> {
+        let texts = self.texts.iter().filter(|text| name_in(text) == Some(name));
+        let files = texts.map(|text| Ok(Found { text: text.clone(), path: None }));
+        #[cfg(feature = "std")]
+        let files = files.chain(self.folders.iter().filter_map(|folder| {
+            let path = folder.join(format!("{name}.rule"));
+            (is_plain(name) && path.is_file()).then(|| read(&path))
+        }));
+        files.collect()
+    }
+
+    fn missing(&self, name: &str) -> Error {
+        let quoted = Quoted(name);
+        if !is_plain(name) {
+            return error!(
+                Unsupported,
+                "unknown rule {quoted}: write it like B3/S23, or give the name of a rule file, which is no path"
+            );
+        }
+        #[cfg(feature = "std")]
+        if !self.folders.is_empty() {
+            let folders: Vec<_> =
+                self.folders.iter().map(|folder| format!("{}", folder.display())).collect();
+            let folders = folders.join(", ");
+            return error!(
+                Unsupported,
+                "unknown rule {quoted}: it is not built in, and {name}.rule is in none of {folders}"
+            );
+        }
+        error!(
+            Unsupported,
+            "unknown rule {quoted}: it is not built in, and no rule file has this name"
+        )
+    }
+}
+
+/// Whether a name can only mean a file in the folder itself.
+fn is_plain(name: &str) -> bool {
+    const LONGEST_NAME: usize = 250;
+    (1..=LONGEST_NAME).contains(&name.len())
+        && !name.contains(|c: char| c.is_control() || "/\\:".contains(c))
+}
+
+#[cfg(feature = "std")]
+fn read(path: &std::path::Path) -> Result<Found> {
+    /// In MiB.
+    const LARGEST_FILE: u64 = 64;
+    let shown = format!("{}", path.display());
+    let failed = |error| error!(Invalid, "cannot read {shown}: {error}");
+    let length = path.metadata().map_err(failed)?.len();
+    if length > LARGEST_FILE << 20 {
+        return Err(error!(
+            TooLarge,
+            "{shown} is too large: the limit for a rule file is {LARGEST_FILE} MiB"
+        ));
+    }
+    crate::support::memory::ensure(2 * length)?;
+    let bytes = std::fs::read(path).map_err(failed)?;
+    Ok(Found { text: encoding_rs::UTF_8.decode(&bytes).0.into(), path: Some(shown) })
+}

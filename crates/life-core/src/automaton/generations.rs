@@ -1,0 +1,63 @@
+//! Generations: a two-state rule in which a cell that would die fades through further states.
+//!
+//! Only state 1 counts as a neighbour. A cell that does not survive becomes 2, and then goes up by
+//! one in each generation until it is 0 again. Nothing is born on it before then.
+
+use alloc::{format, string::String, vec::Vec};
+
+use super::{Automaton, Family, parse_states};
+use crate::rule::Rule;
+use crate::support::error::{Result, error};
+
+/// `None` if the text is in none of this family's spellings.
+pub(super) fn parse(text: &str) -> Option<Result<Automaton>> {
+    let (base, states) = split(text)?;
+    let build = || {
+        let (rule, states): (Rule, _) = (base.parse()?, parse_states(&states, 2)?);
+        match states {
+            2 => Ok(rule.into()),
+            _ if rule.next(0) => Err(error!(Unsupported, "a Generations rule cannot have B0")),
+            _ => Ok(Automaton(Family::Generations(rule, states))),
+        }
+    };
+    Some(build())
+}
+
+/// The two-state rule and the number of states.
+fn split(text: &str) -> Option<(String, String)> {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
+    if text.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("MAP")) {
+        // Base64 may have slashes of its own.
+        let (table, states) = text.rsplit_once('/')?;
+        return is_number(states).then(|| (table.into(), states.into()));
+    }
+    let text: String = text.to_ascii_lowercase().split_whitespace().collect();
+    let text = text.replace('_', "/");
+    let (text, shape) = text.split_at(text.len() - usize::from(text.ends_with(['h', 'v'])));
+    let (lists, states) = match text.split('/').collect::<Vec<_>>()[..] {
+        [states, first, second] if states.starts_with(['c', 'g']) => {
+            (format!("{first}/{second}"), &states[1..])
+        }
+        [first, second, states] => {
+            (format!("{first}/{second}"), states.strip_prefix(['c', 'g']).unwrap_or(states))
+        }
+        // Catagolue's `g4b2s345`, or the same with the states last.
+        _ => {
+            let (before, rest) = text.split_once('g')?;
+            let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+            let lists = format!("{before}{after}");
+            (lists.starts_with(['b', 's']).then_some(lists)?, &rest[..rest.len() - after.len()])
+        }
+    };
+    is_number(states).then(|| (lists + shape, states.into()))
+}
+
+/// Survivals, births and states, as in `345/2/4`.
+pub(super) fn spelling(rule: &Rule, states: u16) -> String {
+    let base = rule.spelling_as_base();
+    let (lists, shape) = base.split_at(base.len() - usize::from(base.ends_with(['H', 'V'])));
+    match lists.strip_prefix('B').and_then(|lists| lists.split_once("/S")) {
+        Some((birth, survival)) => format!("{survival}/{birth}/{states}{shape}"),
+        None => format!("{base}/{states}"),
+    }
+}

@@ -1,0 +1,174 @@
+//! History, Super and Investigator: a two-state rule with further states that mark or steer its cells.
+
+use alloc::{format, string::String};
+
+use super::lookup::{Around, C};
+use crate::rule::Rule;
+use crate::support::error::{Result, error};
+
+/// Under History and Super, this state kills the live cells beside it.
+pub(crate) const BOUNDARY: u8 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Marks {
+    History,
+    Super,
+    Investigator,
+}
+
+impl Marks {
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::History => "History",
+            Self::Super => "Super",
+            Self::Investigator => "Investigator",
+        }
+    }
+
+    pub fn states(self) -> u16 {
+        match self {
+            Self::History => 7,
+            Self::Super => 26,
+            Self::Investigator => 21,
+        }
+    }
+
+    pub(super) fn state_name(self, state: u8) -> Option<&'static str> {
+        let names = ["off", "on", "was on", "marked on", "marked off", "first on", "boundary"];
+        names.get(usize::from(state)).copied().filter(|_| self != Self::Investigator || state < 2)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Marked {
+    pub marks: Marks,
+    pub base: Rule,
+    /// The rule that acts on the stored cells, and the neighbours that it reads, as its bits.
+    acting: Rule,
+    neighbours: u16,
+}
+
+/// A set of states below 32.
+#[derive(Clone, Copy, PartialEq)]
+struct Seen(u32);
+
+impl Seen {
+    const ODD: u32 = 0xAAAA_AAAA;
+
+    fn of(states: &[u8]) -> Self {
+        Self(states.iter().fold(0, |set, state| set | 1 << state))
+    }
+
+    fn has_any(self, states: &[u8]) -> bool {
+        self.0 & Self::of(states).0 != 0
+    }
+}
+
+impl Marked {
+    /// The two-state rule and the marks, if the name is that of such a rule.
+    pub(super) fn split(name: &str) -> Option<(Rule, Marks)> {
+        [Marks::History, Marks::Super, Marks::Investigator].into_iter().find_map(|marks| {
+            let (base, suffix) =
+                name.split_at_checked(name.len().checked_sub(marks.suffix().len())?)?;
+            let base = base.parse().ok().filter(|_| suffix.eq_ignore_ascii_case(marks.suffix()));
+            Some((base?, marks))
+        })
+    }
+
+    pub(super) fn new(base: Rule, marks: Marks) -> Result<Self> {
+        if base.alternates() {
+            return Err(error!(
+                Unsupported,
+                "{} needs a background that does not flash",
+                marks.suffix()
+            ));
+        }
+        Ok(Self { marks, base, acting: base.phases()[0], neighbours: base.neighbours() })
+    }
+
+    pub(super) fn spelling(&self) -> String {
+        let base =
+            if self.base == Rule::LIFE { "Life".into() } else { self.base.spelling_as_base() };
+        format!("{base}{}", self.marks.suffix())
+    }
+
+    /// What the two-state rule makes of the cells that `is_on` picks.
+    fn lives(&self, cells: &Around, is_on: impl Fn(u8) -> bool) -> bool {
+        self.acting.next(cells.iter().fold(0, |bits, &state| bits << 1 | u16::from(is_on(state))))
+    }
+
+    pub(super) fn next(&self, cells: &Around) -> u8 {
+        let neighbours = (0..9).filter(|place| self.neighbours >> (8 - place) & 1 == 1);
+        let seen = Seen(neighbours.fold(0, |set, place| set | 1 << cells[place]));
+        let lives = || self.lives(cells, |state| state % 2 == 1);
+        match self.marks {
+            Marks::History => history(cells[C], lives(), seen),
+            Marks::Super => with_labels(cells[C], lives(), seen),
+            Marks::Investigator => self.investigator(cells, seen),
+        }
+    }
+
+    fn investigator(&self, cells: &Around, seen: Seen) -> u8 {
+        match cells[C] {
+            state @ (6 | 7 | 10..=13) => state ^ 1,
+            19 => 20,
+            20 => 19,
+            state @ 2.. => state,
+            1 if seen.has_any(&[2, 3, 6, 7, 14, 16]) => 0,
+            0 if seen.has_any(&[8, 9, 12, 13, 14]) => 1,
+            0 if seen.has_any(&[15, 16]) && !seen.has_any(&[1]) => 0,
+            state => {
+                let on = Seen::of(&[1, 2, 4, 6, 8, 10, 12, 15, 16, 17 + state, 19 + state]);
+                self.lives(cells, |other| on.has_any(&[other])).into()
+            }
+        }
+    }
+}
+
+/// Odd states are on. `lives` is what the two-state rule says.
+fn history(state: u8, lives: bool, seen: Seen) -> u8 {
+    match state {
+        1 | 3 | 5 if lives && !seen.has_any(&[BOUNDARY]) => state,
+        1 => 2,
+        3 | 5 => 4,
+        0 | 2 if lives => 1,
+        4 if lives => 3,
+        _ => state,
+    }
+}
+
+/// Super: History, with labels that births inherit, and trails that spread.
+fn with_labels(state: u8, lives: bool, seen: Seen) -> u8 {
+    let (is_on, is_fenced) = (state % 2 == 1, seen.has_any(&[BOUNDARY]));
+    let live = Seen(seen.0 & Seen::ODD);
+    match state {
+        7 | 8 | 13.. if is_fenced => 0,
+        _ if is_on && lives && !is_fenced => state,
+        5 => 4,
+        1 | 3 | 7 | 9 | 11 => state + 1,
+        _ if is_on => 0,
+        BOUNDARY => BOUNDARY,
+        4 | 8 if lives => state - 1,
+        _ if lives => inherited(live),
+        14 => 0,
+        16 if live.0 != 0 || seen.has_any(&[14]) => 14,
+        24 if live.0 != 0 || seen.has_any(&[14, 18]) => 18,
+        18 if seen.has_any(&[22]) => 22,
+        20 if seen.has_any(&[18]) => 18,
+        22 if seen.has_any(&[20]) => 20,
+        _ => state,
+    }
+}
+
+/// The state of a cell that is born among these live ones.
+fn inherited(live: Seen) -> u8 {
+    let Some(highest) = live.0.checked_ilog2().map(|state| state as u8) else { return 1 };
+    let ignored = if highest >= 13 { 3 } else { 7 };
+    if highest >= 9 && live.0 & !(1 << ignored) == 1 << highest {
+        highest
+    } else if live.has_any(&[1, 3, 5, 9, 11]) {
+        1
+    } else {
+        13
+    }
+}

@@ -1,0 +1,181 @@
+//! Rules of every family: with more than two states, or beyond the 3×3 neighbourhood.
+
+mod book;
+mod colours;
+mod generations;
+pub(crate) mod long_range;
+pub(crate) mod lookup;
+pub(crate) mod marked;
+mod neighbourhood;
+mod rule_file;
+mod table;
+mod tree;
+mod von_neumann;
+
+use core::{fmt, str::FromStr};
+
+pub(crate) use self::book::Resolved;
+pub use self::book::RuleBook;
+use self::long_range::LongRange;
+use self::lookup::Lookup;
+pub(crate) use self::rule_file::name_in;
+use crate::rule::Rule;
+use crate::support::error::{Error, Quoted, Result, error};
+use crate::support::memory::Shared;
+
+/// The most states of any rule, 0 included.
+pub(crate) const MOST_STATES: u16 = 256;
+
+/// A rule of any family. Its cells are [`States`](crate::States), from 0 up.
+///
+/// | Family | As text |
+/// |---|---|
+/// | Two states, 3×3 | Any [`Rule`] |
+/// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
+/// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C3,S6-9,12,B7-8,NN` |
+/// | Marked cells | `LifeHistory`, `B36/S23Super`, `LifeInvestigator` |
+/// | Von Neumann's | `JvN29`, `Nobili32`, `Hutton32` |
+/// | Rule files | `WireWorld`, and any that a [`RuleBook`] finds |
+///
+/// ```
+/// use life_core::{Automaton, Document, States};
+///
+/// let brain: Automaton = "B2/S/C3".parse()?;
+/// assert_eq!((brain.to_string().as_str(), brain.state_count()), ("/2/3", 3));
+///
+/// let ship = States::from_cells([(0, 0, 1), (1, 0, 1), (0, 1, 2), (1, 1, 2)])?;
+/// let mut document = Document::default();
+/// document.set_automaton(brain)?;
+/// document.set_states(ship.clone())?;
+/// document.advance(1000)?;
+/// assert_eq!(*document.states(), ship.shifted(0, -1000));
+/// # Ok::<(), life_core::Error>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Automaton(pub(crate) Family);
+
+/// The families, by how they are computed.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Family {
+    TwoState(Rule),
+    /// The rule for the cells in state 1, and the number of states, which is at least 3.
+    Generations(Rule, u16),
+    LongRange(Shared<LongRange>),
+    Lookup(Lookup),
+}
+
+impl Automaton {
+    /// How many states a cell can have, 0 included: from 2 to 256.
+    pub fn state_count(&self) -> u16 {
+        match &self.0 {
+            Family::TwoState(_) => 2,
+            Family::Generations(_, states) => *states,
+            Family::LongRange(rule) => rule.states,
+            Family::Lookup(rule) => rule.states(),
+        }
+    }
+
+    /// The [`Rule`] that it is, if it is one.
+    pub fn as_rule(&self) -> Option<Rule> {
+        if let Family::TwoState(rule) = self.0 { Some(rule) } else { None }
+    }
+
+    /// A state's red, green and blue: the rule file's, or else those of the family.
+    pub fn colour(&self, state: u8) -> [u8; 3] {
+        colours::of(self, state)
+    }
+
+    /// A state's name, if the rule gives one.
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        if let Family::Lookup(rule) = &self.0 { rule.state_name(state) } else { None }
+    }
+
+    /// The two-state rule that it is built on, or else B3/S23.
+    pub(crate) fn base_rule(&self) -> Rule {
+        match &self.0 {
+            Family::TwoState(rule) | Family::Generations(rule, _) => *rule,
+            Family::Lookup(Lookup::Marked(marked)) => marked.base,
+            _ => Rule::LIFE,
+        }
+    }
+
+    /// The rule, for work that needs two states and the 3×3 neighbourhood.
+    pub(crate) fn rule_for(&self, work: &str) -> Result<Rule> {
+        self.as_rule().ok_or_else(|| {
+            error!(
+                Unsupported,
+                "{work} needs a two-state rule on the 3x3 neighbourhood, not {self}"
+            )
+        })
+    }
+
+    /// Whether the background flashes, so that the generation's parity is part of the state.
+    pub(crate) fn alternates(&self) -> bool {
+        match &self.0 {
+            Family::TwoState(rule) => rule.alternates(),
+            Family::LongRange(rule) => rule.alternates(),
+            _ => false,
+        }
+    }
+
+    /// Whether cells whose coordinates have an odd sum have a neighbourhood of their own.
+    pub(crate) fn tells_odd_cells(&self) -> bool {
+        matches!(&self.0, Family::LongRange(rule) if rule.neighbourhood.flips)
+    }
+
+    /// The text of its rule file, if that came with a pattern and must go on with it.
+    pub(crate) fn attachment(&self) -> Option<&str> {
+        if let Family::Lookup(Lookup::File(file)) = &self.0 { file.attachment() } else { None }
+    }
+}
+
+impl From<Rule> for Automaton {
+    fn from(rule: Rule) -> Self {
+        Self(Family::TwoState(rule))
+    }
+}
+
+/// B3/S23.
+impl Default for Automaton {
+    fn default() -> Self {
+        Rule::LIFE.into()
+    }
+}
+
+impl FromStr for Automaton {
+    type Err = Error;
+
+    /// Reads a rule that needs no file. [`RuleBook::parse`] also takes those, and a grid suffix.
+    fn from_str(text: &str) -> Result<Self> {
+        match RuleBook::new().parse(text)? {
+            (automaton, None) => Ok(automaton),
+            _ => Err(error!(Malformed, "the rule {} cannot have a grid suffix here", Quoted(text))),
+        }
+    }
+}
+
+/// The spelling that Golly reads.
+impl fmt::Display for Automaton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Family::TwoState(rule) => rule.fmt(f),
+            Family::Generations(rule, states) => f.pad(&generations::spelling(rule, *states)),
+            Family::LongRange(rule) => f.pad(&rule.spelling),
+            Family::Lookup(rule) => f.pad(&rule.spelling()),
+        }
+    }
+}
+
+impl fmt::Debug for Automaton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Automaton({self})")
+    }
+}
+
+/// Reads a number of states.
+fn parse_states(text: &str, least: u16) -> Result<u16> {
+    let states = text.parse().ok().filter(|states| (least..=MOST_STATES).contains(states));
+    states.ok_or_else(|| {
+        error!(Malformed, "the number of states is {least} to {MOST_STATES}, not {}", Quoted(text))
+    })
+}

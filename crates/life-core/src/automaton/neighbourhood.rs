@@ -1,0 +1,150 @@
+//! The neighbourhoods of Larger than Life and HROT, as the weight of each cell around the centre.
+
+use alloc::vec::Vec;
+
+use crate::geometry::point::Point;
+use crate::support::error::{Quoted, Result, error};
+use crate::support::memory;
+
+pub(super) const LONGEST_RANGE: i32 = 500;
+const LONGEST_TRIANGULAR_RANGE: i32 = 250;
+const LONGEST_GAUSSIAN_RANGE: i32 = 50;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Neighbourhood {
+    /// How far it reaches from the centre along each axis.
+    pub reach: Point<usize>,
+    /// In reading order, over the rectangle of that reach.
+    pub weights: Vec<i32>,
+    /// Whether it is upside down for a cell whose coordinates have an odd sum.
+    pub flips: bool,
+    /// What each state counts for. If this is empty, state 1 counts for 1 and all others for 0.
+    pub state_weights: Vec<u8>,
+}
+
+impl Neighbourhood {
+    /// Reads what follows the `N`, in upper case. `counts_centre` is for shapes that leave that open.
+    pub(super) fn parse(text: &str, range: i32, counts_centre: bool) -> Result<Self> {
+        let r = range;
+        let at_most = |most: i32| match range <= most {
+            true => Ok(()),
+            false => {
+                Err(error!(TooLarge, "the range of the neighbourhood N{text} is at most {most}"))
+            }
+        };
+        let belongs: &dyn Fn(i32, i32) -> bool = match text {
+            "M" => &|_, _| true,
+            "N" => &|x, y| x.abs() + y.abs() <= r,
+            "C" => &|x, y| x * x + y * y <= r * r + r,
+            "2" => &|x, y| x * x + y * y <= r * r,
+            "B" => &|x, y| (x + y) % 2 != 0,
+            "D" => &|x, y| (x + y) % 2 == 0,
+            "+" => &|x, y| x == 0 || y == 0,
+            "X" => &|x, y| x.abs() == y.abs(),
+            "*" => &|x, y| x == 0 || y == 0 || x.abs() == y.abs(),
+            "#" => &|x, y| x.abs() == 1 || y.abs() == 1,
+            "H" => &|x, y| (x - y).abs() <= r,
+            "A" => &|x, y| x == 0 || y == 0 || x == y,
+            "3" => &|x, y| (x == 0 && y < 0) || (y == 0 && x < 0) || (x == y && x > 0),
+            "L" => {
+                at_most(LONGEST_TRIANGULAR_RANGE)?;
+                &|x, y| x.abs() <= if y < 0 { 2 * r + 1 + y } else { 2 * r - y }
+            }
+            "G" => {
+                at_most(LONGEST_GAUSSIAN_RANGE)?;
+                return Self::of(r, r, |x, y| (r + 1 - x.abs()) * (r + 1 - y.abs()));
+            }
+            _ if text.starts_with(['@', 'W']) => return Self::spelled(text, r, counts_centre),
+            _ => return Err(error!(Malformed, "{} is no neighbourhood", Quoted(text))),
+        };
+        let weight = |x, y| i32::from(if (x, y) == (0, 0) { counts_centre } else { belongs(x, y) });
+        let flips = text == "L";
+        Ok(Self { flips, ..Self::of(if flips { 2 * r } else { r }, r, weight)? })
+    }
+
+    fn of(across: i32, down: i32, weight: impl Fn(i32, i32) -> i32) -> Result<Self> {
+        let places = (-down..=down).flat_map(|y| (-across..=across).map(move |x| (x, y)));
+        Ok(Self {
+            reach: Point::new(across as usize, down as usize),
+            weights: memory::collect(places.map(|(x, y)| weight(x, y)))?,
+            flips: false,
+            state_weights: Vec::new(),
+        })
+    }
+
+    /// `@` and a bit for each neighbour, or `W` and a weight for each cell.
+    fn spelled(text: &str, range: i32, counts_centre: bool) -> Result<Self> {
+        let (cells, states) = text[1..]
+            .trim_end_matches(['H', 'L'])
+            .split_once(',')
+            .unwrap_or((text[1..].trim_end_matches(['H', 'L']), ""));
+        let hexadecimal = |text: &str| {
+            let digits: Option<Vec<_>> =
+                text.chars().map(|c| Some(c.to_digit(16)? as u8)).collect();
+            digits.ok_or_else(|| error!(Malformed, "{} is not hexadecimal", Quoted(text)))
+        };
+        let (digits, state_weights) = (hexadecimal(cells)?, hexadecimal(states)?);
+        let area = (2 * range as usize + 1).pow(2);
+        let signed =
+            |value: u8, sign: u8| i32::from(value & !sign) * if value < sign { 1 } else { -1 };
+        let weights = match (text.starts_with('@'), digits.len()) {
+            (true, length) if 4 * length == area - 1 && states.is_empty() => {
+                let bits = digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| digit >> bit & 1));
+                let mut weights: Vec<_> = bits.map(i32::from).collect();
+                weights.insert(area / 2, counts_centre.into());
+                weights
+            }
+            (false, length) if length == area => {
+                digits.iter().map(|&digit| signed(digit, 8)).collect()
+            }
+            (false, length) if length == 2 * area => digits
+                .as_chunks()
+                .0
+                .iter()
+                .map(|[high, low]| signed(high << 4 | low, 0x80))
+                .collect(),
+            (true, _) => {
+                return Err(error!(Malformed, "N@ needs {} digits at this range", area / 4));
+            }
+            _ => {
+                return Err(error!(
+                    Malformed,
+                    "NW needs {area} or {} digits at this range",
+                    2 * area
+                ));
+            }
+        };
+        let reach = Point::new(range as usize, range as usize);
+        Ok(Self { reach, weights, flips: text.ends_with('L'), state_weights })
+    }
+
+    /// Whether it is all of a square, with each cell counted once.
+    pub fn is_square(&self) -> bool {
+        self.reach.x == self.reach.y && self.weights.iter().all(|&weight| weight == 1)
+    }
+
+    pub fn centre(&self) -> i32 {
+        self.weights[self.weights.len() / 2]
+    }
+
+    /// What a cell in this state adds for each unit of its weight.
+    pub fn value_of(&self, state: u8) -> u8 {
+        match self.state_weights.is_empty() {
+            true => (state == 1).into(),
+            false => self.state_weights.get(usize::from(state)).copied().unwrap_or(0),
+        }
+    }
+
+    pub fn total_weight(&self) -> i64 {
+        self.weights.iter().copied().map(i64::from).sum()
+    }
+
+    /// No sum lies below the first, or above the second.
+    pub fn extremes(&self) -> (i64, i64) {
+        let most = i64::from(self.state_weights.iter().copied().max().unwrap_or(1));
+        let sum = |part: fn(i32, i32) -> i32| {
+            most * self.weights.iter().map(|&weight| i64::from(part(weight, 0))).sum::<i64>()
+        };
+        (sum(i32::min), sum(i32::max))
+    }
+}

@@ -1,0 +1,144 @@
+//! Golly's `.rule` files: text in sections, each after a line such as `@TABLE`.
+
+use alloc::collections::BTreeMap;
+use alloc::{format, string::String};
+
+use super::colours::{self, Colour};
+use super::lookup::Around;
+use super::table::Table;
+use super::tree::Tree;
+use crate::support::error::{Error, Result, error};
+
+#[derive(Clone, PartialEq, Eq)]
+enum Transitions {
+    Table(Table),
+    Tree(Tree),
+}
+
+#[derive(Clone)]
+pub(crate) struct RuleFile {
+    pub(super) name: String,
+    transitions: Transitions,
+    pub(super) colours: BTreeMap<u8, Colour>,
+    pub(super) names: BTreeMap<u8, String>,
+    /// The file's text, if it came with a pattern and so lies in no folder.
+    attachment: Option<String>,
+}
+
+/// Rules are equal when they have one name and the same transitions, wherever they were found.
+impl PartialEq for RuleFile {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.transitions) == (&other.name, &other.transitions)
+    }
+}
+
+impl Eq for RuleFile {}
+
+/// The first section of one name.
+pub(super) struct Section<'a> {
+    file: &'a str,
+    /// The number of the line that has its name, from 1.
+    heading: usize,
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r')).map(str::trim)
+}
+
+impl<'a> Section<'a> {
+    fn find(file: &'a str, name: &str) -> Option<Self> {
+        let at = lines(file).position(|line| line.split_whitespace().next() == Some(name))?;
+        Some(Self { file, heading: at + 1 })
+    }
+
+    /// With their numbers, and with comments.
+    fn lines(&self) -> impl Iterator<Item = (&'a str, usize)> + use<'a> {
+        lines(self.file).zip(1..).skip(self.heading).take_while(|(line, _)| !line.starts_with('@'))
+    }
+
+    /// Reads each line that has more than a comment. An error gets the line's number in words, since
+    /// its place would be taken for one in the pattern's file.
+    pub fn for_each_line(&self, mut read: impl FnMut(&'a str) -> Result<()>) -> Result<()> {
+        self.lines().try_for_each(|(line, number)| match line.split('#').next().map(str::trim) {
+            None | Some("") => Ok(()),
+            Some(line) => read(line).map_err(|error| {
+                Error::new(error.kind(), format!("line {number}: {}", error.message()))
+            }),
+        })
+    }
+}
+
+/// The name on a rule file's first line.
+pub(crate) fn name_in(text: &str) -> Option<&str> {
+    lines(text).find(|line| !line.is_empty())?.strip_prefix("@RULE")?.split_whitespace().next()
+}
+
+impl RuleFile {
+    /// `None` if the file has no table and no tree.
+    pub(super) fn parse(name: &str, text: &str, is_attached: bool) -> Result<Option<Self>> {
+        let transitions = match [Section::find(text, "@TABLE"), Section::find(text, "@TREE")] {
+            [Some(table), tree]
+                if tree.as_ref().is_none_or(|tree| table.heading < tree.heading) =>
+            {
+                Transitions::Table(Table::parse(&table)?)
+            }
+            [_, Some(tree)] => Transitions::Tree(Tree::parse(&tree)?),
+            _ => return Ok(None),
+        };
+        if name_in(text) != Some(name) {
+            return Err(error!(Malformed, "its first line must be `@RULE {name}`"));
+        }
+        let (colours, names) = Default::default();
+        let attachment = is_attached.then(|| text.into());
+        Ok(Some(Self { name: name.into(), transitions, colours, names, attachment }))
+    }
+
+    /// Takes the colours and the names that a file has, unless an earlier file had some.
+    pub(super) fn decorate(&mut self, text: &str) {
+        let states = self.states();
+        if let Some(section) = Section::find(text, "@COLORS").filter(|_| self.colours.is_empty()) {
+            for (line, _) in section.lines() {
+                let numbers = line.split_whitespace().map_while(|word| word.parse().ok());
+                match numbers.take(6).collect::<alloc::vec::Vec<u8>>()[..] {
+                    [r, g, b, to_r, to_g, to_b] => self.colours.extend((1..states).map(|state| {
+                        let (step, steps) = (i32::from(state) - 1, i32::from(states) - 2);
+                        (state as u8, colours::between([r, g, b], [to_r, to_g, to_b], step, steps))
+                    })),
+                    [state, r, g, b, ..] => _ = self.colours.insert(state, [r, g, b]),
+                    _ => {}
+                }
+            }
+        }
+        if let Some(section) = Section::find(text, "@NAMES").filter(|_| self.names.is_empty()) {
+            self.names.extend(section.lines().filter_map(|(line, _)| {
+                let (state, name) = line.split_once(char::is_whitespace)?;
+                Some((state.parse().ok()?, name.trim().into()))
+            }));
+        }
+    }
+
+    pub(super) fn states(&self) -> u16 {
+        match &self.transitions {
+            Transitions::Table(table) => table.states,
+            Transitions::Tree(tree) => tree.states,
+        }
+    }
+
+    pub(super) fn places(&self) -> &'static [usize] {
+        match &self.transitions {
+            Transitions::Table(table) => table.places,
+            Transitions::Tree(tree) => tree.places,
+        }
+    }
+
+    pub(super) fn next(&self, cells: &Around) -> u8 {
+        match &self.transitions {
+            Transitions::Table(table) => table.next(cells),
+            Transitions::Tree(tree) => tree.next(cells),
+        }
+    }
+
+    pub(super) fn attachment(&self) -> Option<&str> {
+        self.attachment.as_deref()
+    }
+}

@@ -1,0 +1,286 @@
+//! `@TABLE`: a rule as a list of transitions, of which the first that matches wins.
+//!
+//! A line stands for many *rows*: one for each value of its bound variables and each symmetric image.
+//! For each place and state, a bit mask says which rows accept it. The rows that match a
+//! neighbourhood are then the AND of its cells' masks.
+
+use alloc::collections::BTreeMap;
+use alloc::{vec, vec::Vec};
+
+use super::lookup::{Around, C, E, N, NE, NW, S, SE, SW, W};
+use super::parse_states;
+use super::rule_file::Section;
+use crate::support::bits;
+use crate::support::error::{Quoted, Result, error};
+use crate::support::memory::{self, TryVec};
+
+/// The most rows that a table may expand to.
+const MOST_ROWS: usize = 1 << 20;
+
+/// A set of states, as its number among the table's distinct sets.
+type SetId = u32;
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Table {
+    pub states: u16,
+    /// The centre, and then the ring of neighbours.
+    pub places: &'static [usize],
+    /// For each place and each state, one bit for each row.
+    masks: Vec<u64>,
+    outputs: Vec<u8>,
+}
+
+impl Table {
+    pub fn parse(section: &Section<'_>) -> Result<Self> {
+        let mut reader = Reader::default();
+        section.for_each_line(|line| reader.read(line))?;
+        reader.check_settings()?;
+        reader.finish()
+    }
+
+    pub fn next(&self, cells: &Around) -> u8 {
+        let words = self.outputs.len().div_ceil(64);
+        let mut masks: [&[u64]; 9] = [&[]; 9];
+        for (at, &place) in self.places.iter().enumerate() {
+            masks[at] =
+                &self.masks[(at * usize::from(self.states) + usize::from(cells[place])) * words..];
+        }
+        let first = (0..words).find_map(|word| {
+            let rows = masks[..self.places.len()].iter().fold(!0, |rows, mask| rows & mask[word]);
+            Some(64 * word + bits::ones(rows).next()? as usize)
+        });
+        first.map_or(cells[C], |row| self.outputs[row])
+    }
+}
+
+/// How the ring of neighbours may be rearranged.
+#[derive(Clone, Copy)]
+enum Symmetry {
+    /// So many equal turns, with or without the exchange of east and west.
+    Turns(usize, bool),
+    Permute,
+}
+
+impl Symmetry {
+    fn parse(name: &str, neighbours: usize) -> Result<Self> {
+        Ok(match (name, neighbours) {
+            ("none", _) => Self::Turns(1, false),
+            ("permute", _) => Self::Permute,
+            ("reflect", 2) | ("reflect_horizontal", 4 | 8) => Self::Turns(1, true),
+            ("rotate2", 6) => Self::Turns(2, false),
+            ("rotate3", 6) => Self::Turns(3, false),
+            ("rotate4" | "rotate4reflect", 4 | 8) => Self::Turns(4, name.ends_with("reflect")),
+            ("rotate6" | "rotate6reflect", 6) | ("rotate8" | "rotate8reflect", 8) => {
+                Self::Turns(neighbours, name.ends_with("reflect"))
+            }
+            _ => {
+                return Err(error!(
+                    Malformed,
+                    "this neighbourhood has no symmetry {}",
+                    Quoted(name)
+                ));
+            }
+        })
+    }
+
+    /// Visits each distinct image of a ring once.
+    fn images(self, ring: &[SetId], mut visit: impl FnMut(&[SetId]) -> Result<()>) -> Result<()> {
+        let mut image = ring.to_vec();
+        let Self::Turns(turns, reflects) = self else {
+            image.sort_unstable();
+            visit(&image)?;
+            while next_permutation(&mut image) {
+                visit(&image)?;
+            }
+            return Ok(());
+        };
+        let mut images = Vec::new();
+        for _ in 0..1 + usize::from(reflects) {
+            for _ in 0..turns {
+                images.push(image.clone());
+                image.rotate_left(ring.len() / turns);
+            }
+            // A ring starts with north, which stays in its place. That of one dimension has none.
+            image[usize::from(ring.len() > 2)..].reverse();
+        }
+        images.sort_unstable();
+        images.dedup();
+        images.iter().try_for_each(|image| visit(image))
+    }
+}
+
+/// Puts the items in their next order, unless this is the last.
+fn next_permutation(items: &mut [SetId]) -> bool {
+    let Some(pivot) = items.windows(2).rposition(|pair| pair[0] < pair[1]) else { return false };
+    let successor = items.iter().rposition(|&item| item > items[pivot]).unwrap_or(pivot);
+    items.swap(pivot, successor);
+    items[pivot + 1..].reverse();
+    true
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    states: u16,
+    places: &'static [usize],
+    symmetry: Option<Symmetry>,
+    /// Each variable's states, in its own order.
+    variables: BTreeMap<&'a str, Vec<u8>>,
+    /// The sets of more or less than one state. A single state is its own number.
+    sets: BTreeMap<Vec<u8>, SetId>,
+    /// For each row, a set for each place.
+    inputs: Vec<SetId>,
+    outputs: Vec<u8>,
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, line: &'a str) -> Result<()> {
+        if let Some((key, value)) = line.split_once(':') {
+            return self.read_setting(key.trim(), value.trim());
+        }
+        self.check_settings()?;
+        let mut words = line.split([',', ' ', '\t', '=', '{', '}']).filter(|word| !word.is_empty());
+        if !words.clone().next().is_some_and(|word| word.eq_ignore_ascii_case("var")) {
+            let is_compact = self.states <= 10 && self.variables.is_empty() && !line.contains(',');
+            let characters = words.clone().flat_map(|word| word.split_inclusive(|_| true));
+            let fields = self.places.len() + 1;
+            return self.read_transition(&match is_compact {
+                true => characters.take(fields).collect::<Vec<_>>(),
+                false => words.take(fields).collect(),
+            });
+        }
+        let (name, mut members) = (words.nth(1).unwrap_or_default(), Vec::new());
+        for word in words {
+            for state in self.members(word)? {
+                members.extend((!members.contains(&state)).then_some(state));
+            }
+        }
+        if members.is_empty() {
+            return Err(error!(Malformed, "write a variable like `var a={{1,2}}`"));
+        }
+        memory::admit_many_small(self.variables.len())?;
+        self.variables.insert(name, members);
+        Ok(())
+    }
+
+    fn read_setting(&mut self, key: &str, value: &str) -> Result<()> {
+        match &*key.to_ascii_lowercase() {
+            "n_states" if self.states == 0 => self.states = parse_states(value, 2)?,
+            "neighborhood" if self.places.is_empty() => {
+                self.places = match &*value.to_ascii_lowercase() {
+                    "vonneumann" => &[C, N, E, S, W],
+                    "moore" => &[C, N, NE, E, SE, S, SW, W, NW],
+                    "hexagonal" => &[C, N, E, SE, S, W, NW],
+                    "onedimensional" => &[C, W, E],
+                    _ => {
+                        return Err(error!(
+                            Unsupported,
+                            "a table has no neighbourhood {}",
+                            Quoted(value)
+                        ));
+                    }
+                }
+            }
+            "symmetries" if !self.places.is_empty() => {
+                self.symmetry =
+                    Some(Symmetry::parse(&value.to_ascii_lowercase(), self.places.len() - 1)?);
+            }
+            _ => {
+                return Err(error!(
+                    Malformed,
+                    "{} is unknown, or out of place; {ORDER}",
+                    Quoted(key)
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_settings(&self) -> Result<Symmetry> {
+        self.symmetry.filter(|_| self.states > 0).ok_or_else(|| error!(Malformed, "{ORDER}"))
+    }
+
+    fn members(&self, word: &str) -> Result<Vec<u8>> {
+        match (self.variables.get(word), word.parse::<u16>()) {
+            (Some(members), _) => Ok(members.clone()),
+            (_, Ok(state)) if state < self.states => Ok(vec![state as u8]),
+            _ => Err(error!(Malformed, "{} is neither a state nor a variable", Quoted(word))),
+        }
+    }
+
+    fn set_of(&mut self, mut members: Vec<u8>) -> SetId {
+        if let [state] = members[..] {
+            return state.into();
+        }
+        members.sort_unstable();
+        let next = SetId::from(self.states) + self.sets.len() as SetId;
+        *self.sets.entry(members).or_insert(next)
+    }
+
+    fn read_transition(&mut self, fields: &[&str]) -> Result<()> {
+        let (symmetry, places) = (self.check_settings()?, self.places.len());
+        if fields.len() <= places {
+            return Err(error!(Malformed, "a transition has {} fields", places + 1));
+        }
+        // A variable that occurs twice has one value throughout. The first by name changes fastest.
+        let is_repeated = |name: &&&str| fields.iter().filter(|&field| field == *name).count() > 1;
+        let bound: BTreeMap<_, _> = (fields.iter().filter(is_repeated))
+            .filter_map(|&name| Some((name, self.variables.get(name)?.clone())))
+            .collect();
+        let mut sets = Vec::new();
+        for field in fields {
+            sets.push(self.set_of(self.members(field)?));
+        }
+        if sets[places] >= self.states.into() && !bound.contains_key(fields[places]) {
+            return Err(error!(
+                Malformed,
+                "the output {} is not among the inputs",
+                Quoted(fields[places])
+            ));
+        }
+        let values = bound.values().try_fold(1usize, |all, members| all.checked_mul(members.len()));
+        let too_many =
+            || error!(TooLarge, "the table expands to more than {MOST_ROWS} transitions");
+        for mut number in 0..values.filter(|&values| values <= MOST_ROWS).ok_or_else(too_many)? {
+            for (name, members) in &bound {
+                let value = members[number % members.len()].into();
+                (0..fields.len()).filter(|&at| fields[at] == *name).for_each(|at| sets[at] = value);
+                number /= members.len();
+            }
+            symmetry.images(&sets[1..places], |ring| {
+                (self.outputs.len() < MOST_ROWS).then_some(()).ok_or_else(too_many)?;
+                self.inputs.try_push(sets[0])?;
+                self.inputs.try_extend(ring.iter().copied())?;
+                self.outputs.try_push(sets[places] as u8)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<Table> {
+        let (states, places) = (usize::from(self.states), self.places);
+        let mut sets: Vec<_> = self.sets.into_iter().collect();
+        sets.sort_unstable_by_key(|&(_, id)| id);
+        let singles = (0..states).map(|state| vec![state as u8]);
+        let sets: Vec<_> = singles.chain(sets.into_iter().map(|(members, _)| members)).collect();
+
+        let words = self.outputs.len().div_ceil(64);
+        let mut masks = memory::zeroed::<u64>((places.len() * states * words) as u64)?;
+        // The rows of one word that have each set, so that a set's members are visited once a word.
+        let mut rows_with = vec![0; sets.len()];
+        for (word, rows) in self.inputs.chunks(64 * places.len()).enumerate() {
+            for place in 0..places.len() {
+                let column = || rows[place..].iter().step_by(places.len()).map(|&set| set as usize);
+                column().enumerate().for_each(|(row, set)| rows_with[set] |= 1u64 << row);
+                for set in column() {
+                    let rows = core::mem::take(&mut rows_with[set]);
+                    for &state in if rows == 0 { &[][..] } else { &sets[set] } {
+                        masks[(place * states + usize::from(state)) * words + word] |= rows;
+                    }
+                }
+            }
+        }
+        Ok(Table { states: self.states, places, masks, outputs: self.outputs })
+    }
+}
+
+const ORDER: &str = "a table starts with n_states, neighborhood and symmetries, in that order";
