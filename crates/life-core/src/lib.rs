@@ -19,6 +19,9 @@
 //! becomes and where it came from, [`report`] tells results in words and as data, and [`editor`] is an
 //! interactive editor for any display. The crate's `examples/` folder has whole programs.
 //!
+//! Rules with more states or a longer range are each an [`Automaton`], and their cells are [`States`].
+//! They are read only [on request](format::ReadOptions::with_states).
+//!
 //! # Firmware
 //!
 //! Set `default-features = false`. No atomics are needed.
@@ -66,6 +69,7 @@ extern crate alloc;
 extern crate std;
 
 pub mod analysis;
+mod automaton;
 pub mod builtin;
 mod cell_list;
 mod document;
@@ -80,6 +84,7 @@ pub mod report;
 mod rule;
 mod support;
 
+pub use automaton::{Automaton, RuleBook};
 pub use document::Document;
 pub use engine::history::History;
 pub use engine::{
@@ -95,7 +100,7 @@ pub use kernel::VectorPath;
 #[cfg(feature = "std")]
 pub use kernel::heap::Heap;
 pub use kernel::no_heap::NoHeap;
-pub use pattern::{Operation, Overview, Pattern};
+pub use pattern::{Operation, Overview, Pattern, States};
 pub use rule::Rule;
 pub use support::error::{Error, ErrorKind, Warning, WarningKind};
 

@@ -2,17 +2,19 @@
 
 use alloc::{string::String, vec::Vec};
 
+use crate::automaton::Automaton;
 use crate::geometry::board::Board;
 use crate::geometry::number::Count;
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, States};
 use crate::rule::Rule;
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, TryRoom};
 
 /// What decoders give, engines start from and encoders take.
 ///
-/// The pattern always fits the board.
+/// The pattern always fits the board, and its states exist under the rule. It has two states and a
+/// [`Rule`], unless it is given an [`Automaton`] or is read [with states](crate::format::ReadOptions::with_states).
 ///
 /// ```
 /// use life_core::{Board, Document, Pattern};
@@ -25,8 +27,8 @@ use crate::support::memory::{self, TryRoom};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Document {
-    pattern: Pattern,
-    rule: Rule,
+    states: States,
+    automaton: Automaton,
     board: Board,
     generation: Count,
     name: Option<String>,
@@ -37,56 +39,99 @@ pub struct Document {
 impl Document {
     /// The pattern under B3/S23 on the unbounded plane, at generation 0.
     pub fn new(pattern: Pattern) -> Self {
-        Self { pattern, ..Self::default() }
+        Self { states: pattern.into(), ..Self::default() }
     }
 
-    /// The live cells.
+    /// The live cells: all that are not in state 0.
     pub fn pattern(&self) -> &Pattern {
-        &self.pattern
+        self.states.occupied()
     }
 
-    /// Replaces the live cells. Fails, and changes nothing, if they do not fit the board.
+    /// Replaces the live cells, with cells in state 1. Fails, and changes nothing, if they do not fit
+    /// the board.
     pub fn set_pattern(&mut self, pattern: Pattern) -> Result<()> {
-        check_fit(&pattern, self.board)?;
-        self.pattern = pattern;
+        self.set_states(pattern.into())
+    }
+
+    /// The cells with their states.
+    pub fn states(&self) -> &States {
+        &self.states
+    }
+
+    /// Replaces the cells. Fails, and changes nothing, if they do not fit the board, or have a state
+    /// that the rule has not.
+    pub fn set_states(&mut self, states: States) -> Result<()> {
+        check_fit(states.occupied(), self.board)?;
+        check_states(&states, &self.automaton)?;
+        self.states = states;
         Ok(())
     }
 
-    /// As [`set_pattern`](Self::set_pattern). On a torus, cells that are no wider and no higher than
+    /// As [`set_states`](Self::set_states). On a torus, cells that are no wider and no higher than
     /// the board may lie anywhere, and wrap around its edges.
-    pub fn place_pattern(&mut self, pattern: Pattern) -> Result<()> {
-        match self.board.bounds().filter(|_| self.board.is_torus()).zip(pattern.bounds()) {
+    pub fn place(&mut self, cells: impl Into<States>) -> Result<()> {
+        let states: States = cells.into();
+        match self.board.bounds().filter(|_| self.board.is_torus()).zip(states.occupied().bounds())
+        {
             Some((torus, cells)) if cells.width <= torus.width && cells.height <= torus.height => {
-                self.set_pattern(pattern.wrapped(&torus)?)
+                self.set_states(states.try_map(|layer| layer.wrapped(&torus))?)
             }
-            _ => self.set_pattern(pattern),
+            _ => self.set_states(states),
         }
     }
 
     /// The caller keeps the cells within the board.
-    pub(crate) fn pattern_mut(&mut self) -> &mut Pattern {
-        &mut self.pattern
+    pub(crate) fn states_mut(&mut self) -> &mut States {
+        &mut self.states
     }
 
     /// For cells that are known to fit.
-    pub(crate) fn set_state(&mut self, pattern: Pattern, board: Board) {
-        debug_assert!(check_fit(&pattern, board).is_ok());
-        (self.pattern, self.board) = (pattern, board);
+    pub(crate) fn set_cells(&mut self, cells: impl Into<States>, board: Board) {
+        (self.states, self.board) = (cells.into(), board);
+        debug_assert!(check_fit(self.pattern(), board).is_ok());
     }
 
-    /// Removes the live cells and returns them.
+    /// Removes the live cells and returns them, without their states.
     pub fn take_pattern(&mut self) -> Pattern {
-        core::mem::take(&mut self.pattern)
+        self.take_states().into_occupied()
     }
 
-    /// The rule.
+    /// Removes the cells and returns them.
+    pub fn take_states(&mut self) -> States {
+        core::mem::take(&mut self.states)
+    }
+
+    /// The rule. Under any other [`automaton`](Self::automaton), it is the two-state rule that that is
+    /// built on, or else B3/S23.
     pub fn rule(&self) -> Rule {
-        self.rule
+        self.automaton.base_rule()
     }
 
-    /// Replaces the rule.
+    /// Replaces the rule. Cells in any state but 0 become plain live ones.
     pub fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
+        (self.states, self.automaton) = (self.take_pattern().into(), rule.into());
+    }
+
+    /// The rule, of whatever family.
+    pub fn automaton(&self) -> &Automaton {
+        &self.automaton
+    }
+
+    /// Replaces the rule. Fails, and changes nothing, if a cell has a state that the new one has not.
+    pub fn set_automaton(&mut self, automaton: Automaton) -> Result<()> {
+        check_states(&self.states, &automaton)?;
+        self.automaton = automaton;
+        Ok(())
+    }
+
+    /// An empty document at generation 0, with this one's rule and board.
+    pub(crate) fn blank(&self) -> Self {
+        Self { automaton: self.automaton.clone(), board: self.board, ..Self::default() }
+    }
+
+    /// For a rule that is known to have the cells' states.
+    pub(crate) fn automaton_mut(&mut self) -> &mut Automaton {
+        &mut self.automaton
     }
 
     /// The board.
@@ -96,7 +141,7 @@ impl Document {
 
     /// Replaces the board. The cells stay where they are; if they do not fit, nothing changes.
     pub fn set_board(&mut self, board: Board) -> Result<()> {
-        check_fit(&self.pattern, board)?;
+        check_fit(self.pattern(), board)?;
         self.board = board;
         Ok(())
     }
@@ -162,7 +207,7 @@ impl Document {
     pub fn to_grid(&self) -> Result<Grid> {
         let mut grid = Grid::for_board(self.board)?;
         let (x, y) = grid.surface().origin();
-        self.pattern.read_window(&x.into(), &y.into(), &mut grid);
+        self.pattern().read_window(&x.into(), &y.into(), &mut grid);
         Ok(grid)
     }
 }
@@ -170,7 +215,7 @@ impl Document {
 /// The grid's cells and board, under B3/S23 at generation 0.
 impl From<Grid> for Document {
     fn from(grid: Grid) -> Self {
-        Self { board: grid.board(), pattern: grid.into(), ..Self::default() }
+        Self { board: grid.board(), states: Pattern::from(grid).into(), ..Self::default() }
     }
 }
 
@@ -183,8 +228,24 @@ fn one_line(text: &str) -> Option<String> {
     Some(printable(text.trim()).replace(['\n', '\r'], " ")).filter(|line| !line.is_empty())
 }
 
+pub(crate) fn check_states(states: &States, automaton: &Automaton) -> Result<()> {
+    // The layers alone often show that no state is too high.
+    if 1 << (states.layer_count() - 1) < automaton.state_count() {
+        return Ok(());
+    }
+    check_state(states.highest()?, automaton)
+}
+
+pub(crate) fn check_state(state: u8, automaton: &Automaton) -> Result<()> {
+    if u16::from(state) >= automaton.state_count() {
+        return Err(error!(Invalid, "the state {state} does not exist under {automaton}"));
+    }
+    Ok(())
+}
+
 pub(crate) fn check_fit(pattern: &Pattern, board: Board) -> Result<()> {
-    let (Some(cells), Some(room)) = (pattern.bounds(), board.bounds()) else { return Ok(()) };
+    let Some(cells) = pattern.bounds() else { return Ok(()) };
+    let room = board.room_in(&cells);
     let (width, height) = (cells.width(), cells.height());
     if room.contains(&cells) {
         Ok(())

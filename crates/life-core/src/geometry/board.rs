@@ -9,13 +9,13 @@ use crate::support::error::{Error, ErrorKind, Quoted, Result, error};
 
 const MAX_SIDE: u32 = 2_000_000_000;
 
-/// The unbounded plane, or a bounded board.
+/// The unbounded plane, a bounded board, or a strip that is infinite along one axis.
 ///
 /// A bounded board's top-left cell is `(-(width / 2), -(height / 2))`, as in Golly.
 ///
 /// As text it is `infinite`, `318x188` with dead edges, `318x188:torus`, or one of Golly's grid
 /// suffixes: `P` for dead edges, `T` for a torus (`T30+5,20` is shifted), `K40*,20` for a Klein
-/// bottle, `C` for a cross-surface and `S` for a sphere.
+/// bottle, `C` for a cross-surface and `S` for a sphere. A side of 0 is infinite, as in `T0,68`.
 ///
 /// ```
 /// use life_core::Board;
@@ -26,7 +26,47 @@ const MAX_SIDE: u32 = 2_000_000_000;
 /// # Ok::<(), life_core::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Board(Option<Surface>);
+pub struct Board(Shape);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Shape {
+    #[default]
+    Plane,
+    Bounded(Surface),
+    Strip(Strip),
+}
+
+/// A board with one infinite side. It is centred as a bounded one is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Strip {
+    /// The axis that has no end.
+    pub along: Axis,
+    pub breadth: u32,
+    /// Whether its edges are joined. If not, the cells beyond them are dead.
+    pub wraps: bool,
+}
+
+impl Strip {
+    /// The bounded board that is a piece of it.
+    pub fn piece(self, length: u64) -> Result<Surface> {
+        let edges = if self.wraps { Edges::Torus } else { Edges::Dead };
+        match self.along {
+            Axis::X => Surface::new(length, self.breadth.into(), edges),
+            Axis::Y => Surface::new(self.breadth.into(), length, edges),
+        }
+    }
+}
+
+/// The grid suffix, without its colon.
+impl fmt::Display for Strip {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (letter, breadth) = (if self.wraps { 'T' } else { 'P' }, self.breadth);
+        match self.along {
+            Axis::X => write!(f, "{letter}0,{breadth}"),
+            Axis::Y => write!(f, "{letter}{breadth},0"),
+        }
+    }
+}
 
 /// A bounded board, with coordinates that count from its top-left cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +96,7 @@ pub(crate) enum Axis {
 
 impl Board {
     /// The unbounded plane.
-    pub const INFINITE: Self = Self(None);
+    pub const INFINITE: Self = Self(Shape::Plane);
 
     /// A board with dead edges. Each side is 1 to 2,000,000,000 cells.
     pub fn bounded(width: u32, height: u32) -> Result<Self> {
@@ -77,22 +117,22 @@ impl Board {
 
     /// Whether the board is bounded, and the cells beyond its edges are dead.
     pub fn has_dead_edges(self) -> bool {
-        self.0.is_some_and(|surface| surface.edges == Edges::Dead)
+        self.surface().is_some_and(|surface| surface.edges == Edges::Dead)
     }
 
-    /// Whether opposite edges are joined, with no shift and no twist.
+    /// Whether the board is bounded, and opposite edges are joined, with no shift and no twist.
     pub fn is_torus(self) -> bool {
-        self.0.is_some_and(|surface| surface.edges == Edges::Torus)
+        self.surface().is_some_and(|surface| surface.edges == Edges::Torus)
     }
 
-    /// The width and height, or `None` for the unbounded plane.
+    /// The width and height, or `None` if a side is infinite.
     pub fn size(self) -> Option<(u32, u32)> {
-        self.0.map(|surface| (surface.width, surface.height))
+        self.surface().map(|surface| (surface.width, surface.height))
     }
 
-    /// The cells that the board covers, or `None` for the unbounded plane.
+    /// The cells that the board covers, or `None` if a side is infinite.
     pub fn bounds(self) -> Option<Bounds> {
-        self.0.map(|surface| {
+        self.surface().map(|surface| {
             let (x, y) = surface.origin();
             let (width, height) = (u64::from(surface.width), u64::from(surface.height));
             Bounds { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
@@ -112,12 +152,32 @@ impl Board {
     }
 
     pub(crate) fn surface(self) -> Option<Surface> {
-        self.0
+        if let Shape::Bounded(surface) = self.0 { Some(surface) } else { None }
+    }
+
+    pub(crate) fn strip(self) -> Option<Strip> {
+        if let Shape::Strip(strip) = self.0 { Some(strip) } else { None }
+    }
+
+    /// The cells that the board covers. Along an infinite axis, it is those of `area`.
+    pub(crate) fn room_in(self, area: &Bounds) -> Bounds {
+        let Some(Strip { along, breadth, .. }) = self.strip() else {
+            return self.bounds().unwrap_or_else(|| area.clone());
+        };
+        let (first, breadth) = ((-i64::from(breadth / 2)).into(), u64::from(breadth).into());
+        match along {
+            Axis::X => Bounds { y: first, height: breadth, ..area.clone() },
+            Axis::Y => Bounds { x: first, width: breadth, ..area.clone() },
+        }
     }
 
     /// What follows a rule to name this board: `:T30,20`, or nothing for the unbounded plane.
     pub(crate) fn suffix(self) -> String {
-        self.0.map(|surface| format!(":{surface}")).unwrap_or_default()
+        match self.0 {
+            Shape::Plane => String::new(),
+            Shape::Bounded(surface) => format!(":{surface}"),
+            Shape::Strip(strip) => format!(":{strip}"),
+        }
     }
 
     /// Reads a grid suffix without its colon.
@@ -148,9 +208,10 @@ impl Board {
         if matches!(letter, 'P' | 'T') && !twisted && !shifted {
             match (x.length, y.length) {
                 (0, 0) => return Ok(Self::INFINITE),
-                (0, _) | (_, 0) => {
-                    let cause = "a board with one infinite side is not supported";
-                    return Err(error!(Unsupported, "grid suffix {}: {cause}", Quoted(text)));
+                (0, breadth) | (breadth, 0) => {
+                    let along = if x.length == 0 { Axis::X } else { Axis::Y };
+                    let breadth = Surface::new(breadth, 1, Edges::Dead)?.width;
+                    return Ok(Self(Shape::Strip(Strip { along, breadth, wraps: letter == 'T' })));
                 }
                 _ => {}
             }
@@ -221,7 +282,7 @@ fn parse_length(text: &str) -> Option<u64> {
 
 impl From<Surface> for Board {
     fn from(surface: Surface) -> Self {
-        Self(Some(surface))
+        Self(Shape::Bounded(surface))
     }
 }
 
@@ -257,12 +318,15 @@ impl FromStr for Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&match self.0 {
-            None => "infinite".into(),
-            Some(Surface { width, height, edges: Edges::Dead }) => format!("{width}x{height}"),
-            Some(Surface { width, height, edges: Edges::Torus }) => {
+            Shape::Plane => "infinite".into(),
+            Shape::Strip(strip) => format!("{strip}"),
+            Shape::Bounded(Surface { width, height, edges: Edges::Dead }) => {
+                format!("{width}x{height}")
+            }
+            Shape::Bounded(Surface { width, height, edges: Edges::Torus }) => {
                 format!("{width}x{height}:torus")
             }
-            Some(surface) => format!("{surface}"),
+            Shape::Bounded(surface) => format!("{surface}"),
         })
     }
 }
@@ -352,6 +416,8 @@ mod tests {
             ("p30", "30x30"),
             (":t12,9", "12x9:torus"),
             ("T0,0", "infinite"),
+            ("t0,68", "T0,68"),
+            (":P30,0", "P30,0"),
             ("T10-13,5", "T10-3,5"),
             ("T10,5+5", "10x5:torus"),
             ("K40,20", "K40,20*"),
@@ -369,12 +435,21 @@ mod tests {
     #[test]
     fn bad_boards_are_refused() {
         let kind = |text: &str| text.parse::<Board>().unwrap_err().kind();
-        for text in
-            ["", "0x5", "5", "5x5:klein", "Q5", "T5+1,5+1", "K4*,4*", "P4+1,4", "S4,5", "K0"]
-        {
+        for text in [
+            "",
+            "0x5",
+            "5",
+            "5x5:klein",
+            "Q5",
+            "T5+1,5+1",
+            "K4*,4*",
+            "P4+1,4",
+            "S4,5",
+            "K0",
+            "T0,5+1",
+        ] {
             assert_eq!(kind(text), ErrorKind::Malformed, "{text}");
         }
-        assert_eq!(kind("T0,30"), ErrorKind::Unsupported);
         assert_eq!(kind("99999999999999999999999x1"), ErrorKind::TooLarge);
     }
 }

@@ -109,6 +109,13 @@ impl Pattern {
                 kept(self, keeps_ours)
             });
         };
+        if let Some(((first, corner), (second, _))) = self
+            .grid()
+            .zip(other.grid())
+            .filter(|((a, at), (b, also_at))| a.size() == b.size() && at == also_at)
+        {
+            return Ok(combine_grids(first.try_clone()?, second, operation, corner.clone()));
+        }
         let area = match ours.intersection(theirs) {
             _ if keeps_theirs => ours.union(theirs),
             Some(_) if keeps_ours => ours.clone(),
@@ -119,25 +126,17 @@ impl Pattern {
             |pattern: &Self| pattern.grid().map_or(0, |(grid, _)| grid.surface().area());
         let room = GRID_GROWTH * grid_area(self).max(grid_area(other));
         match Grid::size_of(&area).filter(|_| area.area() <= room) {
-            Some(size) => self.combine_grids(other, operation, area.corner(), size),
+            Some(size) => {
+                let corner = area.corner();
+                Ok(combine_grids(
+                    self.window(&corner, size)?,
+                    &other.window(&corner, size)?,
+                    operation,
+                    corner,
+                ))
+            }
             None => self.combine_trees(other, operation, &area),
         }
-    }
-
-    fn combine_grids(
-        &self,
-        other: &Self,
-        operation: Operation,
-        corner: Point,
-        size: Point<u32>,
-    ) -> Result<Self> {
-        let (mut ours, theirs) = (self.window(&corner, size)?, other.window(&corner, size)?);
-        for y in 0..size.y {
-            for (ours, &theirs) in ours.row_mut(y).iter_mut().zip(theirs.row(y)) {
-                *ours = operation.of_words(*ours, theirs);
-            }
-        }
-        Ok(Self::from_grid(ours, corner))
     }
 
     /// `area` holds all of the result.
@@ -179,10 +178,21 @@ impl Pattern {
         rows: impl Into<Count>,
         gap: impl Into<Count>,
     ) -> Result<Self> {
-        let (Some(bounds), gap) = (&self.bounds, gap.into()) else { return Ok(Self::new()) };
-        let [across, down] = [&bounds.width, &bounds.height].map(|side| Coord::from(side + &gap));
-        self.repeated(&columns.into(), &Point::new(across, 0.into()))?
-            .repeated(&rows.into(), &Point::new(0.into(), down))
+        let Some(frame) = &self.bounds else { return Ok(Self::new()) };
+        self.tiled_with(frame, &columns.into(), &rows.into(), &gap.into())
+    }
+
+    /// The same, where it is `frame` that the copies keep apart.
+    pub(super) fn tiled_with(
+        &self,
+        frame: &Bounds,
+        columns: &Count,
+        rows: &Count,
+        gap: &Count,
+    ) -> Result<Self> {
+        let [across, down] = [&frame.width, &frame.height].map(|side| Coord::from(side + gap));
+        self.repeated(columns, &Point::new(across, 0.into()))?
+            .repeated(rows, &Point::new(0.into(), down))
     }
 
     /// Rolled onto a torus: each cell is moved by whole widths and heights into the rectangle.
@@ -230,6 +240,16 @@ impl Pattern {
     pub fn is_disjoint(&self, other: &Self) -> bool {
         (self & other).is_empty()
     }
+}
+
+/// The grids have one size, and both start at `corner`.
+fn combine_grids(mut ours: Grid, theirs: &Grid, operation: Operation, corner: Point) -> Pattern {
+    for y in 0..ours.height() {
+        for (ours, &theirs) in ours.row_mut(y).iter_mut().zip(theirs.row(y)) {
+            *ours = operation.of_words(*ours, theirs);
+        }
+    }
+    Pattern::from_grid(ours, corner)
 }
 
 /// The walk over two trees in one forest.

@@ -6,12 +6,14 @@ pub(crate) mod canvas;
 mod compare;
 mod components;
 pub(crate) mod forest;
+pub(crate) mod layers;
 mod leaf;
 mod live_cells;
 pub(crate) mod overview;
 pub(crate) mod reframe;
 mod runs;
 mod sift;
+mod states;
 mod transform;
 pub(crate) mod tree;
 mod write;
@@ -26,19 +28,14 @@ use self::builder::{Builder, MAX_SPAN};
 use self::forest::Forest;
 pub use self::overview::Overview;
 pub(crate) use self::runs::Run;
+pub use self::states::States;
 use self::tree::{Id, Tree, check_level};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::{Result, error};
-use crate::support::memory;
-
-/// Copies of a pattern share their cells, on any CPU that can count references atomically.
-#[cfg(target_has_atomic = "ptr")]
-type Shared<T> = alloc::sync::Arc<T>;
-#[cfg(not(target_has_atomic = "ptr"))]
-type Shared<T> = alloc::boxed::Box<T>;
+use crate::support::memory::{self, Shared};
 
 /// The live cells of one generation.
 ///

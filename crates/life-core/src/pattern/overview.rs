@@ -5,7 +5,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::tree::{EMPTY, Id, LEAF_LEVEL, Tree};
-use super::{Cells, Pattern};
+use super::{Cells, Pattern, States};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
@@ -20,6 +20,8 @@ pub struct Overview {
     size: Point<u32>,
     scale: Count,
     densities: Vec<f32>,
+    /// By dot, the state less one. It is empty if that is 0 throughout.
+    digits: Vec<u8>,
 }
 
 impl Overview {
@@ -43,6 +45,16 @@ impl Overview {
     pub fn density(&self, x: u32, y: u32) -> f32 {
         let is_inside = x < self.width() && y < self.height();
         if is_inside { self.densities[self.index(x, y)].min(1.0) } else { 0.0 }
+    }
+
+    /// The state that a dot shows, which is 0 only where its density is. It is that of most of the
+    /// square's live cells, if more than half of them have one.
+    #[inline]
+    pub fn state(&self, x: u32, y: u32) -> u8 {
+        if self.density(x, y) == 0.0 {
+            return 0;
+        }
+        self.digits.get(self.index(x, y)).map_or(1, |digits| digits.saturating_add(1))
     }
 
     #[inline]
@@ -86,6 +98,25 @@ impl Pattern {
     /// # Ok::<(), life_core::Error>(())
     /// ```
     pub fn overview(&self, area: &Bounds, width: u32, height: u32) -> Result<Overview> {
+        States::from(self).overview(area, width, height)
+    }
+
+    fn sample(&self, corner: &Point, scale: Scale, size: Point<u32>) -> Result<Overview> {
+        let densities = memory::zeroed(u64::from(size.x) * u64::from(size.y))?;
+        let mut picture =
+            Overview { size, scale: Count(scale.cells()), densities, digits: Vec::new() };
+        let corner = corner - &self.origin;
+        match &*self.cells {
+            Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture)?,
+            Cells::Grid(grid) => sample_grid(grid, corner, &mut picture),
+        }
+        Ok(picture)
+    }
+}
+
+impl States {
+    /// As [`Pattern::overview`], with a state for each dot.
+    pub fn overview(&self, area: &Bounds, width: u32, height: u32) -> Result<Overview> {
         if width == 0 || height == 0 {
             return Err(error!(Invalid, "a picture is at least 1x1"));
         }
@@ -101,19 +132,23 @@ impl Pattern {
         }
     }
 
-    /// The picture whose first dot starts at `corner`.
+    /// The picture whose first dot starts at `corner`. A dot has each digit that most of its cells have.
     pub(crate) fn sample(
         &self,
         corner: &Point,
         scale: Scale,
         size: Point<u32>,
     ) -> Result<Overview> {
-        let densities = memory::zeroed(u64::from(size.x) * u64::from(size.y))?;
-        let mut picture = Overview { size, scale: Count(scale.cells()), densities };
-        let corner = corner - &self.origin;
-        match &*self.cells {
-            Cells::Tree(tree) => sample_tree(tree, corner, scale, &mut picture)?,
-            Cells::Grid(grid) => sample_grid(grid, corner, &mut picture),
+        let mut picture = self.occupied().sample(corner, scale, size)?;
+        for (bit, layer) in self.layers().skip(1).enumerate() {
+            if bit == 0 {
+                picture.digits = memory::zeroed(picture.densities.len() as u64)?;
+            }
+            let shares =
+                layer.sample(corner, scale, size)?.densities.into_iter().zip(&picture.densities);
+            for (digits, (share, &whole)) in picture.digits.iter_mut().zip(shares) {
+                *digits |= u8::from(2.0 * share > whole) << bit;
+            }
         }
         Ok(picture)
     }

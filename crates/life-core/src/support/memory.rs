@@ -14,6 +14,12 @@ use hashbrown::HashMap;
 use crate::kernel::heap;
 use crate::support::error::{Error, Result, error};
 
+/// Copies share the value, on any CPU that can count references atomically.
+#[cfg(target_has_atomic = "ptr")]
+pub(crate) type Shared<T> = alloc::sync::Arc<T>;
+#[cfg(not(target_has_atomic = "ptr"))]
+pub(crate) type Shared<T> = alloc::boxed::Box<T>;
+
 /// Smaller blocks are not held to the heap's limit, since reading its count takes time.
 const LARGE_BLOCK: u128 = 16 << 10;
 
