@@ -26,7 +26,7 @@ impl Pattern {
     /// As [`advanced`](Self::advanced), under any rule. Where the background flashes, the pattern is
     /// taken to be at an even generation.
     pub fn advanced_under(&self, rule: Rule, generations: impl Into<Count>) -> Result<Self> {
-        let mut plane = Plane::new(rule, &Settings::new(), self, Count::default())?;
+        let mut plane = Plane::new(&rule.into(), &Settings::new(), &self.into(), Count::default())?;
         plane.advance_by(&generations.into())?;
         plane.try_pattern()
     }
@@ -38,7 +38,7 @@ impl Document {
     pub fn advance(&mut self, generations: impl Into<Count>) -> Result<()> {
         let mut universe = start(self)?;
         universe.advance_by(&generations.into())?;
-        self.set_state(universe.try_pattern()?, self.board());
+        self.set_cells(universe.try_states()?, self.board());
         self.set_generation(universe.generation());
         Ok(())
     }

@@ -5,7 +5,7 @@
 //! anyway, and hands over once it is clearly dearer. The dense one does not count them, so now and
 //! then a *review* compares two of its generations, and hands over if few cells differ.
 
-use alloc::{boxed::Box, vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use super::cycle::CycleFinder;
 use super::dense::DenseStepper;
@@ -13,14 +13,14 @@ use super::settings::{Engine, Settings};
 use super::sparse::SparseStepper;
 use super::stepper::Stepper;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
-use crate::document::check_fit;
+use crate::automaton::Automaton;
+use crate::document::{check_fit, check_state, check_states};
 use crate::geometry::board::{Board, Surface};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
 use crate::grid::{self, Grid};
-use crate::pattern::Pattern;
-use crate::rule::Rule;
+use crate::pattern::{Pattern, States};
 use crate::support::error::{Result, error};
 use crate::support::memory;
 
@@ -68,37 +68,55 @@ macro_rules! either {
     };
 }
 
+impl ActiveStepper {
+    fn layers(&self) -> usize {
+        if let Self::Dense(dense) = self { dense.layers() } else { 1 }
+    }
+
+    fn read_row(&self, layer: usize, y: u32, cells: &mut [u64]) {
+        match self {
+            Self::Dense(dense) => dense.read_row(layer, y, cells),
+            Self::Sparse(sparse) => sparse.read_row(y, cells),
+        }
+    }
+}
+
+/// For two states and for Generations, which only the dense stepper runs.
 pub(super) struct Bounded {
     active: ActiveStepper,
     surface: Surface,
-    rule: Rule,
+    automaton: Automaton,
     settings: Settings,
     generation: Count,
     /// What a generation costs the dense stepper.
     dense_cost: u64,
     review: ReviewSchedule,
-    cycle: CycleFinder,
+    cycle: CycleFinder<Vec<Grid>>,
 }
 
 impl Bounded {
     /// Ready for a pattern with this population.
     pub fn empty(
         surface: Surface,
-        rule: Rule,
+        automaton: &Automaton,
         settings: &Settings,
         population: &Count,
         generation: Count,
     ) -> Result<Self> {
-        let dense_cost = DenseStepper::cost(surface, rule, settings)?;
+        let (rule, states) = (automaton.base_rule(), automaton.state_count());
+        let dense_cost = DenseStepper::cost(surface, rule, states, settings)?;
         let is_quiet =
             population.saturating_u64() < dense_cost / COST_PER_CHANGE / SPARSE_ADVANTAGE;
         let sparse = || {
-            SparseStepper::empty(surface, rule, settings.memory)
+            SparseStepper::empty(surface, automaton.rule_for("the sparse engine")?, settings.memory)
                 .map(Box::new)
                 .map(ActiveStepper::Sparse)
         };
-        let dense =
-            || DenseStepper::empty(surface, rule, settings).map(Box::new).map(ActiveStepper::Dense);
+        let dense = || {
+            DenseStepper::empty(surface, rule, states, settings)
+                .map(Box::new)
+                .map(ActiveStepper::Dense)
+        };
         let active = match settings.engine {
             Engine::Sparse => sparse(),
             Engine::Auto if is_quiet => sparse().or_else(|_| dense()),
@@ -107,7 +125,7 @@ impl Bounded {
         Ok(Self {
             active,
             surface,
-            rule,
+            automaton: automaton.clone(),
             settings: settings.clone(),
             generation,
             dense_cost,
@@ -116,7 +134,19 @@ impl Bounded {
         })
     }
 
-    pub fn load(&mut self, pattern: &Pattern) -> Result<()> {
+    /// Fills an empty board.
+    pub fn load(&mut self, states: &States) -> Result<()> {
+        self.load_occupied(states.occupied())?;
+        let ActiveStepper::Dense(dense) = &mut self.active else { return Ok(()) };
+        for (layer, cells) in states.layers().enumerate().skip(1) {
+            let (mut grid, (x, y)) = (Grid::for_board(self.surface.into())?, self.surface.origin());
+            cells.read_window(&x.into(), &y.into(), &mut grid);
+            (0..grid.height()).for_each(|y| dense.write_row(layer, y, grid.row(y)));
+        }
+        Ok(())
+    }
+
+    fn load_occupied(&mut self, pattern: &Pattern) -> Result<()> {
         match pattern.as_grid().filter(|grid| grid.surface() == self.surface) {
             Some(grid) => either!(&mut self.active, stepper => stepper.load(grid))?,
             None => {
@@ -131,12 +161,13 @@ impl Bounded {
         Ok(())
     }
 
-    /// As [`load`](Self::load), and may empty the pattern if it succeeds.
-    pub fn take(&mut self, pattern: &mut Pattern) -> Result<()> {
-        let fits = pattern.as_grid().is_some_and(|grid| grid.surface() == self.surface);
-        match (fits && self.engine() == Engine::Dense).then(|| pattern.take_grid()).flatten() {
+    /// As [`load`](Self::load), and may empty the cells if it succeeds.
+    pub fn take(&mut self, states: &mut States) -> Result<()> {
+        let fits = states.occupied().as_grid().is_some_and(|grid| grid.surface() == self.surface);
+        let is_plain = self.engine() == Engine::Dense && states.layer_count() == 1;
+        match (fits && is_plain).then(|| states.occupied_mut().take_grid()).flatten() {
             Some(grid) => self.load_owned(grid),
-            None => self.load(pattern),
+            None => self.load(states),
         }
     }
 
@@ -164,24 +195,41 @@ impl Bounded {
         (x < self.surface.width && y < self.surface.height).then_some((x, y))
     }
 
-    /// A copy of the cells, if the memory limit has room for one beside the stepper.
-    fn snapshot(&self) -> Option<Grid> {
-        memory::check("", u128::from(self.surface.area()) / 4, self.settings.memory).ok()?;
-        let mut grid = Grid::for_board(self.surface.into()).ok()?;
-        either!(&self.active, stepper => stepper.store(&mut grid)).ok().map(|()| grid)
+    fn copy_layer(&self, layer: usize) -> Result<Grid> {
+        let mut grid = Grid::for_board(self.board())?;
+        match &self.active {
+            ActiveStepper::Sparse(sparse) => sparse.store(&mut grid)?,
+            dense => (0..grid.height()).for_each(|y| dense.read_row(layer, y, grid.row_mut(y))),
+        }
+        Ok(grid)
     }
 
-    /// The number of cells that differ from `earlier`.
-    fn changes_since(active: &ActiveStepper, earlier: &Grid) -> u64 {
-        let mut row = vec![0; earlier.row(0).len()];
-        let changes_in_row = |y| {
-            either!(active, stepper => stepper.read_row(y, &mut row));
-            row.iter()
-                .zip(earlier.row(y))
-                .map(|(a, b)| u64::from((a ^ b).count_ones()))
-                .sum::<u64>()
-        };
-        (0..earlier.height()).map(changes_in_row).sum()
+    /// A copy of each layer, if the memory limit has room for them beside the stepper.
+    fn snapshot(&self) -> Option<Vec<Grid>> {
+        let layers = self.active.layers();
+        memory::check(
+            "",
+            u128::from(self.surface.area()) / 4 * layers as u128,
+            self.settings.memory,
+        )
+        .ok()?;
+        (0..layers).map(|layer| self.copy_layer(layer).ok()).collect()
+    }
+
+    /// The number of bits that differ from `earlier`.
+    fn changes_since(&self, earlier: &[Grid]) -> u64 {
+        let (mut row, mut changes) = (vec![0; earlier[0].row(0).len()], 0);
+        for (layer, grid) in earlier.iter().enumerate() {
+            for y in 0..grid.height() {
+                self.active.read_row(layer, y, &mut row);
+                changes += row
+                    .iter()
+                    .zip(grid.row(y))
+                    .map(|(a, b)| u64::from((a ^ b).count_ones()))
+                    .sum::<u64>();
+            }
+        }
+        changes
     }
 
     /// The work of a generation, as things stand.
@@ -200,7 +248,8 @@ impl Bounded {
     /// Advances by 1 to `most` generations, looks for a cycle, and may switch steppers.
     fn advance_auto(&mut self, most: u64) -> u64 {
         let is_dense = matches!(self.active, ActiveStepper::Dense(_));
-        let before = (is_dense && self.review.due_in == 0).then(|| self.snapshot());
+        let is_due = is_dense && self.review.due_in == 0;
+        let before = is_due.then(|| self.automaton.as_rule().and_then(|_| self.snapshot()));
         let count = match &self.active {
             ActiveStepper::Dense(_) => self.review.due_in.max(1),
             ActiveStepper::Sparse(_) => SPARSE_SLICE,
@@ -216,7 +265,7 @@ impl Bounded {
 
         if let Some(before) = before {
             self.review.plan_next();
-            let changes = before.map(|before| Self::changes_since(&self.active, &before));
+            let changes = before.map(|before| self.changes_since(&before));
             let is_quiet = |changes| SPARSE_ADVANTAGE * changes * COST_PER_CHANGE < self.dense_cost;
             if changes.is_some_and(is_quiet) {
                 self.switch_to(Engine::Sparse);
@@ -230,8 +279,8 @@ impl Bounded {
 
     /// Stays with the present stepper if the other does not fit in memory or cannot run the rule.
     fn switch_to(&mut self, engine: Engine) {
-        let Some(grid) = self.snapshot() else { return };
-        let (rule, settings) = (self.rule, &self.settings);
+        let Some(grid) = self.snapshot().and_then(|mut layers| layers.pop()) else { return };
+        let (rule, settings) = (self.rule(), &self.settings);
         let active = match engine {
             Engine::Sparse => SparseStepper::new_with(&grid, rule, settings)
                 .map(Box::new)
@@ -248,16 +297,18 @@ impl Bounded {
 }
 
 impl super::cycle::State for Bounded {
+    type Snapshot = Vec<Grid>;
+
     fn fingerprint(&self) -> u64 {
         either!(&self.active, stepper => stepper.fingerprint())
     }
 
-    fn snapshot(&self) -> Option<Grid> {
+    fn snapshot(&self) -> Option<Vec<Grid>> {
         self.snapshot()
     }
 
-    fn equals(&self, snapshot: &Grid) -> bool {
-        Self::changes_since(&self.active, snapshot) == 0
+    fn equals(&self, snapshot: &Vec<Grid>) -> bool {
+        self.changes_since(snapshot) == 0
     }
 }
 
@@ -268,11 +319,7 @@ impl Universe for Bounded {
         let mut remaining = generations.clone();
         let mut work = 0;
         while !remaining.is_zero() {
-            if let Some(period) = self.cycle.period() {
-                let rest = &remaining.0 % period;
-                self.generation.0 += &remaining.0 - &rest;
-                remaining.0 = rest;
-            }
+            self.generation += self.cycle.skip(&mut remaining);
             if work >= REPORT_EVERY {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 work = 0;
@@ -309,7 +356,7 @@ impl Universe for Bounded {
     fn bounds(&self) -> Option<Bounds> {
         let mut row = vec![0; self.surface.width.div_ceil(64) as usize];
         let extent = (0..self.surface.height).fold(None, |extent, y| {
-            either!(&self.active, stepper => stepper.read_row(y, &mut row));
+            self.active.read_row(0, y, &mut row);
             grid::extend(extent, y, &row)
         });
         let (left, top) = self.surface.origin();
@@ -319,15 +366,21 @@ impl Universe for Bounded {
         )
     }
 
-    fn get(&self, x: i64, y: i64) -> bool {
-        self.on_board(x, y)
-            .is_some_and(|(x, y)| either!(&self.active, stepper => stepper.get(x, y)))
+    fn state(&self, x: i64, y: i64) -> u8 {
+        self.on_board(x, y).map_or(0, |(x, y)| match &self.active {
+            ActiveStepper::Dense(dense) => dense.get(x, y),
+            ActiveStepper::Sparse(sparse) => sparse.get(x, y).into(),
+        })
     }
 
-    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+    fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        check_state(state, &self.automaton)?;
         let outside = || error!(DoesNotFit, "({x}, {y}) is outside the board {}", self.board());
         let (x, y) = self.on_board(x, y).ok_or_else(outside)?;
-        either!(&mut self.active, stepper => stepper.set(x, y, alive));
+        match &mut self.active {
+            ActiveStepper::Dense(dense) => dense.set(x, y, state),
+            ActiveStepper::Sparse(sparse) => sparse.set(x, y, state == 1),
+        }
         self.cycle = CycleFinder::new();
         Ok(())
     }
@@ -337,39 +390,46 @@ impl Universe for Bounded {
         let mut row = vec![0; self.surface.width.div_ceil(64) as usize];
         let size = (self.surface.width, self.surface.height);
         window.copy_rows(size, Point::new(x - left, y - top), |y, paint| {
-            either!(&self.active, stepper => stepper.read_row(y, &mut row));
+            self.active.read_row(0, y, &mut row);
             paint(&row);
         });
     }
 
     fn try_pattern(&self) -> Result<Pattern> {
-        let mut grid = Grid::for_board(self.board())?;
-        either!(&self.active, stepper => stepper.store(&mut grid)).map(|()| grid.into())
+        self.copy_layer(0).map(Pattern::from)
     }
 
-    fn into_pattern(mut self: Box<Self>) -> Pattern {
+    fn try_states(&self) -> Result<States> {
+        States::try_from_fn(self.active.layers(), |layer| self.copy_layer(layer).map(Pattern::from))
+    }
+
+    fn into_states(mut self: Box<Self>) -> States {
         // The finder may hold a copy of the board.
         self.cycle = CycleFinder::new();
-        match self.active {
-            ActiveStepper::Dense(dense) => memory::or_panic(|| dense.into_grid()).into(),
-            ActiveStepper::Sparse(_) => self.pattern(),
-        }
+        memory::or_panic(|| match self.active {
+            ActiveStepper::Dense(dense) if dense.layers() == 1 => {
+                Ok(Pattern::from(dense.into_grid()?).into())
+            }
+            _ => self.try_states(),
+        })
     }
 
-    fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
-        check_fit(pattern, self.board())?;
+    fn reset_states(&mut self, states: &States, generation: &Count) -> Result<()> {
+        check_fit(states.occupied(), self.board())?;
+        check_states(states, &self.automaton)?;
+        let population = states.occupied().population();
         let mut fresh = Self::empty(
             self.surface,
-            self.rule,
+            &self.automaton,
             &self.settings,
-            &pattern.population(),
+            &population,
             generation.clone(),
         )?;
-        fresh.load(pattern).map(|()| *self = fresh)
+        fresh.load(states).map(|()| *self = fresh)
     }
 
-    fn rule(&self) -> Rule {
-        self.rule
+    fn automaton(&self) -> &Automaton {
+        &self.automaton
     }
 
     fn board(&self) -> Board {

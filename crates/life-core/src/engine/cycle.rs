@@ -3,24 +3,26 @@
 //! Brent's method runs on fingerprints that are taken at a fixed interval. A match is only a
 //! suspicion. The cells are then copied, and the period stands if they come back after it.
 
-use crate::grid::Grid;
+use crate::geometry::number::Count;
 
 /// Generations between fingerprints. It is even, for rules whose background flashes, and the
 /// common periods divide it, so that they show at the next look.
-const INTERVAL: u64 = 240;
+pub(super) const INTERVAL: u64 = 240;
 
 pub(super) trait State {
+    type Snapshot;
+
     fn fingerprint(&self) -> u64;
-    fn snapshot(&self) -> Option<Grid>;
-    fn equals(&self, snapshot: &Grid) -> bool;
+    fn snapshot(&self) -> Option<Self::Snapshot>;
+    fn equals(&self, snapshot: &Self::Snapshot) -> bool;
 }
 
-pub(super) struct CycleFinder {
+pub(super) struct CycleFinder<T> {
     until_next_look: u64,
-    stage: Stage,
+    stage: Stage<T>,
 }
 
-enum Stage {
+enum Stage<T> {
     /// The marked fingerprint is `age` generations old, and is replaced at `patience`.
     Searching {
         mark: Option<u64>,
@@ -28,7 +30,7 @@ enum Stage {
         patience: u64,
     },
     Confirming {
-        start: Grid,
+        start: T,
         period: u64,
     },
     Proven {
@@ -36,7 +38,7 @@ enum Stage {
     },
 }
 
-impl CycleFinder {
+impl<T> CycleFinder<T> {
     pub fn new() -> Self {
         Self {
             until_next_look: INTERVAL,
@@ -47,6 +49,14 @@ impl CycleFinder {
     /// A number of generations after which the board is exactly as it is now.
     pub fn period(&self) -> Option<u64> {
         if let Stage::Proven { period } = self.stage { Some(period) } else { None }
+    }
+
+    /// Takes the whole periods out of `remaining`, and returns them.
+    pub fn skip(&self, remaining: &mut Count) -> Count {
+        let Some(period) = self.period() else { return Count::default() };
+        let skipped = &remaining.0 - &remaining.0 % period;
+        remaining.0 -= &skipped;
+        Count(skipped)
     }
 
     /// The most generations that may pass before [`advanced`](Self::advanced) is called.
@@ -61,7 +71,7 @@ impl CycleFinder {
         }
     }
 
-    pub fn advanced(&mut self, generations: u64, state: &impl State) {
+    pub fn advanced(&mut self, generations: u64, state: &impl State<Snapshot = T>) {
         self.until_next_look -= generations;
         if self.until_next_look > 0 {
             return;
@@ -100,17 +110,17 @@ mod tests {
     }
 
     impl State for Colliding {
+        type Snapshot = u64;
+
         fn fingerprint(&self) -> u64 {
             0
         }
 
-        fn snapshot(&self) -> Option<Grid> {
-            let mut grid = Grid::new(self.period as u32, 1).ok()?;
-            grid.set((self.generation % self.period) as u32, 0, true);
-            Some(grid)
+        fn snapshot(&self) -> Option<u64> {
+            Some(self.generation % self.period)
         }
 
-        fn equals(&self, snapshot: &Grid) -> bool {
+        fn equals(&self, snapshot: &u64) -> bool {
             self.snapshot().as_ref() == Some(snapshot)
         }
     }

@@ -6,7 +6,7 @@ use alloc::collections::VecDeque;
 
 use crate::engine::{Progress, Universe};
 use crate::geometry::number::Count;
-use crate::pattern::Pattern;
+use crate::pattern::States;
 use crate::support::error::Result;
 
 /// The most copies, and their memory, that are kept only to shorten replays.
@@ -49,7 +49,7 @@ pub struct History {
 #[derive(Clone, Debug)]
 pub(crate) struct Saved {
     pub generation: Count,
-    pub pattern: Pattern,
+    pub cells: States,
     /// Whether it may differ from what the state before it leads to.
     follows_edit: bool,
 }
@@ -99,9 +99,9 @@ impl History {
             return universe.advance_with(generations, watch);
         }
         self.follow(universe);
-        let (start, pattern) = (universe.generation(), universe.try_pattern()?);
+        let (start, cells) = (universe.generation(), universe.try_states()?);
         let outcome = universe.advance_with(generations, watch);
-        self.record(start, pattern, &universe.generation(), true);
+        self.record(start, cells, &universe.generation(), true);
         outcome
     }
 
@@ -111,7 +111,7 @@ impl History {
         let count = generations.min(self.reach);
         let target = Count(&self.now.0 - count);
         let Some(saved) = self.nearest(&target).filter(|_| count > 0) else { return Ok(0) };
-        universe.reset(&saved.pattern, &saved.generation)?;
+        universe.reset_states(&saved.cells, &saved.generation)?;
         let replay = Count(&target.0 - &saved.generation.0);
         universe.advance_with(&replay, &mut |_| ControlFlow::Continue(()))?;
         self.rewind(&target);
@@ -122,15 +122,15 @@ impl History {
     pub(crate) fn record(
         &mut self,
         generation: Count,
-        pattern: Pattern,
+        cells: States,
         end: &Count,
         follows_edit: bool,
     ) {
         self.now = end.clone();
         if let Some(done) = end.checked_sub(&generation).filter(|done| !done.is_zero()) {
             let affordable =
-                (MAX_BYTES.min(self.budget) / (pattern.bytes() + 1)).clamp(4, MAX_COPIES);
-            self.saved.push_back(Saved { generation, pattern, follows_edit });
+                (MAX_BYTES.min(self.budget) / (cells.bytes() + 1)).clamp(4, MAX_COPIES);
+            self.saved.push_back(Saved { generation, cells, follows_edit });
             self.reach = self.reach.saturating_add(done.saturating_u64());
             self.trim();
             if !follows_edit {
@@ -148,11 +148,11 @@ impl History {
         if self.budget == u64::MAX {
             return;
         }
-        let mut bytes: u64 = self.saved.iter().map(|saved| saved.pattern.bytes()).sum();
+        let mut bytes: u64 = self.saved.iter().map(|saved| saved.cells.bytes()).sum();
         while bytes > self.budget
             && let Some(oldest) = self.saved.pop_front()
         {
-            bytes -= oldest.pattern.bytes();
+            bytes -= oldest.cells.bytes();
         }
         let earliest = self.saved.front().map_or(&self.now, |saved| &saved.generation);
         self.reach = self.reach.min(Count(&self.now.0 - &earliest.0).saturating_u64());

@@ -7,11 +7,13 @@ mod cycle;
 mod dense;
 mod hashlife;
 pub(crate) mod history;
+mod patches;
 mod plane;
 mod race;
 mod settings;
 mod sparse;
 mod stepper;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod tiled;
@@ -22,16 +24,20 @@ use alloc::boxed::Box;
 pub use self::bitmap::BitmapStepper;
 use self::bounded::Bounded;
 pub use self::dense::DenseStepper;
+use self::patches::Patches;
 use self::plane::Plane;
 pub use self::settings::{Engine, Settings};
 pub use self::sparse::SparseStepper;
 pub use self::stepper::Stepper;
+use self::strip::OnStrip;
 pub(crate) use self::tiled::Tiled;
 #[cfg(feature = "sat")]
 pub(crate) use self::universe::Watch;
 pub use self::universe::{Progress, Universe};
 pub(crate) use self::universe::{REPORT_EVERY, cancelled};
+use crate::automaton::Family;
 use crate::document::Document;
+use crate::geometry::board::{Board, Surface};
 use crate::support::error::{Result, error};
 use crate::support::memory;
 
@@ -45,45 +51,80 @@ pub fn start(document: &Document) -> Result<Box<dyn Universe>> {
 /// As [`start`], with a choice of engine, threads and memory limit. It also fails if the engine
 /// does not suit the board or the rule.
 pub fn start_with(document: &Document, settings: &Settings) -> Result<Box<dyn Universe>> {
-    let Some(mut bounded) = empty_board(document, settings)? else {
-        let (pattern, generation) = (document.pattern(), document.generation());
-        return Ok(Box::new(Plane::new(document.rule(), settings, pattern, generation)?));
-    };
-    bounded.load(document.pattern())?;
-    Ok(bounded)
+    let (automaton, states) = (document.automaton(), document.states());
+    Ok(match choose(document, settings.engine)? {
+        Choice::Plane => Box::new(Plane::new(automaton, settings, states, document.generation())?),
+        Choice::Bounded(surface) => {
+            let mut bounded = empty_board(surface, document, settings)?;
+            bounded.load(states)?;
+            bounded
+        }
+        Choice::Strip => Box::new(OnStrip::new(document, settings)?),
+        Choice::Patches => Box::new(Patches::new(document, settings)?),
+    })
 }
 
 /// As [`start_with`], and takes the cells out of the document unless it fails.
 ///
 /// With [`Universe::into_pattern`] at the end, a large dense board is never in memory twice.
 pub fn start_taking(document: &mut Document, settings: &Settings) -> Result<Box<dyn Universe>> {
-    // The stepper's pages are touched only as the grid's are freed.
-    let handed_over = document.pattern().as_grid().map_or(0, |_| document.pattern().bytes());
-    let universe = match memory::with_credit(handed_over, || empty_board(document, settings))? {
-        Some(mut bounded) => bounded.take(document.pattern_mut()).map(|()| bounded)?,
-        None => start_with(document, settings)?,
+    let universe = match choose(document, settings.engine)? {
+        Choice::Bounded(surface) => {
+            // The stepper's pages are touched only as the grid's are freed.
+            let handed_over =
+                document.pattern().as_grid().map_or(0, |_| document.pattern().bytes());
+            let mut bounded =
+                memory::with_credit(handed_over, || empty_board(surface, document, settings))?;
+            bounded.take(document.states_mut()).map(|()| bounded)?
+        }
+        _ => start_with(document, settings)?,
     };
-    document.take_pattern();
+    document.take_states();
     Ok(universe)
 }
 
-/// `None` stands for the unbounded plane.
-fn empty_board(document: &Document, settings: &Settings) -> Result<Option<Box<Bounded>>> {
-    match (document.board().surface(), settings.engine) {
-        (Some(surface), Engine::Auto | Engine::Dense | Engine::Sparse) => {
-            let (population, generation) = (document.pattern().population(), document.generation());
-            Ok(Some(Box::new(Bounded::empty(
-                surface,
-                document.rule(),
-                settings,
-                &population,
-                generation,
-            )?)))
-        }
-        (Some(_), engine) => {
+fn empty_board(surface: Surface, document: &Document, settings: &Settings) -> Result<Box<Bounded>> {
+    let (population, generation) = (document.pattern().population(), document.generation());
+    Bounded::empty(surface, document.automaton(), settings, &population, generation).map(Box::new)
+}
+
+/// The kinds of universe.
+enum Choice {
+    Plane,
+    Bounded(Surface),
+    Strip,
+    Patches,
+}
+
+fn choose(document: &Document, engine: Engine) -> Result<Choice> {
+    let (automaton, board) = (document.automaton(), document.board());
+    let is_plane = board == Board::INFINITE;
+    if matches!(&automaton.0, Family::Lookup(rule) if rule.fills_empty_space())
+        && board.size().is_none()
+    {
+        return Err(error!(
+            Unsupported,
+            "{automaton} fills empty space, so it needs a bounded board"
+        ));
+    }
+    match (&automaton.0, engine) {
+        (_, Engine::Tiled | Engine::HashLife) if !is_plane => {
             Err(error!(Unsupported, "the {engine} engine runs only on the unbounded plane"))
         }
-        (None, Engine::Auto | Engine::Tiled | Engine::HashLife) => Ok(None),
-        (None, engine) => Err(error!(Unsupported, "the {engine} engine needs a bounded board")),
+        (_, Engine::Dense | Engine::Sparse) if is_plane => {
+            Err(error!(Unsupported, "the {engine} engine needs a bounded board"))
+        }
+        (Family::TwoState(_), _)
+        | (
+            Family::Generations(..),
+            Engine::Auto | Engine::Dense | Engine::Tiled | Engine::HashLife,
+        ) => Ok(board
+            .surface()
+            .map_or(if is_plane { Choice::Plane } else { Choice::Strip }, Choice::Bounded)),
+        (Family::Lookup(_), Engine::Auto | Engine::HashLife) if is_plane => Ok(Choice::Plane),
+        (_, Engine::Sparse | Engine::HashLife) => {
+            Err(error!(Unsupported, "the {engine} engine cannot run {automaton}"))
+        }
+        _ => Ok(Choice::Patches),
     }
 }

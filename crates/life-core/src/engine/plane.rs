@@ -3,22 +3,27 @@
 //! Under `auto`, a pattern starts on the tiles, unless it is far smaller as a tree. A run is cut
 //! into slices of a few milliseconds, and after each the [`Race`] says whether to switch. The cells
 //! also move if one engine runs out of memory or range, since the other may not.
+//!
+//! Both engines run two states and Generations. A rule that is looked up has only HashLife here.
 
 use alloc::boxed::Box;
 
-use super::hashlife::HashLife;
+use super::hashlife::{Base, HashLife};
 use super::race::Race;
 use super::settings::{Engine, Settings};
 use super::tiled::Tiled;
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
+use crate::automaton::{Automaton, Family};
+use crate::document::{check_state, check_states};
 use crate::geometry::board::Board;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
 use crate::grid::Grid;
-use crate::kernel::Kernel;
-use crate::pattern::Pattern;
+use crate::kernel::lookup::LookupKernel;
+use crate::kernel::{Isa, Kernel};
+use crate::pattern::layers::{self, Stack};
 use crate::pattern::tree::Tree;
-use crate::rule::Rule;
+use crate::pattern::{Pattern, States};
 use crate::support::error::Result;
 use crate::support::memory;
 
@@ -56,7 +61,7 @@ pub(super) struct Plane {
 /// All that is needed to start either engine.
 struct EngineConfig {
     kernel: Kernel,
-    rule: Rule,
+    automaton: Automaton,
     engine: Engine,
     memory: u64,
 }
@@ -87,31 +92,46 @@ impl EngineConfig {
         load: impl FnOnce(&mut Tiled) -> Result<()>,
     ) -> Result<Box<Tiled>> {
         let limit = self.memory.saturating_sub(in_use);
-        let mut tiled =
-            Tiled::new(self.kernel.clone(), self.rule, origin, generation.is_odd(), limit);
+        let mut tiled = Tiled::new(
+            self.kernel.clone(),
+            self.automaton.base_rule(),
+            origin,
+            generation.is_odd(),
+            limit,
+        );
         load(&mut tiled).map(|()| Box::new(tiled))
     }
 
     fn hashlife(
         &self,
         idle: Option<Box<HashLife>>,
-        tree: &Tree,
-        origin: &Point,
+        stack: &Stack<'_>,
         generation: &Count,
     ) -> Result<Box<HashLife>> {
-        let fresh = || HashLife::new(self.kernel.clone(), self.rule, self.memory).map(Box::new);
+        let fresh = || {
+            let base = match &self.automaton.0 {
+                Family::Lookup(rule) => {
+                    Base::Lookup(LookupKernel::new(rule)?, layers::count_for(rule.states()))
+                }
+                _ => Base::Bits(self.kernel.clone()),
+            };
+            HashLife::new(base, self.automaton.alternates(), self.memory).map(Box::new)
+        };
         let mut hashlife = idle.map_or_else(fresh, Ok)?;
-        hashlife.load(tree, origin, generation.is_odd())?;
+        hashlife.load(stack, generation.is_odd())?;
         Ok(hashlife)
     }
 
-    fn start(&self, pattern: &Pattern, generation: &Count) -> Result<(ActiveEngine, Race)> {
+    fn start(&self, states: &States, generation: &Count) -> Result<(ActiveEngine, Race)> {
+        let pattern = states.occupied();
         let race = |leaves: f64| {
             let rate = leaves / LEAVES_PER_VISIT * Tiled::visit_cost(&self.kernel) as f64;
             Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())
         };
         // A grid goes into the tiles several times faster than into a tree.
-        if let Some((grid, origin)) = pattern.grid().filter(|_| self.engine != Engine::HashLife) {
+        if let Some((grid, origin)) =
+            pattern.grid().filter(|_| self.engine != Engine::HashLife && states.layer_count() == 1)
+        {
             let leaves = grid.leaves().count() as u64;
             if let Ok(tiled) =
                 self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
@@ -119,14 +139,14 @@ impl EngineConfig {
                 return Ok((ActiveEngine::Tiled(tiled, None), race(leaves as f64)));
             }
         }
-        let (tree, origin) = pattern.to_tree()?;
-        let leaves = leaf_count(&tree)?;
+        let stack = states.to_stack()?;
+        let (tree, origin) = (&stack.trees[0], &stack.corner);
+        let leaves = leaf_count(tree)?;
         let tiled = || {
-            let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_tree(&tree))?;
+            let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_stack(&stack))?;
             Ok(ActiveEngine::Tiled(tiled, None))
         };
-        let hashlife =
-            || self.hashlife(None, &tree, origin, generation).map(ActiveEngine::HashLife);
+        let hashlife = || self.hashlife(None, &stack, generation).map(ActiveEngine::HashLife);
         let is_regular =
             leaves > REGULAR_LEAST_LEAVES + REGULAR_LEAVES_PER_BRANCH * tree.branches.len() as f64;
         let active = match self.engine {
@@ -141,24 +161,27 @@ impl EngineConfig {
 
 impl Plane {
     pub fn new(
-        rule: Rule,
+        automaton: &Automaton,
         settings: &Settings,
-        pattern: &Pattern,
+        states: &States,
         generation: Count,
     ) -> Result<Self> {
-        Self::with_kernel(Kernel::new(rule, settings.isa()?), rule, settings, pattern, generation)
+        Self::with_isa(settings.isa()?, automaton, settings, states, generation)
     }
 
-    pub fn with_kernel(
-        kernel: Kernel,
-        rule: Rule,
+    pub fn with_isa(
+        isa: Isa,
+        automaton: &Automaton,
         settings: &Settings,
-        pattern: &Pattern,
+        states: &States,
         generation: Count,
     ) -> Result<Self> {
+        let kernel = Kernel::new(automaton.base_rule(), isa).with_states(automaton.state_count());
+        let engine =
+            if let Family::Lookup(_) = automaton.0 { Engine::HashLife } else { settings.engine };
         let config =
-            EngineConfig { kernel, rule, engine: settings.engine, memory: settings.memory };
-        let (active, race) = config.start(pattern, &generation)?;
+            EngineConfig { kernel, automaton: automaton.clone(), engine, memory: settings.memory };
+        let (active, race) = config.start(states, &generation)?;
         Ok(Self { active, config, generation, race })
     }
 
@@ -166,11 +189,10 @@ impl Plane {
     pub fn switch(&mut self) -> Result<()> {
         match &mut self.active {
             ActiveEngine::Tiled(tiled, idle) => {
-                let (tree, origin) = tiled.to_tree()?;
+                let stack = tiled.to_stack()?;
                 self.active = ActiveEngine::HashLife(self.config.hashlife(
                     idle.take(),
-                    &tree,
-                    &origin,
+                    &stack,
                     &self.generation,
                 )?);
             }
@@ -180,12 +202,12 @@ impl Plane {
                 if !keeps {
                     hashlife.shrink()?;
                 }
-                let (tree, origin) = hashlife.to_tree()?;
+                let stack = hashlife.to_stack()?;
                 let tiled = self.config.tiled(
-                    &origin,
+                    &stack.corner,
                     &self.generation,
                     if keeps { bytes } else { 0 },
-                    |tiled| tiled.load_tree(&tree),
+                    |tiled| tiled.load_stack(&stack),
                 )?;
                 let old = core::mem::replace(&mut self.active, ActiveEngine::Tiled(tiled, None));
                 if let (true, ActiveEngine::HashLife(old), ActiveEngine::Tiled(_, idle)) =
@@ -248,7 +270,7 @@ impl Plane {
 
 /// Whether the tiles could load HashLife's cells for a price that is in proportion to its work.
 fn is_worth_leaving(hashlife: &HashLife) -> bool {
-    match hashlife.to_tree().and_then(|(tree, _)| leaf_count(&tree)) {
+    match hashlife.tree(0).and_then(|tree| leaf_count(&tree)) {
         Ok(leaves) => leaves * LEAF_LOAD_COST < DEAREST_RETURN * hashlife.work() as f64,
         // A pattern that is too large to be exported is not a regular one.
         Err(_) => true,
@@ -299,19 +321,20 @@ impl Universe for Plane {
         }
     }
 
-    fn get(&self, x: i64, y: i64) -> bool {
+    fn state(&self, x: i64, y: i64) -> u8 {
         match &self.active {
             ActiveEngine::Tiled(tiled, _) => tiled.get(x, y),
             ActiveEngine::HashLife(hashlife) => hashlife.get(x, y),
         }
     }
 
-    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+    fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
+        check_state(state, self.automaton())?;
         match &mut self.active {
-            ActiveEngine::HashLife(hashlife) => hashlife.set(x, y, alive),
-            ActiveEngine::Tiled(tiled, _) => match tiled.set(x, y, alive) {
+            ActiveEngine::HashLife(hashlife) => hashlife.set(x, y, state),
+            ActiveEngine::Tiled(tiled, _) => match tiled.set(x, y, state) {
                 Err(_) if self.config.engine == Engine::Auto => {
-                    self.switch().and_then(|()| self.set(x, y, alive))
+                    self.switch().and_then(|()| self.set_state(x, y, state))
                 }
                 outcome => outcome,
             },
@@ -320,43 +343,50 @@ impl Universe for Plane {
 
     fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
         match &self.active {
-            ActiveEngine::Tiled(tiled, _) => tiled.read_window(x, y, window),
+            ActiveEngine::Tiled(tiled, _) => tiled.read_window(0, x, y, window),
             ActiveEngine::HashLife(hashlife) => {
-                memory::or_panic(|| hashlife.pattern()).read_window(x, y, window)
+                memory::or_panic(|| hashlife.states()).occupied().read_window(x, y, window)
             }
         }
     }
 
     fn try_pattern(&self) -> Result<Pattern> {
         match &self.active {
-            ActiveEngine::Tiled(tiled, _) => tiled.pattern(),
-            ActiveEngine::HashLife(hashlife) => hashlife.pattern().cloned(),
+            ActiveEngine::Tiled(tiled, _) => tiled.pattern(0),
+            ActiveEngine::HashLife(hashlife) => Ok(hashlife.states()?.occupied().clone()),
         }
     }
 
-    fn into_pattern(self: Box<Self>) -> Pattern {
+    fn try_states(&self) -> Result<States> {
+        match &self.active {
+            ActiveEngine::Tiled(tiled, _) => tiled.states(),
+            ActiveEngine::HashLife(hashlife) => hashlife.states().cloned(),
+        }
+    }
+
+    fn into_states(self: Box<Self>) -> States {
         memory::or_panic(|| match self.active {
             ActiveEngine::Tiled(tiled, idle) => {
                 drop(idle);
-                tiled.into_pattern()
+                tiled.into_states()
             }
-            ActiveEngine::HashLife(hashlife) => hashlife.into_pattern(),
+            ActiveEngine::HashLife(hashlife) => hashlife.into_states(),
         })
     }
 
-    fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
+    fn reset_states(&mut self, states: &States, generation: &Count) -> Result<()> {
+        check_states(states, self.automaton())?;
         if let ActiveEngine::HashLife(hashlife) = &mut self.active {
-            let (tree, origin) = pattern.to_tree()?;
-            hashlife.load(&tree, origin, generation.is_odd())?;
+            hashlife.load(&states.to_stack()?, generation.is_odd())?;
         } else {
-            (self.active, self.race) = self.config.start(pattern, generation)?;
+            (self.active, self.race) = self.config.start(states, generation)?;
         }
         self.generation = generation.clone();
         Ok(())
     }
 
-    fn rule(&self) -> Rule {
-        self.config.rule
+    fn automaton(&self) -> &Automaton {
+        &self.config.automaton
     }
 
     fn board(&self) -> Board {

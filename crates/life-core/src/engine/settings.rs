@@ -78,8 +78,8 @@ impl Settings {
         Self { engine, ..self }
     }
 
-    /// Limits the threads; 0 means one for each core. Only large bounded boards and soup
-    /// searches use more than one, and only with the `parallel` feature.
+    /// Limits the threads; 0 means one for each core. Only large bounded boards, rules on a byte a
+    /// cell and soup searches use more than one, and only with the `parallel` feature.
     #[must_use]
     pub const fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }

@@ -5,12 +5,13 @@ use core::{fmt, ops::ControlFlow};
 use alloc::boxed::Box;
 
 use super::settings::Engine;
+use crate::automaton::Automaton;
 use crate::document::Document;
 use crate::geometry::board::Board;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, States};
 use crate::rule::Rule;
 use crate::support::error::{Error, Result, error};
 use crate::support::memory;
@@ -21,6 +22,7 @@ pub trait Sealed {}
 /// A pattern that an engine is running, on any board. [`start`](crate::start) makes one.
 ///
 /// Whatever fails or is cancelled, the universe stays valid at its [`generation`](Self::generation).
+/// Under a rule with more states, a cell counts as alive if its state is not 0.
 ///
 /// ```
 /// use life_core::{Document, Grid};
@@ -66,10 +68,20 @@ pub trait Universe: Sealed + Send {
     }
 
     /// Whether a cell is alive. Cells outside a bounded board are dead.
-    fn get(&self, x: i64, y: i64) -> bool;
+    fn get(&self, x: i64, y: i64) -> bool {
+        self.state(x, y) != 0
+    }
 
     /// Makes a cell alive or dead. Fails outside a bounded board.
-    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()>;
+    fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+        self.set_state(x, y, alive.into())
+    }
+
+    /// A cell's state.
+    fn state(&self, x: i64, y: i64) -> u8;
+
+    /// Gives a cell a state. Fails outside a bounded board, and for a state that the rule has not.
+    fn set_state(&mut self, x: i64, y: i64, state: u8) -> Result<()>;
 
     /// Fills `window` with the cells whose top-left one is `(x, y)`.
     fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid);
@@ -84,26 +96,46 @@ pub trait Universe: Sealed + Send {
     }
 
     /// As [`pattern`](Self::pattern), and fails if there is no memory for it.
-    fn try_pattern(&self) -> Result<Pattern>;
+    fn try_pattern(&self) -> Result<Pattern> {
+        self.try_states().map(States::into_occupied)
+    }
+
+    /// A copy of the cells with their states. Fails if there is no memory for it.
+    fn try_states(&self) -> Result<States>;
 
     /// Ends the run and gives the live cells. The engine frees its own memory on the way, so this
     /// suits a run that has used up its limit. See also [`start_taking`](crate::start_taking).
-    fn into_pattern(self: Box<Self>) -> Pattern;
+    fn into_pattern(self: Box<Self>) -> Pattern {
+        self.into_states().into_occupied()
+    }
+
+    /// The same, with the cells' states.
+    fn into_states(self: Box<Self>) -> States;
 
     /// Replaces the cells and the generation. If that fails, nothing changes.
-    fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()>;
+    fn reset(&mut self, pattern: &Pattern, generation: &Count) -> Result<()> {
+        self.reset_states(&pattern.into(), generation)
+    }
+
+    /// The same, with the cells' states.
+    fn reset_states(&mut self, states: &States, generation: &Count) -> Result<()>;
 
     /// Puts the cells, generation, rule and board into `document`, and keeps its comments.
     fn store(&self, document: &mut Document) {
         // The old cells go first, so that both never take memory at once.
-        document.take_pattern();
-        document.set_state(self.pattern(), self.board());
-        document.set_rule(self.rule());
+        document.take_states();
+        document.set_cells(memory::or_panic(|| self.try_states()), self.board());
+        *document.automaton_mut() = self.automaton().clone();
         document.set_generation(self.generation());
     }
 
-    /// The rule.
-    fn rule(&self) -> Rule;
+    /// The rule, as [`Document::rule`] gives it.
+    fn rule(&self) -> Rule {
+        self.automaton().base_rule()
+    }
+
+    /// The rule, of whatever family.
+    fn automaton(&self) -> &Automaton;
 
     /// The board.
     fn board(&self) -> Board;
@@ -115,7 +147,7 @@ pub trait Universe: Sealed + Send {
 impl fmt::Debug for dyn Universe + '_ {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Universe");
-        fields.field("rule", &self.rule()).field("board", &self.board());
+        fields.field("rule", self.automaton()).field("board", &self.board());
         fields.field("generation", &self.generation()).finish_non_exhaustive()
     }
 }
@@ -158,4 +190,10 @@ pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<(
 
 pub(crate) fn cancelled() -> Error {
     error!(Cancelled, "the run was cancelled")
+}
+
+pub(super) fn check_cell(x: i64, y: i64, board: Board) -> Result<()> {
+    let cell = Bounds::of_cell((x, y).into());
+    let outside = || error!(DoesNotFit, "({x}, {y}) is outside the board {board}");
+    board.room_in(&cell).contains(&cell).then_some(()).ok_or_else(outside)
 }

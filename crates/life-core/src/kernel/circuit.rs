@@ -31,6 +31,9 @@ impl<V: Logic> Line<V> {
 pub(crate) type Scratch<V> = Option<[[V; 4]; 2]>;
 
 pub(crate) trait Circuit {
+    /// Whether most Generations rules have it, which makes a loop of its own worth compiling.
+    const IS_COMMON: bool = false;
+
     /// The circuit, made ready for a loop over vectors.
     fn ready<V: Logic>(&self, scratch: &mut Scratch<V>) -> impl Gates<V>;
 }
@@ -115,6 +118,8 @@ impl Counting {
 }
 
 impl Circuit for Counting {
+    const IS_COMMON: bool = true;
+
     #[inline(always)]
     fn ready<V: Logic>(&self, scratch: &mut Scratch<V>) -> impl Gates<V> {
         Tables {

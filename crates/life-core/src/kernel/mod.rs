@@ -10,15 +10,19 @@
 mod ceiling;
 mod circuit;
 mod diagram;
+pub(crate) mod fading;
 #[cfg(feature = "std")]
 pub(crate) mod heap;
 pub(crate) mod hints;
 mod isotropic;
+pub(crate) mod long_range;
+pub(crate) mod lookup;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 pub(crate) mod no_heap;
 mod path;
 mod portable;
+pub(crate) mod square;
 pub(crate) mod sweep;
 mod vector;
 pub(crate) mod window;
@@ -31,11 +35,11 @@ use alloc::boxed::Box;
 pub(crate) use self::circuit::Circuit;
 use self::circuit::{Conway, Counting};
 use self::diagram::Diagram;
+use self::fading::Fading;
 use self::isotropic::Isotropic;
 pub(crate) use self::path::Isa;
 pub use self::path::VectorPath;
-use self::vector::Job;
-pub(crate) use self::vector::{Cpu, Rows};
+pub(crate) use self::vector::{Cpu, Job, Rows};
 use crate::rule::Rule;
 
 /// A rule, compiled for one instruction set.
@@ -43,6 +47,8 @@ use crate::rule::Rule;
 pub(crate) struct Kernel {
     isa: Isa,
     circuits: Circuits,
+    /// Under Generations, what becomes of the cells that the circuit lets die.
+    fading: Option<Fading>,
 }
 
 /// The circuits for even and for odd generations.
@@ -57,6 +63,9 @@ enum Circuits {
 /// Work that is written once for every CPU and every kind of circuit.
 /// `run` must be `inline(always)`. It gets the circuits for even and for odd generations.
 pub(crate) trait RuleJob {
+    /// As [`Job::HAS_VECTORS`]. Most of this work is on [`Rows`], which have one width.
+    #[cfg(test)]
+    const HAS_VECTORS: bool = false;
     type Output;
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) -> Self::Output;
 }
@@ -64,6 +73,8 @@ pub(crate) trait RuleJob {
 struct WithCircuits<'a, J, K>(J, &'a [K; 2]);
 
 impl<J: RuleJob, K: Circuit> Job for WithCircuits<'_, J, K> {
+    #[cfg(test)]
+    const HAS_VECTORS: bool = J::HAS_VECTORS;
     type Output = J::Output;
 
     #[inline(always)]
@@ -83,17 +94,32 @@ impl Kernel {
                 _ => Circuits::Diagram(Box::new(phases.each_ref().map(Diagram::new))),
             },
         };
-        Self { isa, circuits }
+        Self { isa, circuits, fading: None }
+    }
+
+    /// The same circuit for a Generations rule with this many states.
+    pub fn with_states(self, states: u16) -> Self {
+        Self { fading: (states > 2).then(|| Fading::new(states)), ..self }
+    }
+
+    /// The [layers](crate::pattern::layers) of its cells.
+    pub fn layers(&self) -> usize {
+        self.fading.map_or(1, Fading::layers)
+    }
+
+    pub fn isa(&self) -> Isa {
+        self.isa
     }
 
     /// About how many times longer than B3/S23 the rule takes.
     pub fn relative_cost(&self) -> u64 {
-        match &self.circuits {
+        let circuit = match &self.circuits {
             Circuits::Conway => 1,
             Circuits::Counting(_) => 2,
             Circuits::Isotropic(circuits) => 4 + circuits[0].len() as u64 / 3,
             Circuits::Diagram(circuits) => 2 + circuits[0].len() as u64 / 3,
-        }
+        };
+        circuit + self.layers() as u64 - 1
     }
 
     #[cfg(test)]

@@ -135,18 +135,20 @@ impl Isa {
     }
 
     #[inline]
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+    pub fn run<J: Job>(self, job: J) -> J::Output {
         // Out of line, so that a caller does not pay for the stack frame of a path it never takes.
         #[inline(never)]
         fn portable<J: Job, const N: usize>(job: J) -> J::Output {
             job.run::<Portable<N>>()
         }
         match self.0 {
+            #[cfg(test)]
+            Detected::Portable64 if J::HAS_VECTORS => portable::<J, 1>(job),
+            #[cfg(test)]
+            Detected::Portable512 if J::HAS_VECTORS => portable::<J, 8>(job),
+            #[cfg(test)]
+            Detected::Portable64 | Detected::Portable512 => portable::<J, { portable::LANES }>(job),
             Detected::Portable => portable::<J, { portable::LANES }>(job),
-            #[cfg(test)]
-            Detected::Portable64 => portable::<J, 1>(job),
-            #[cfg(test)]
-            Detected::Portable512 => portable::<J, 8>(job),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Detected::Neon => super::neon::run(job),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -8,12 +8,17 @@
 //! **A generation** overwrites the row above the one that it computes, which is no longer needed.
 //! So one buffer is enough, and the board creeps upwards through the ring.
 //!
+//! **Under Generations** those vectors hold the cells in state 1, and each layer follows in the same
+//! row, with no ghosts. So whatever copies or clears a row takes the layers along.
+//!
 //! **A pass** runs its generations as a wavefront, each a few rows behind the one before, while
 //! those rows are still in cache. Each generation loses a row at both ends.
 
 use super::circuit::{Circuit, Gates, Line};
-use super::vector::{Cpu, Vector};
+use super::fading::Fading;
+use super::vector::{Cpu, Job, Vector};
 use super::{Kernel, RuleJob};
+use crate::pattern::layers;
 
 /// How a row is laid out.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +26,8 @@ pub(crate) struct RowShape {
     pub width: u32,
     /// Whether the row's ends are joined. If not, the cells beyond them are dead.
     pub wraps: bool,
+    /// The layers that follow the east ghost. Two states have none.
+    pub layers: usize,
 }
 
 impl RowShape {
@@ -29,9 +36,14 @@ impl RowShape {
         self.width.div_ceil(64) as usize
     }
 
-    /// Vectors in a row, with the ghosts.
+    /// Vectors in a row, with the ghosts and the layers.
     pub fn stride(self) -> usize {
-        self.span() + 2
+        self.span() * (1 + self.layers) + 2
+    }
+
+    /// How many vectors after a cell's own its bit of a layer lies.
+    pub fn distance_to(self, layer: usize) -> usize {
+        if self.layers == 0 { 0 } else { self.span() * (1 + layer) + 1 }
     }
 
     /// The vector, counted from the west ghost, and the bit that hold a column from 0 to the width.
@@ -45,6 +57,7 @@ impl RowShape {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowEnds {
     span: usize,
+    stride: usize,
     wraps: bool,
     last: (usize, u32),
     /// The column just past the last, unless the east ghost holds it.
@@ -54,7 +67,13 @@ pub(crate) struct RowEnds {
 impl From<RowShape> for RowEnds {
     fn from(shape: RowShape) -> Self {
         let beyond = (!shape.width.is_multiple_of(64)).then(|| shape.place(shape.width));
-        Self { span: shape.span(), wraps: shape.wraps, last: shape.place(shape.width - 1), beyond }
+        Self {
+            span: shape.span(),
+            stride: shape.stride(),
+            wraps: shape.wraps,
+            last: shape.place(shape.width - 1),
+            beyond,
+        }
     }
 }
 
@@ -68,6 +87,8 @@ pub(crate) struct Wall {
 
 /// Advances `rows + 2·generations` rows from `first` on, to `rows` rows from `first` on.
 pub(crate) struct Pass<'a> {
+    /// It must have been made for the transposed rule, since its lines are columns here.
+    pub kernel: &'a Kernel,
     pub ring: &'a mut [u64],
     pub ends: &'a RowEnds,
     /// The offset of a row in the ring, in words.
@@ -80,16 +101,17 @@ pub(crate) struct Pass<'a> {
     pub walls: &'a [Wall],
 }
 
-impl Kernel {
-    /// The kernel must have been made for the transposed rule, since its lines are columns here.
-    pub fn sweep(&self, pass: Pass<'_>) {
-        self.run(pass);
+impl Pass<'_> {
+    pub fn sweep(self) {
+        self.kernel.run(self);
     }
+}
 
+impl Kernel {
     /// Derives the ghosts of one row from its cells.
     pub fn seal(&self, row: &mut [u64], ends: &RowEnds) {
         struct Seal<'a>(&'a mut [u64], &'a RowEnds);
-        impl super::Job for Seal<'_> {
+        impl Job for Seal<'_> {
             type Output = ();
 
             #[inline(always)]
@@ -104,13 +126,15 @@ impl Kernel {
 }
 
 impl RuleJob for Pass<'_> {
+    #[cfg(test)]
+    const HAS_VECTORS: bool = true;
     type Output = ();
 
     #[inline(always)]
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
-        let Self { ring, first, rows, generations, turn, starts_odd, walls, .. } = self;
+        let Self { kernel, ring, first, rows, generations, turn, starts_odd, walls, .. } = self;
         let (ends, lanes) = (*self.ends, C::Vector::LANES);
-        let (stride, len) = ((ends.span + 2) * lanes, ring.len());
+        let (stride, len) = (ends.stride * lanes, ring.len());
         let input_rows = rows + 2 * generations;
         assert!(first.is_multiple_of(stride) && len.is_multiple_of(stride) && first < len);
         assert!(input_rows * stride <= len && turn > 0);
@@ -137,6 +161,11 @@ impl RuleJob for Pass<'_> {
                     }
                     (a, b) = (b, c);
                 }
+                if let Some(fading) = kernel.fading {
+                    let (first, rows) =
+                        (wrapped(first + start * stride), end.saturating_sub(start));
+                    kernel.isa.run(Fade { fading, base, len, ends: self.ends, first, rows });
+                }
                 let still_to_lose = (generations - 1 - generation) as isize;
                 for wall in walls {
                     let position = (wall.row + still_to_lose) as usize;
@@ -149,6 +178,60 @@ impl RuleJob for Pass<'_> {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Completes rows that the circuit has written. Their layers are still in the row below each.
+struct Fade<'a> {
+    fading: Fading,
+    /// A ring of `len` words, which is whole rows. `first` is the offset of one.
+    base: *mut u64,
+    len: usize,
+    ends: &'a RowEnds,
+    first: usize,
+    rows: usize,
+}
+
+impl Job for Fade<'_> {
+    type Output = ();
+
+    /// With few layers, they stay in registers.
+    #[inline(always)]
+    fn run<C: Cpu>(self) {
+        match self.fading.layers() {
+            2 => self.run_with::<C::Vector, 2>(2),
+            3 => self.run_with::<C::Vector, 3>(3),
+            count => self.run_with::<C::Vector, { layers::MOST }>(count),
+        }
+    }
+}
+
+impl Fade<'_> {
+    #[inline(always)]
+    fn run_with<V: Vector, const ROOM: usize>(self, count: usize) {
+        let (ends, mut offset) = (*self.ends, self.first);
+        assert!(ends.stride == ends.span * (1 + count) + 2);
+        let mut layers = [V::splat(0); ROOM];
+        for _ in 0..self.rows {
+            let next =
+                Some(offset + ends.stride * V::LANES).filter(|&next| next < self.len).unwrap_or(0);
+            // SAFETY: both offsets are those of rows in the ring, and no index reaches the stride.
+            unsafe {
+                let (row, below) =
+                    (Row::<V>(self.base.add(offset).cast()), Row::<V>(self.base.add(next).cast()));
+                for at in 1..=ends.span {
+                    for (layer, vector) in layers[..count].iter_mut().enumerate() {
+                        *vector = below.get(at + ends.span * (1 + layer) + 1);
+                    }
+                    row.set(at, self.fading.step(row.get(at), &mut layers[..count]));
+                    for (layer, &vector) in layers[..count].iter().enumerate() {
+                        row.set(at + ends.span * (1 + layer) + 1, vector);
+                    }
+                }
+                seal(row, &ends);
+            }
+            offset = next;
         }
     }
 }

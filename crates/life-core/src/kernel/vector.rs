@@ -16,7 +16,7 @@ pub(crate) trait Logic:
 ///
 /// # Safety
 ///
-/// `sweep` reads and writes vectors through pointers into slices of `u64`, at any word. So a vector
+/// Vectors are read and written through pointers into slices of `u64`, at any word. So a vector
 /// must be laid out as `[u64; LANES]`: lane i is its i-th word, it has no padding, and every
 /// pattern of bits is a valid one. Its alignment is free, since no access relies on it.
 pub(crate) unsafe trait Vector: Logic {
@@ -24,6 +24,19 @@ pub(crate) unsafe trait Vector: Logic {
         assert!(size_of::<Self>() > 0 && size_of::<Self>().is_multiple_of(size_of::<u64>()));
         size_of::<Self>() / size_of::<u64>()
     };
+
+    /// The words from `at` on.
+    #[inline(always)]
+    fn read(words: &[u64], at: usize) -> Self {
+        // SAFETY: the slice has a word for each lane.
+        unsafe { words[at..at + Self::LANES].as_ptr().cast::<Self>().read_unaligned() }
+    }
+
+    #[inline(always)]
+    fn write(self, words: &mut [u64], at: usize) {
+        // SAFETY: as in `read`.
+        unsafe { words[at..at + Self::LANES].as_mut_ptr().cast::<Self>().write_unaligned(self) }
+    }
 
     /// Shifts each word, by less than 64.
     fn shift_left(self, bits: u32) -> Self;
@@ -58,7 +71,10 @@ pub(crate) trait Cpu {
 }
 
 /// Work that is written once for every CPU. `run` must be `inline(always)`.
-pub(super) trait Job {
+pub(crate) trait Job {
+    /// Whether it uses [`Cpu::Vector`]. Tests compile only such work for further widths.
+    #[cfg(test)]
+    const HAS_VECTORS: bool = true;
     type Output;
     fn run<C: Cpu>(self) -> Self::Output;
 }

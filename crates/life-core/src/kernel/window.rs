@@ -37,8 +37,13 @@ pub(crate) fn advance<R: Rows>(
         ]);
     }
     for _ in generations..margin {
-        let [a, b, c, d] = rows;
-        rows = [b.westward(1), c.westward(1), d.westward(1), a.rotate::<1>().westward(1)];
+        rows = moved(rows);
     }
     rows
+}
+
+/// One cell up and to the left, as by a generation.
+#[inline(always)]
+pub(super) fn moved<R: Rows>([a, b, c, d]: [R; 4]) -> [R; 4] {
+    [b.westward(1), c.westward(1), d.westward(1), a.rotate::<1>().westward(1)]
 }

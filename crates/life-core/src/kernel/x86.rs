@@ -103,7 +103,7 @@ pub(super) fn has_avx2() -> bool {
 }
 
 pub(super) fn has_avx512() -> bool {
-    has!("avx512f", "avx512vl", "popcnt")
+    has!("avx512f", "avx512vl", "avx512bw", "popcnt")
 }
 
 /// The compiler spills vectors to a stack that is aligned to 16 bytes only. They would then
@@ -121,7 +121,7 @@ pub(super) fn run_avx2<J: Job>(job: J) -> J::Output {
     job.run::<Avx2>()
 }
 
-#[target_feature(enable = "avx512f,avx512vl,popcnt")]
+#[target_feature(enable = "avx512f,avx512vl,avx512bw,popcnt")]
 pub(super) fn run_avx512<J: Job>(job: J) -> J::Output {
     align_stack();
     job.run::<Avx512>()

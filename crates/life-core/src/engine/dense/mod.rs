@@ -21,6 +21,7 @@ use crate::geometry::board::{Edges, Surface};
 use crate::grid::Grid;
 use crate::kernel::sweep::RowShape;
 use crate::kernel::{Isa, Kernel};
+use crate::pattern::layers;
 use crate::rule::Rule;
 use crate::support::bits;
 use crate::support::error::Result;
@@ -100,30 +101,38 @@ impl DenseStepper {
 
     /// As [`new`](Self::new), with a choice of threads, vector path and memory limit.
     pub fn new_with(grid: &Grid, rule: Rule, settings: &Settings) -> Result<Self> {
-        let mut stepper = Self::empty(grid.surface(), rule, settings)?;
+        let mut stepper = Self::empty(grid.surface(), rule, 2, settings)?;
         stepper.load(grid)?;
         Ok(stepper)
     }
 
-    pub(crate) fn empty(surface: Surface, rule: Rule, settings: &Settings) -> Result<Self> {
+    /// With more than two states, it runs a Generations rule.
+    pub(crate) fn empty(
+        surface: Surface,
+        rule: Rule,
+        states: u16,
+        settings: &Settings,
+    ) -> Result<Self> {
         let isa = settings.isa()?;
         let tuning = Tuning::for_board(surface, isa.lanes(), settings.thread_count());
-        Self::tuned(surface, rule, isa, tuning, settings.memory)
+        Self::tuned(surface, (rule, states), isa, tuning, settings.memory)
     }
 
     pub(crate) fn tuned(
         surface: Surface,
-        rule: Rule,
+        (rule, states): (Rule, u16),
         isa: Isa,
         tuning: Tuning,
         limit: u64,
     ) -> Result<Self> {
+        let kernel = Kernel::new(rule.transposed(), isa).with_states(states);
         let (height, lanes) = (surface.height as usize, isa.lanes());
         let twisted = !matches!(surface.edges, Edges::Dead | Edges::Torus);
         let count = if twisted { 1 } else { tuning.slabs.min(height) };
         let slab_height = height / count;
         let depth = if twisted { 1 } else { tuning.depth.min(slab_height.div_ceil(lanes)) };
-        let shape = RowShape { width: surface.width, wraps: surface.edges == Edges::Torus };
+        let layers = if states > 2 { kernel.layers() } else { 0 };
+        let shape = RowShape { width: surface.width, wraps: surface.edges == Edges::Torus, layers };
         let plan = Plan { shape, lanes, depth, turn: tuning.turn };
 
         let heights =
@@ -137,7 +146,7 @@ impl DenseStepper {
         let slabs = slabs.collect::<Result<Vec<_>>>()?;
         Ok(Self {
             surface,
-            kernel: Kernel::new(rule.transposed(), isa),
+            kernel,
             twisted_edges: twisted
                 .then(|| TwistedEdges::new(surface, &plan, &slabs[0]))
                 .transpose()?,
@@ -162,10 +171,15 @@ impl DenseStepper {
     }
 
     /// About how long a generation takes, in nanoseconds on a 3 GHz core.
-    pub(crate) fn cost(surface: Surface, rule: Rule, settings: &Settings) -> Result<u64> {
+    pub(crate) fn cost(
+        surface: Surface,
+        rule: Rule,
+        states: u16,
+        settings: &Settings,
+    ) -> Result<u64> {
         let (width, height) = (u64::from(surface.width), u64::from(surface.height));
         let isa = settings.isa()?;
-        let (lanes, kernel) = (isa.lanes(), Kernel::new(rule, isa));
+        let (lanes, kernel) = (isa.lanes(), Kernel::new(rule, isa).with_states(states));
         let vectors = (width.div_ceil(64) + 1) * height.div_ceil(lanes as u64);
         let cells = (vectors + vectors / 2).saturating_mul(kernel.relative_cost()) + 50;
         Ok(match surface.edges {
@@ -182,28 +196,47 @@ impl DenseStepper {
         (index, self.slabs[index].locate(y as usize - index * self.slab_height))
     }
 
-    pub(crate) fn get(&self, x: u32, y: u32) -> bool {
-        let ((slab, row), (vector, bit)) = (self.locate(y), self.plan.shape.place(x));
-        self.slabs[slab].row(row)[vector * self.plan.lanes] >> bit & 1 == 1
+    pub(crate) fn layers(&self) -> usize {
+        self.kernel.layers()
     }
 
-    pub(crate) fn set(&mut self, x: u32, y: u32, alive: bool) {
-        let ((slab, row), (vector, bit)) = (self.locate(y), self.plan.shape.place(x));
-        bits::put(&mut self.slabs[slab].row_mut(row)[vector * self.plan.lanes], bit, alive);
+    pub(crate) fn get(&self, x: u32, y: u32) -> u8 {
+        let Plan { shape, lanes, .. } = self.plan;
+        let ((slab, row), (vector, bit)) = (self.locate(y), shape.place(x));
+        let word = |layer| self.slabs[slab].row(row)[(vector + shape.distance_to(layer)) * lanes];
+        layers::state_of((0..self.layers()).map(|layer| word(layer) >> bit & 1 == 1))
+    }
+
+    pub(crate) fn set(&mut self, x: u32, y: u32, state: u8) {
+        let Plan { shape, lanes, .. } = self.plan;
+        let ((slab, row), (vector, bit)) = (self.locate(y), shape.place(x));
+        let row = self.slabs[slab].row_mut(row);
+        bits::put(&mut row[vector * lanes], bit, state == 1);
+        for layer in 0..shape.layers {
+            bits::put(
+                &mut row[(vector + shape.distance_to(layer)) * lanes],
+                bit,
+                layers::has(state, layer),
+            );
+        }
         self.sealed = false;
     }
 
-    /// Unpacks a row into a grid's order.
-    pub(crate) fn read_row(&self, y: u32, cells: &mut [u64]) {
-        let (slab, row) = self.locate(y);
+    /// Unpacks a row of a layer into a grid's order.
+    pub(crate) fn read_row(&self, layer: usize, y: u32, cells: &mut [u64]) {
+        let ((slab, row), first) = (self.locate(y), 1 + self.plan.shape.distance_to(layer));
         let (row, lanes) = (self.slabs[slab].row(row), self.plan.lanes);
-        interleave::deinterleave(cells, self.surface.width, |at| row[(at + 1) * lanes]);
+        interleave::deinterleave(cells, self.surface.width, |at| row[(first + at) * lanes]);
     }
 
-    fn write_row(&mut self, y: u32, cells: &[u64]) {
+    /// A row's layers must be written in their order, since the cells in state 1 follow from them.
+    pub(crate) fn write_row(&mut self, layer: usize, y: u32, cells: &[u64]) {
         let ((slab, row), lanes) = (self.locate(y), self.plan.lanes);
-        let row = self.slabs[slab].row_mut(row);
-        interleave::interleave(cells, |at, word| row[(at + 1) * lanes] = word);
+        let (row, distance) = (self.slabs[slab].row_mut(row), self.plan.shape.distance_to(layer));
+        interleave::interleave(cells, |at, word| {
+            row[(1 + at) * lanes] = if layer == 0 { word } else { row[(1 + at) * lanes] & !word };
+            row[(1 + at + distance) * lanes] = word;
+        });
         self.sealed = false;
     }
 
@@ -213,7 +246,7 @@ impl DenseStepper {
             let top = slab * self.slab_height;
             for rows in self.slabs[slab].stages().flat_map(|(_, lanes)| lanes) {
                 let rows = top + rows.start..top + rows.end;
-                rows.clone().for_each(|y| self.write_row(y as u32, grid.row(y as u32)));
+                rows.clone().for_each(|y| self.write_row(0, y as u32, grid.row(y as u32)));
                 grid.discard(rows);
             }
         }
@@ -226,21 +259,22 @@ impl DenseStepper {
             for (in_ring, lanes) in self.slabs[slab].stages() {
                 let rows =
                     lanes.into_iter().flatten().map(|y| (slab * self.slab_height + y) as u32);
-                rows.for_each(|y| self.read_row(y, grid.row_mut(y)));
+                rows.for_each(|y| self.read_row(0, y, grid.row_mut(y)));
                 self.slabs[slab].discard(in_ring);
             }
         }
         Ok(grid)
     }
 
-    /// Visits every word of cells, in an order that depends only on the board and the settings.
-    fn for_each_word(&self, mut visit: impl FnMut(u64)) {
+    /// Visits every word of a layer, in an order that depends only on the board and the settings.
+    fn for_each_word(&self, layer: usize, mut visit: impl FnMut(u64)) {
         let (span, lanes) = (self.plan.shape.span(), self.plan.lanes);
         // The first `longer` vectors have one more column than the rest.
         let (columns, longer) =
             (self.surface.width / span as u32, self.surface.width as usize % span);
+        let first = (1 + self.plan.shape.distance_to(layer)) * lanes;
         for (row, used) in self.slabs.iter().flat_map(Slab::ring_rows) {
-            for (at, vector) in row[lanes..].chunks_exact(lanes).take(span).enumerate() {
+            for (at, vector) in row[first..].chunks_exact(lanes).take(span).enumerate() {
                 let mask = bits::low(columns + u32::from(at < longer));
                 vector[..used].iter().for_each(|word| visit(word & mask));
             }
@@ -249,17 +283,19 @@ impl DenseStepper {
 
     pub(crate) fn population(&self) -> u64 {
         let mut population = 0;
-        self.for_each_word(|word| population += u64::from(word.count_ones()));
+        self.for_each_word(0, |word| population += u64::from(word.count_ones()));
         population
     }
 
     /// Equal for equal states of this stepper, and almost never otherwise.
     pub(crate) fn fingerprint(&self) -> u64 {
         let (mut sum, mut key) = (0u64, 0u64);
-        self.for_each_word(|word| {
-            key = key.wrapping_add(0xD1B5_4A32_D192_ED03);
-            sum = sum.wrapping_add(bits::mix(word ^ key));
-        });
+        for layer in 0..self.layers() {
+            self.for_each_word(layer, |word| {
+                key = key.wrapping_add(0xD1B5_4A32_D192_ED03);
+                sum = sum.wrapping_add(bits::mix(word ^ key));
+            });
+        }
         sum
     }
 }
@@ -281,7 +317,7 @@ fn deliver(slabs: &mut [Slab]) {
 impl Stepper for DenseStepper {
     fn load(&mut self, grid: &Grid) -> Result<()> {
         check_same_board(self.surface, grid)?;
-        (0..grid.height()).for_each(|y| self.write_row(y, grid.row(y)));
+        (0..grid.height()).for_each(|y| self.write_row(0, y, grid.row(y)));
         self.odd = false;
         Ok(())
     }
@@ -309,7 +345,7 @@ impl Stepper for DenseStepper {
 
     fn store(&self, grid: &mut Grid) -> Result<()> {
         check_same_board(self.surface, grid)?;
-        (0..grid.height()).for_each(|y| self.read_row(y, grid.row_mut(y)));
+        (0..grid.height()).for_each(|y| self.read_row(0, y, grid.row_mut(y)));
         Ok(())
     }
 }

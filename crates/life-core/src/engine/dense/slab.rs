@@ -161,7 +161,8 @@ impl Slab {
     pub fn pass(&mut self, kernel: &Kernel, generations: usize, starts_odd: bool) {
         self.fill_halo(generations);
         self.top = self.offset(-(generations as isize)) - self.padding;
-        kernel.sweep(Pass {
+        let pass = Pass {
+            kernel,
             ring: &mut self.words[self.padding..][..self.ring_words],
             ends: &self.ends,
             first: self.top,
@@ -170,7 +171,8 @@ impl Slab {
             turn: self.plan.turn,
             starts_odd,
             walls: &self.walls,
-        });
+        };
+        pass.sweep();
         self.post();
     }
 

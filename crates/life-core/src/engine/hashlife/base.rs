@@ -1,23 +1,149 @@
-//! The smallest squares, whose futures the kernel computes.
+//! The smallest squares, whose futures a kernel computes. This is all that HashLife knows of a rule.
 
 use alloc::vec::Vec;
 
-use super::store::{Leaf, STORE_LEAF_LEVEL, Store};
-use crate::kernel::{Circuit, Cpu, Rows, RuleJob, window};
-use crate::pattern::tree::Quad;
+use super::leaves::{Leaves, chained, from_bytes, to_bytes};
+use super::store::{Leaf, Store};
+use crate::kernel::lookup::LookupKernel;
+use crate::kernel::window::{self, Window};
+use crate::kernel::{Circuit, Cpu, Kernel, Rows, RuleJob};
+use crate::pattern::layers;
+use crate::pattern::tree::{Id, Quad};
 
-/// The level at which the kernel takes over: 32×32 cells, for up to 8 generations.
-pub(super) const BASE_LEVEL: u32 = STORE_LEAF_LEVEL + 1;
-pub(super) const BASE_GENERATIONS: u32 = 8;
+/// The kernel on bits takes 32×32 cells, for up to this many generations.
+const WINDOW_GENERATIONS: u32 = 8;
+/// A base case costs this much more than other squares for each multiple of Life's gates that the
+/// rule has, and for each layer that it moves. A looked-up one costs the third number more.
+const CIRCUIT_COST: u64 = 55;
+const LAYER_COST: u64 = 60;
+const LOOKUP_COST: u64 = 100;
+
+pub(crate) enum Base {
+    Bits(Kernel),
+    /// With the layers that its states need.
+    Lookup(LookupKernel, usize),
+}
+
+impl Base {
+    pub(super) fn leaves(&self) -> Leaves {
+        match self {
+            Self::Bits(kernel) if kernel.layers() == 1 => Leaves::Bits,
+            Self::Bits(kernel) => Leaves::Chained(kernel.layers()),
+            Self::Lookup(_, layers) => Leaves::Bytes(*layers),
+        }
+    }
+
+    pub(super) fn cost(&self) -> u64 {
+        match self {
+            Self::Bits(kernel) => {
+                CIRCUIT_COST * (kernel.relative_cost() - 1)
+                    + LAYER_COST * (kernel.layers() as u64 - 1)
+            }
+            Self::Lookup(..) => LOOKUP_COST,
+        }
+    }
+
+    /// Gives the empty list `found` the middle of each square, some generations later. `futures` is
+    /// an empty list with room for a leaf of each. `None` if the store may have no room for them.
+    pub(super) fn advance(
+        &mut self,
+        store: &mut Store,
+        squares: &[Quad],
+        (generations, starts_odd): (u32, bool),
+        futures: &mut Vec<Leaf>,
+        found: &mut Vec<Id>,
+    ) -> Option<()> {
+        match self {
+            Self::Bits(kernel) if kernel.layers() > 1 => {
+                return advance_chains(kernel, store, squares, generations, found);
+            }
+            Self::Bits(kernel) => {
+                kernel.run(BaseCases { store, squares, generations, starts_odd, futures })
+            }
+            Self::Lookup(kernel, _) => {
+                squares.as_flattened().iter().for_each(|&leaf| store.prefetch_leaf(leaf));
+                futures.extend(
+                    squares.iter().map(|square| advance_bytes(kernel, store, square, generations)),
+                );
+            }
+        }
+        store.leaf_all(futures, found)
+    }
+}
+
+/// From 8×8 states to the 4×4 in their middle, after up to two generations.
+#[inline]
+fn advance_bytes(
+    kernel: &mut LookupKernel,
+    store: &Store,
+    square: &Quad,
+    generations: u32,
+) -> Leaf {
+    let quarters = square.map(|leaf| to_bytes(store.cells(leaf)));
+    let rows: [[u8; 8]; 8] = core::array::from_fn(|y| {
+        bytemuck::cast([0, 1].map(|east| quarters[y / 4 * 2 + east][y % 4]))
+    });
+    let once: [[u8; 6]; 6] = shrink(kernel, &rows, generations > 0);
+    from_bytes(shrink(kernel, &once, generations > 1))
+}
+
+/// All but a square's outermost cells, in the next generation or as they are.
+#[inline(always)]
+fn shrink<const FROM: usize, const TO: usize>(
+    kernel: &mut LookupKernel,
+    rows: &[[u8; FROM]; FROM],
+    steps: bool,
+) -> [[u8; TO]; TO] {
+    let mut inner = [[0; TO]; TO];
+    for (y, row) in inner.iter_mut().enumerate() {
+        match steps {
+            true => kernel.step_row([&rows[y], &rows[y + 1], &rows[y + 2]], row),
+            false => row.copy_from_slice(&rows[y + 1][1..=TO]),
+        }
+    }
+    inner
+}
+
+fn advance_chains(
+    kernel: &Kernel,
+    store: &mut Store,
+    squares: &[Quad],
+    generations: u32,
+    found: &mut Vec<Id>,
+) -> Option<()> {
+    let (count, mut windows) = (kernel.layers(), [Window::default(); layers::MOST]);
+    let ((nodes, leaves), mut middles) =
+        (Leaves::Chained(count).block_size(), [Leaf::default(); layers::MOST]);
+    if store.nodes.room() < nodes * squares.len() || store.leaves.room() < leaves * squares.len() {
+        return None;
+    }
+    for square in squares {
+        for (layer, window) in windows[..count].iter_mut().enumerate() {
+            let [nw, ne, sw, se] = square.map(|block| store.cells(chained(store, block, layer)));
+            for (k, rows) in window.iter_mut().enumerate() {
+                let [west, east]: [[u16; 8]; 2] = bytemuck::cast([nw[k], sw[k], ne[k], se[k]]);
+                *rows = core::array::from_fn(|lane| {
+                    u32::from(west[lane]) | u32::from(east[lane]) << 16
+                });
+            }
+        }
+        kernel.advance_layers(&mut windows[..count], generations, WINDOW_GENERATIONS);
+        for (middle, window) in middles.iter_mut().zip(&windows[..count]) {
+            *middle = window.map(|rows| core::array::from_fn(|lane| rows[lane] as u16));
+        }
+        found.push(Leaves::Chained(count).write(store, &middles[..count]));
+    }
+    Some(())
+}
 
 /// Appends the middle of each square, some generations later, to `futures`.
-pub(super) struct BaseCases<'a> {
-    pub store: &'a Store,
+struct BaseCases<'a> {
+    store: &'a Store,
     /// The four leaves of each square.
-    pub squares: &'a [Quad],
-    pub generations: u32,
-    pub starts_odd: bool,
-    pub futures: &'a mut Vec<Leaf>,
+    squares: &'a [Quad],
+    generations: u32,
+    starts_odd: bool,
+    futures: &'a mut Vec<Leaf>,
 }
 
 impl RuleJob for BaseCases<'_> {
@@ -36,7 +162,7 @@ impl RuleJob for BaseCases<'_> {
             let leaves = [store.cells(nw), store.cells(ne), store.cells(sw), store.cells(se)];
             let start: [C::Rows; 4] =
                 [rows(leaves, 0), rows(leaves, 1), rows(leaves, 2), rows(leaves, 3)];
-            let end = window::advance(start, circuits, starts_odd, generations, BASE_GENERATIONS);
+            let end = window::advance(start, circuits, starts_odd, generations, WINDOW_GENERATIONS);
             let mut cells = Leaf::default();
             for k in 0..4 {
                 let rows = end[k].store();

@@ -6,9 +6,10 @@ use num_bigint::BigUint;
 
 use super::HashLife;
 use super::cycle::LeapCycle;
-use super::store::{LEAF, STORE_LEAF_LEVEL, Store};
+use super::store::{Leaf, STORE_LEAF_LEVEL};
 use crate::geometry::number::Count;
 use crate::geometry::point::Point;
+use crate::pattern::layers;
 use crate::pattern::tree::{EMPTY, Id};
 use crate::support::error::Result;
 use crate::support::memory::TryRoom;
@@ -26,25 +27,29 @@ impl Populations {
     /// They may grow to four times the nodes of one generation, and to this many in any case.
     const ALWAYS_KEPT: usize = 1 << 14;
 
-    fn of_root(&mut self, store: &Store, root: Id) -> Result<BigUint> {
+    fn of_root(&mut self, life: &HashLife) -> Result<BigUint> {
         if self.known.len() >= self.most {
             self.known.clear();
-            self.of(store, root)?;
+            self.of(life, life.root, life.level)?;
             self.most = Self::ALWAYS_KEPT.max(4 * self.known.len());
         }
-        self.of(store, root)
+        self.of(life, life.root, life.level)
     }
 
-    fn of(&mut self, store: &Store, id: Id) -> Result<BigUint> {
-        if id == EMPTY || id & LEAF != 0 {
-            let words: [u64; 4] = bytemuck::cast(*store.cells(id));
+    fn of(&mut self, life: &HashLife, id: Id, level: u32) -> Result<BigUint> {
+        if id == EMPTY {
+            return Ok(BigUint::ZERO);
+        }
+        if level == STORE_LEAF_LEVEL {
+            let words: [u64; 4] = bytemuck::cast(life.leaves.read(&life.store, id, 0));
             return Ok(words.into_iter().map(u64::count_ones).sum::<u32>().into());
         }
         if let Some(known) = self.known.get(&id) {
             return Ok(known.clone());
         }
+        let children = life.store.children(id).into_iter();
         let sum: BigUint =
-            store.children(id).into_iter().map(|child| self.of(store, child)).sum::<Result<_>>()?;
+            children.map(|child| self.of(life, child, level - 1)).sum::<Result<_>>()?;
         self.known.try_room(1)?;
         self.known.insert(id, sum.clone());
         Ok(sum)
@@ -54,29 +59,31 @@ impl Populations {
 impl HashLife {
     pub fn population(&self) -> Result<Count> {
         match self.snapshot.get() {
-            Some(pattern) => Ok(pattern.population()),
-            None => self.populations.borrow_mut().of_root(&self.store, self.root).map(Count),
+            Some(states) => Ok(states.occupied().population()),
+            None => self.populations.borrow_mut().of_root(self).map(Count),
         }
     }
 
-    pub fn get(&self, x: i64, y: i64) -> bool {
+    pub fn get(&self, x: i64, y: i64) -> u8 {
         let cell = &Point::from((x, y)) - &self.corner();
         if cell.x < 0 || cell.y < 0 || cell.bits() > self.level.into() {
-            return false;
+            return 0;
         }
         let below = (STORE_LEAF_LEVEL..self.level).rev();
-        let leaf =
+        let block =
             below.fold(self.root, |id, level| self.store.children(id)[cell.quarter_at(level)]);
         let Point { x, y } = cell.within_square(STORE_LEAF_LEVEL).map(|at| at as usize);
-        self.store.cells(leaf)[y % 4][y / 4] >> x & 1 == 1
+        let is_in = |layer| self.leaves.read(&self.store, block, layer)[y % 4][y / 4] >> x & 1 == 1;
+        layers::state_of((0..self.leaves.layers()).map(is_in))
     }
 
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+    pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         let cell = Point::from((x, y));
         while u64::from(self.level) <= (&cell - &self.centre).bits() {
             self.expand()?;
         }
-        self.make_room(self.level as usize, 1)?;
+        let (nodes, leaves) = self.leaves.block_size();
+        self.make_room(self.level as usize + nodes, leaves)?;
         let cell = &cell - &self.corner();
         let (mut id, mut trail) = (self.root, Vec::new());
         for level in (STORE_LEAF_LEVEL..self.level).rev() {
@@ -85,10 +92,15 @@ impl HashLife {
             id = children[quarter];
         }
         let Point { x, y } = cell.within_square(STORE_LEAF_LEVEL).map(|at| at as usize);
-        let mut cells = *self.store.cells(id);
-        cells[y % 4][y / 4] = cells[y % 4][y / 4] & !(1 << x) | u16::from(alive) << x;
-        let leaf = self.store.leaf(cells);
-        self.root = trail.into_iter().rfold(leaf, |id, (mut children, quarter)| {
+        let mut block = [Leaf::default(); layers::MOST];
+        let block = &mut block[..self.leaves.layers()];
+        for (layer, cells) in block.iter_mut().enumerate() {
+            *cells = self.leaves.read(&self.store, id, layer);
+            cells[y % 4][y / 4] =
+                cells[y % 4][y / 4] & !(1 << x) | u16::from(layers::has(state, layer)) << x;
+        }
+        let block = self.leaves.write(&mut self.store, block);
+        self.root = trail.into_iter().rfold(block, |id, (mut children, quarter)| {
             children[quarter] = id;
             self.store.join(children)
         });

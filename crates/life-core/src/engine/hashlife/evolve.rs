@@ -13,9 +13,8 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
-use super::base::{BASE_GENERATIONS, BASE_LEVEL, BaseCases};
+use super::base::Base;
 use super::store::{Leaf, Store, UNKNOWN};
-use crate::kernel::Kernel;
 use crate::pattern::tree::{EMPTY, Id, Quad, inner_quad};
 use crate::support::error::Error;
 use crate::support::memory::TryRoom;
@@ -51,7 +50,9 @@ pub(super) struct Frame {
 
 pub(super) struct Evolution<'a> {
     pub store: &'a mut Store,
-    pub kernel: &'a Kernel,
+    pub base: &'a mut Base,
+    /// The level of the squares that it computes.
+    pub base_level: u32,
     /// The generations that the whole tree advances by.
     pub leap: &'a BigUint,
     /// Only a leap of one generation may start at an odd one.
@@ -148,13 +149,13 @@ impl Evolution<'_> {
         }
         let stands_still =
             !IS_FULL && self.leap.trailing_zeros().is_none_or(|zeros| zeros >= (level - 2).into());
-        if stands_still || level == BASE_LEVEL {
+        if stands_still || level == self.base_level {
             self.lists.quads.clear();
             self.lists.quads.extend(batch.iter().map(|&id| self.store.children(id)));
             return match self.leap.iter_u32_digits().next().unwrap_or(0) {
                 _ if stands_still => self.middles(level),
-                _ if IS_FULL => self.base(BASE_GENERATIONS),
-                leap => self.base(leap % BASE_GENERATIONS),
+                _ if IS_FULL => self.base(1 << (level - 2)),
+                leap => self.base(leap % (1 << (level - 2))),
             };
         }
 
@@ -232,7 +233,7 @@ impl Evolution<'_> {
 
     /// From the children of squares of `level` in `quads`, to their present middles in `found`.
     fn middles(&mut self, level: u32) -> Option<()> {
-        if level == BASE_LEVEL {
+        if level == self.base_level {
             return self.base(0);
         }
         for quad in &mut self.lists.quads {
@@ -246,16 +247,9 @@ impl Evolution<'_> {
         let Lists { quads, cells, found } = self.lists;
         cells.clear();
         cells.try_room(quads.len()).map_err(|error| self.failure = Some(error)).ok()?;
-        self.kernel.run(BaseCases {
-            store: self.store,
-            squares: quads,
-            generations,
-            starts_odd: self.starts_odd,
-            futures: cells,
-        });
         self.base_cases += if generations == 0 { 0 } else { quads.len() as u64 };
         found.clear();
-        self.store.leaf_all(cells, found)
+        self.base.advance(self.store, quads, (generations, self.starts_odd), cells, found)
     }
 }
 

@@ -5,8 +5,9 @@
 //! square is pieced together from the futures of 13 smaller ones, most of which have been seen
 //! before, so repetition in space and in time both come almost free.
 //!
-//! Leaves are 16×16 cells, and a 32×32 square is computed by the vector kernel. A run is a series
-//! of [leaps](leap) that grow in length.
+//! Leaves are 16×16 cells, and a 32×32 square is computed by the vector kernel. Rules with more
+//! states differ only in their [leaves] and their [base] case. A run is a series of [leaps](leap) that
+//! grow in length.
 
 mod base;
 mod cells;
@@ -15,33 +16,33 @@ mod cycle;
 mod evolve;
 mod index;
 mod leap;
+mod leaves;
 mod store;
 mod transfer;
 
 use core::cell::{OnceCell, RefCell};
 
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 
+pub(super) use self::base::Base;
 use self::cells::Populations;
 use self::cycle::LeapCycle;
 use self::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Lists};
 use self::leap::{LONGEST_LEAP, Leap, Pace};
+use self::leaves::Leaves;
 use self::store::{STORE_LEAF_LEVEL, Store};
 use crate::geometry::number::Count;
 use crate::geometry::point::Point;
-use crate::kernel::Kernel;
-use crate::pattern::Pattern;
+use crate::pattern::layers::Stack;
 use crate::pattern::tree::{EMPTY, Id, MAX_LEVEL, Tree, inner_quad};
-use crate::rule::Rule;
+use crate::pattern::{Pattern, States};
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, Bytes};
 
 /// The work of looking up or computing one square, in the unit of `REPORT_EVERY`.
 const SQUARE_COST: u64 = 130;
-/// A base case costs this much more for each multiple of Life's gates that the rule has.
-const BASE_CASE_COST: u64 = 55;
 /// The work of starting an attempt, and of collecting for each node in the store.
 const ATTEMPT_COST: u64 = 200;
 const COLLECTION_COST_PER_NODE: u64 = 10;
@@ -65,7 +66,8 @@ const ITEMS_PER_SPARE: usize = 4;
 const ITEMS_PER_SPARE_AT_LAST: usize = 32;
 
 pub(super) struct HashLife {
-    kernel: Kernel,
+    base: Base,
+    leaves: Leaves,
     base_cost: u64,
     alternates: bool,
     store: Store,
@@ -87,16 +89,17 @@ pub(super) struct HashLife {
     work: u64,
     cycle: LeapCycle,
     /// The root as a pattern, for windows and bounds.
-    snapshot: OnceCell<Pattern>,
+    snapshot: OnceCell<States>,
     populations: RefCell<Populations>,
 }
 
 impl HashLife {
-    pub fn new(kernel: Kernel, rule: Rule, limit: u64) -> Result<Self> {
+    pub fn new(base: Base, alternates: bool, limit: u64) -> Result<Self> {
         Ok(Self {
-            base_cost: BASE_CASE_COST * (kernel.relative_cost() - 1),
-            kernel,
-            alternates: rule.alternates(),
+            base_cost: base.cost(),
+            leaves: base.leaves(),
+            base,
+            alternates,
             store: Store::new()?,
             limit,
             soft_limit: limit.min(FIRST_COLLECTION),
@@ -118,11 +121,11 @@ impl HashLife {
     }
 
     /// Replaces the cells, and keeps what has been learned. If that fails, nothing changes.
-    pub fn load(&mut self, tree: &Tree, origin: &Point, odd: bool) -> Result<()> {
-        let (nodes, leaves) = transfer::size(tree);
+    pub fn load(&mut self, stack: &Stack<'_>, odd: bool) -> Result<()> {
+        let (nodes, leaves) = transfer::size(stack, self.leaves)?;
         self.make_room(nodes, leaves)?;
-        (self.root, self.level) = transfer::import(&mut self.store, tree)?;
-        self.centre = origin.moved_by_squares(Point::new(1, 1), self.level - 1);
+        (self.root, self.level) = transfer::import(&mut self.store, stack, self.leaves)?;
+        self.centre = stack.corner.moved_by_squares(Point::new(1, 1), self.level - 1);
         (self.odd, self.pace) = (odd && self.alternates, Pace::new());
         self.in_progress.clear();
         self.cycle = LeapCycle::default();
@@ -179,7 +182,7 @@ impl HashLife {
     /// Returns as many of the `remaining` generations as are known to change nothing.
     fn skip_cycles(&mut self, remaining: BigUint) -> BigUint {
         let is_longest = self.leap.length == BigUint::from(1u8) << LONGEST_LEAP;
-        let Some(Ok(pattern)) = is_longest.then(|| self.pattern().cloned()) else {
+        let Some(Ok(pattern)) = is_longest.then(|| self.states().cloned()) else {
             self.cycle = LeapCycle::default();
             return BigUint::ZERO;
         };
@@ -236,12 +239,14 @@ impl HashLife {
     fn attempt(&mut self, enough: u64) -> Result<Option<Id>> {
         let affordable = self.limit / (u64::from(self.level) * BYTES_PER_BATCH_SQUARE);
         let width = affordable.clamp(1, WIDEST_BATCH) as usize;
-        self.make_room(2 * ITEMS_PER_SQUARE * width, ITEMS_PER_SQUARE * width)?;
+        let (nodes, leaves) = self.leaves.smallest_size();
+        self.make_room((2 + nodes) * ITEMS_PER_SQUARE * width, leaves * ITEMS_PER_SQUARE * width)?;
         self.frames.resize_with(self.level as usize, Frame::default);
         self.in_progress.clear();
         let mut evolution = Evolution {
             store: &mut self.store,
-            kernel: &self.kernel,
+            base: &mut self.base,
+            base_level: self.leaves.level() + 1,
             leap: &self.leap.length,
             starts_odd: self.leap.starts_odd,
             partials: &mut self.partials,
@@ -358,26 +363,34 @@ impl HashLife {
         self.centre.moved_by_squares(Point::new(-1, -1), self.level - 1)
     }
 
-    /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> Result<(Tree, Point)> {
-        Ok((transfer::export(&self.store, self.root, self.level)?, self.corner()))
+    pub fn tree(&self, layer: usize) -> Result<Tree> {
+        transfer::export(&self.store, self.leaves, layer, self.root, self.level)
     }
 
-    pub fn pattern(&self) -> Result<&Pattern> {
-        if let Some(pattern) = self.snapshot.get() {
-            return Ok(pattern);
+    pub fn to_stack(&self) -> Result<Stack<'static>> {
+        let trees = (0..self.leaves.layers()).map(|layer| self.tree(layer).map(Cow::Owned));
+        Ok(Stack { trees: trees.collect::<Result<_>>()?, corner: self.corner() })
+    }
+
+    pub fn states(&self) -> Result<&States> {
+        if let Some(states) = self.snapshot.get() {
+            return Ok(states);
         }
-        let (tree, origin) = self.to_tree()?;
-        let pattern = Pattern::from_tree(tree, origin)?;
-        Ok(self.snapshot.get_or_init(|| pattern))
+        let layer = |layer| Pattern::from_tree(self.tree(layer)?, self.corner());
+        let states = States::try_from_fn(self.leaves.layers(), layer)?;
+        Ok(self.snapshot.get_or_init(|| states))
     }
 
-    pub fn into_pattern(mut self) -> Result<Pattern> {
+    pub fn into_states(mut self) -> Result<States> {
         self.partials = HashMap::new();
-        if let Some(pattern) = memory::if_spare(|| self.pattern().cloned()) {
-            return Ok(pattern);
+        if let Some(states) = memory::if_spare(|| self.states().cloned()) {
+            return Ok(states);
+        }
+        if self.leaves != Leaves::Bits {
+            return self.shrink().and_then(|()| self.states().cloned());
         }
         let corner = self.corner();
-        Pattern::from_tree(transfer::export_taking(self.store, self.root, self.level)?, corner)
+        let tree = transfer::export_taking(self.store, self.root, self.level)?;
+        Pattern::from_tree(tree, corner).map(States::from)
     }
 }

@@ -1,11 +1,13 @@
 //! Moves squares between a pattern's tree, whose leaves are 8×8, and HashLife's store.
 
-use alloc::vec::Vec;
+use alloc::{borrow::Cow, vec::Vec};
 use hashbrown::HashMap;
 
+use super::leaves::Leaves;
 use super::store::{LEAF, Leaf, STORE_LEAF_LEVEL, Store};
 use crate::pattern::forest::Forest;
-use crate::pattern::tree::{Branch, EMPTY, Id, Tree};
+use crate::pattern::layers::{Stack, StackSink};
+use crate::pattern::tree::{Branch, EMPTY, Id, Quad, Tree};
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom, TryVec};
 
@@ -22,13 +24,67 @@ fn split(leaf: &Leaf) -> [u64; 4] {
 }
 
 /// The most nodes and leaves that [`import`] adds.
-pub(super) fn size(tree: &Tree) -> (usize, usize) {
-    let leaves = tree.branches.iter().filter(|branch| branch.level == STORE_LEAF_LEVEL).count();
-    (tree.branches.len() - leaves + 1, leaves + 1)
+pub(super) fn size(stack: &Stack<'_>, leaves: Leaves) -> Result<(usize, usize)> {
+    /// Counts the blocks and the squares above them.
+    struct Counts(usize, usize);
+    impl StackSink for Counts {
+        fn unit(&mut self, _: &[Id]) -> Result<Id> {
+            self.0 += 1;
+            Ok(EMPTY)
+        }
+
+        fn branch(&mut self, _: u32, _: Quad) -> Result<Id> {
+            self.1 += 1;
+            Ok(EMPTY)
+        }
+    }
+    let mut counts = Counts(1, 1);
+    if leaves == Leaves::Bits {
+        let branches = &stack.trees[0].branches;
+        let blocks = branches.iter().filter(|branch| branch.level == STORE_LEAF_LEVEL).count();
+        counts = Counts(blocks + 1, branches.len() - blocks + 1);
+    } else {
+        stack.walk(STORE_LEAF_LEVEL, root_level(stack), &mut counts)?;
+    }
+    let (Counts(blocks, above), (nodes, leaves)) = (counts, leaves.block_size());
+    Ok((above + blocks * nodes, blocks * leaves))
 }
 
-/// Returns the root and its level, which is above a leaf's. Its corner is the tree's.
-pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
+fn root_level(stack: &Stack<'_>) -> u32 {
+    stack.level().max(STORE_LEAF_LEVEL + 1)
+}
+
+struct Import<'a> {
+    store: &'a mut Store,
+    stack: &'a Stack<'a>,
+    leaves: Leaves,
+}
+
+impl StackSink for Import<'_> {
+    fn unit(&mut self, ids: &[Id]) -> Result<Id> {
+        let block = |(tree, &id): (&Cow<'_, Tree>, _)| {
+            merge(tree.quarters(id, STORE_LEAF_LEVEL).map(|id| tree.leaf(id)))
+        };
+        let layers: Vec<_> = self.stack.trees.iter().zip(ids).map(block).collect();
+        Ok(self.leaves.write(self.store, &layers))
+    }
+
+    fn branch(&mut self, _: u32, children: Quad) -> Result<Id> {
+        Ok(self.store.join(children))
+    }
+}
+
+/// Returns the root and its level, which is above a block's. Its corner is the stack's.
+pub(super) fn import(store: &mut Store, stack: &Stack<'_>, leaves: Leaves) -> Result<(Id, u32)> {
+    if leaves == Leaves::Bits {
+        return import_tree(store, &stack.trees[0]);
+    }
+    let level = root_level(stack);
+    Ok((stack.walk(STORE_LEAF_LEVEL, level, &mut Import { store, stack, leaves })?, level))
+}
+
+/// One tree has its squares in order, and needs no walk.
+fn import_tree(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
     let mut ids: Vec<Id> = memory::with_capacity(tree.branches.len())?;
     for &Branch { level, children } in &tree.branches {
         ids.push(match level {
@@ -44,13 +100,20 @@ pub(super) fn import(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
     Ok((store.join([leaf, EMPTY, EMPTY, EMPTY]), STORE_LEAF_LEVEL + 1))
 }
 
-pub(super) fn export(store: &Store, root: Id, level: u32) -> Result<Tree> {
-    let mut export = Export { store, forest: Forest::default(), done: HashMap::new() };
+pub(super) fn export(
+    store: &Store,
+    leaves: Leaves,
+    layer: usize,
+    root: Id,
+    level: u32,
+) -> Result<Tree> {
+    let mut export =
+        Export { store, leaves, layer, forest: Forest::default(), done: HashMap::new() };
     let root = export.square(root, level);
     export.forest.finish(root, level)
 }
 
-/// As [`export`], for when memory is short: it frees the store on the way, and needs no map.
+/// As [`export`] for two states, when memory is short: it frees the store on the way, and needs no map.
 pub(super) fn export_taking(mut store: Store, root: Id, level: u32) -> Result<Tree> {
     let root = store.collect(Vec::from([root]), false)?.get(root).unwrap_or(EMPTY);
     let (mut nodes, mut leaves) = store.into_items();
@@ -76,6 +139,8 @@ pub(super) fn export_taking(mut store: Store, root: Id, level: u32) -> Result<Tr
 
 struct Export<'a> {
     store: &'a Store,
+    leaves: Leaves,
+    layer: usize,
     forest: Forest,
     done: HashMap<Id, Id>,
 }
@@ -88,12 +153,16 @@ impl Export<'_> {
         if let Some(&done) = self.done.get(&id) {
             return done;
         }
-        let children = match id & LEAF {
-            0 => self.store.children(id).map(|child| self.square(child, level - 1)),
-            _ => split(self.store.cells(id)).map(|cells| self.forest.leaf(cells)),
+        let children = match level {
+            STORE_LEAF_LEVEL => split(&self.leaves.read(self.store, id, self.layer))
+                .map(|cells| self.forest.leaf(cells)),
+            _ => self.store.children(id).map(|child| self.square(child, level - 1)),
         };
-        // The store has each square once, so the tree need not look for it.
-        let exported = self.forest.new_branch(level, children);
+        // The store has each square once, so the tree of its only layer need not look for it.
+        let exported = match self.leaves {
+            Leaves::Bits => self.forest.new_branch(level, children),
+            _ => self.forest.branch(level, children),
+        };
         if let Err(error) = self.done.try_room(1) {
             return self.forest.fail(error);
         }

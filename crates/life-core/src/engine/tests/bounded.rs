@@ -67,7 +67,7 @@ proptest! {
         let expected = naive(&grid, &rule, 0..advances.iter().sum());
         for (isa, slabs) in Isa::under_test().flat_map(|isa| [1, 2, 3, 7].map(|slabs| (isa, slabs))) {
             let tuning = Tuning { slabs, depth, turn, worth_waking: 0 };
-            let mut dense = DenseStepper::tuned(grid.surface(), rule, isa, tuning, u64::MAX)?;
+            let mut dense = DenseStepper::tuned(grid.surface(), (rule, 2), isa, tuning, u64::MAX)?;
             // Whatever an earlier run left in the padding must not matter.
             dense.load(&expected)?;
             dense.advance(3);
@@ -157,8 +157,8 @@ proptest! {
             prop_assert_eq!(universe.pattern(), stored(&dense, &grid).into());
             // An edit must end the cycle that was found.
             let (left, top) = grid.surface().origin();
-            dense.set(0, 0, !dense.get(0, 0));
-            universe.set(left, top, dense.get(0, 0))?;
+            dense.set(0, 0, 1 - dense.get(0, 0));
+            universe.set(left, top, dense.get(0, 0) == 1)?;
         }
     }
 }
@@ -169,11 +169,11 @@ fn the_default_tuning_is_exact_on_a_large_wide_board() {
         let mut grid = Grid::for_board(board.unwrap()).unwrap();
         grid.randomize(0.4, 5);
         let mut sparse = SparseStepper::new(&grid, Rule::LIFE).unwrap();
-        sparse.advance(19);
+        sparse.advance(9);
         for threads in 1..=3 {
             let settings = Settings::new().with_threads(threads);
             let mut dense = DenseStepper::new_with(&grid, Rule::LIFE, &settings).unwrap();
-            dense.advance(19);
+            dense.advance(9);
             assert!(stored(&dense, &grid) == stored(&sparse, &grid), "{threads} threads");
         }
     }

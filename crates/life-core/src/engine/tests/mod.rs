@@ -2,6 +2,7 @@
 
 mod bounded;
 mod plane;
+mod states;
 
 use alloc::{format, vec::Vec};
 use proptest::prelude::*;

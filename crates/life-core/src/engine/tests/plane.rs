@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{config, naive_next, rules};
 use crate::engine::plane::Plane;
-use crate::kernel::{Isa, Kernel};
+use crate::kernel::Isa;
 use crate::*;
 
 type Cells = BTreeSet<(i64, i64)>;
@@ -65,7 +65,7 @@ proptest! {
         }
         for (isa, engine) in Isa::under_test().flat_map(|isa| ENGINES.map(|engine| (isa, engine))) {
             let settings = Settings::new().with_engine(engine);
-            let mut universe = Plane::with_kernel(Kernel::new(rule, isa), rule, &settings, &pattern(&cells), first.into())?;
+            let mut universe = Plane::with_isa(isa, &rule.into(), &settings, &pattern(&cells).into(), first.into())?;
             for (&(count, edit), expected) in turns.iter().zip(&expected[1..]) {
                 if let Some((x, y, alive)) = edit {
                     universe.set(x, y, alive)?;

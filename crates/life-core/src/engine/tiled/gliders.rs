@@ -59,9 +59,11 @@ fn shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
 }
 
 impl Gliders {
-    pub fn new(rule: Rule) -> Self {
+    /// A rule with more states has none.
+    pub fn new(rule: Rule, layers: usize) -> Self {
         let [even, odd] = rule.phases();
-        let shapes = HEADINGS.map(|heading| shapes(&even, heading).filter(|_| even == odd));
+        let shapes =
+            HEADINGS.map(|heading| shapes(&even, heading).filter(|_| even == odd && layers == 1));
         Self { shapes, flying: Default::default() }
     }
 
@@ -91,7 +93,7 @@ impl Gliders {
     fn invert(&self, glider: &Glider, tiles: &mut Tiles, now: i64) -> Result<()> {
         let cells = self.cells_of(glider, now);
         tiles.reserve(cells.len() * TILES_PER_EDIT)?;
-        cells.into_iter().for_each(|cell| tiles.invert(cell, &[1]));
+        cells.into_iter().for_each(|cell| tiles.invert(0, cell, &[1]));
         Ok(())
     }
 
@@ -115,7 +117,7 @@ impl Gliders {
             left + i64::from(tiles.row(tile, row).trailing_zeros()) - REACH,
             top + row as i64 - REACH,
         );
-        let mut found = (corner.1..).zip(tiles.read::<ROWS>(corner)).flat_map(|(y, cells)| {
+        let mut found = (corner.1..).zip(tiles.read::<ROWS>(0, corner)).flat_map(|(y, cells)| {
             bits::ones(cells & bits::low(ROWS as u32)).map(move |x| (corner.0 + i64::from(x), y))
         });
         let cells = [found.next()?, found.next()?, found.next()?, found.next()?, found.next()?];

@@ -23,6 +23,7 @@ use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::kernel::Kernel;
+use crate::pattern::layers;
 use crate::rule::Rule;
 use crate::support::error::{Error, Result, error};
 use crate::support::memory::TryRoom;
@@ -94,11 +95,11 @@ impl Tiled {
     pub fn new(kernel: Kernel, rule: Rule, origin: &Point, odd: bool, limit: u64) -> Self {
         Self {
             visit_cost: Self::visit_cost(&kernel),
+            tiles: Tiles::new(kernel.layers(), limit),
+            gliders: Gliders::new(rule, kernel.layers()),
             kernel,
             alternates: rule.alternates(),
             origin: origin.clone(),
-            tiles: Tiles::new(limit),
-            gliders: Gliders::new(rule),
             clock: 0,
             loaded_odd: odd,
             last_step: [None; 2],
@@ -124,6 +125,7 @@ impl Tiled {
         for run in cells.chunk_by(|a, b| byte_of(a) == byte_of(b)) {
             self.tiles.reserve(TILES_PER_EDIT)?;
             self.tiles.invert(
+                0,
                 byte_of(&run[0]),
                 &[run.iter().fold(0, |byte, (x, _)| byte | 1 << (x & 7))],
             );
@@ -224,7 +226,7 @@ impl Tiled {
 
         core::mem::swap(&mut self.awake, &mut tiles.queue);
         let (awake, frontier) = (&self.awake, &mut self.frontier);
-        self.kernel.run(Step { tiles, awake, frontier, generations, starts_odd });
+        Step { tiles, awake, frontier, generations, starts_odd }.take(&self.kernel);
         tiles.phase = 1 - tiles.phase;
         let misses = if awake.len() > CACHED_TILES { CACHE_MISS_COST } else { 0 };
         self.work += STEP_COST
@@ -250,7 +252,8 @@ impl Tiled {
     }
 
     pub fn population(&self) -> u64 {
-        self.kernel.run(Population(&self.tiles)) + CELLS_PER_GLIDER * self.gliders.len() as u64
+        self.kernel.isa().run(Population(&self.tiles))
+            + CELLS_PER_GLIDER * self.gliders.len() as u64
     }
 
     /// A cell of the plane in the tiles' coordinates, if it is within `reach` of their origin.
@@ -259,20 +262,23 @@ impl Tiled {
         near(x - &self.origin.x).zip(near(y - &self.origin.y))
     }
 
-    pub fn get(&self, x: i64, y: i64) -> bool {
-        self.local(&x.into(), &y.into(), 4 * RANGE).is_some_and(|cell| {
-            self.tiles.read::<1>(cell)[0] & 1 == 1
-                || self.gliders.cells(self.clock).any(|other| other == cell)
-        })
+    pub fn get(&self, x: i64, y: i64) -> u8 {
+        let Some(cell) = self.local(&x.into(), &y.into(), 4 * RANGE) else { return 0 };
+        let layers =
+            (0..self.kernel.layers()).map(|layer| self.tiles.read::<1>(layer, cell)[0] & 1 == 1);
+        layers::state_of(layers)
+            .max(self.gliders.cells(self.clock).any(|other| other == cell).into())
     }
 
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) -> Result<()> {
+    pub fn set(&mut self, x: i64, y: i64, state: u8) -> Result<()> {
         let cell = self.local(&x.into(), &y.into(), RANGE).ok_or_else(out_of_range)?;
         self.extend_frontier()?;
         self.gliders.land_all(&mut self.tiles, self.clock)?;
         self.tiles.reserve(TILES_PER_EDIT)?;
-        if (self.tiles.read::<1>(cell)[0] & 1 == 1) != alive {
-            self.tiles.invert(cell, &[1]);
+        for layer in 0..self.kernel.layers() {
+            if (self.tiles.read::<1>(layer, cell)[0] & 1 == 1) != layers::has(state, layer) {
+                self.tiles.invert(layer, cell, &[1]);
+            }
         }
         Ok(())
     }

@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use super::tiles::{Cells, NONE, STRIDE, Tiles};
-use crate::kernel::{Circuit, Cpu, Rows, RuleJob, hints, window};
+use crate::kernel::window::{self, Window};
+use crate::kernel::{Circuit, Cpu, Job, Kernel, Rows, RuleJob, hints};
+use crate::pattern::layers;
 
 /// Computes the tiles of `awake` and fills the queue for the next step.
 pub(super) struct Step<'a> {
@@ -15,23 +17,133 @@ pub(super) struct Step<'a> {
     pub starts_odd: bool,
 }
 
+/// What a step does with the cells of one tile.
+trait Visit {
+    /// Stores them in the other phase, and returns where they differ from those that were there.
+    fn visit<R: Rows, const PHASE: usize>(
+        &mut self,
+        cells: &mut [Cells],
+        digits: &mut [Vec<Cells>],
+        tile: u32,
+        neighbours: [u32; 3],
+    ) -> R;
+}
+
+struct TwoStates<'a, K> {
+    circuits: &'a [K; 2],
+    generations: u32,
+    starts_odd: bool,
+}
+
+impl<K: Circuit> Visit for TwoStates<'_, K> {
+    #[inline(always)]
+    fn visit<R: Rows, const PHASE: usize>(
+        &mut self,
+        cells: &mut [Cells],
+        _: &mut [Vec<Cells>],
+        tile: u32,
+        neighbours: [u32; 3],
+    ) -> R {
+        let rows = gather::<R, PHASE>(cells, tile, neighbours);
+        let rows = window::advance(rows, self.circuits, self.starts_odd, self.generations, STRIDE);
+        replace(&mut cells[tile as usize].0[1 - PHASE], rows)
+    }
+}
+
+struct Layers<'a> {
+    kernel: &'a Kernel,
+    generations: u32,
+    windows: [Window; layers::MOST],
+}
+
+impl Visit for Layers<'_> {
+    #[inline(always)]
+    fn visit<R: Rows, const PHASE: usize>(
+        &mut self,
+        cells: &mut [Cells],
+        digits: &mut [Vec<Cells>],
+        tile: u32,
+        neighbours: [u32; 3],
+    ) -> R {
+        let (windows, mut changed) = (&mut self.windows[..=digits.len()], R::splat(0));
+        for (layer, window) in windows.iter_mut().enumerate() {
+            let [a, b, c, d] = gather::<R, PHASE>(
+                if layer == 0 { cells } else { &digits[layer - 1] },
+                tile,
+                neighbours,
+            );
+            *window = [a.store(), b.store(), c.store(), d.store()];
+        }
+        self.kernel.advance_layers(windows, self.generations, STRIDE);
+        for (layer, [a, b, c, d]) in windows.iter().enumerate() {
+            let cells = if layer == 0 { &mut *cells } else { &mut digits[layer - 1] };
+            let rows = [R::load(a), R::load(b), R::load(c), R::load(d)];
+            changed = changed | replace(&mut cells[tile as usize].0[1 - PHASE], rows);
+        }
+        changed
+    }
+}
+
+/// Stores the part of a window that is a tile, and returns where that differs from before.
+#[inline(always)]
+fn replace<R: Rows>(stored: &mut Window, rows: [R; 4]) -> R {
+    const CORE: u32 = 0xFF_FFFF;
+    let (core, mut changed) = (R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]), R::splat(0));
+    for k in 0..4 {
+        changed = changed | ((rows[k] & core) ^ R::load(&stored[k]));
+        stored[k] = (rows[k] & core).store();
+    }
+    changed
+}
+
 impl RuleJob for Step<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
-        if self.tiles.phase == 0 {
-            self.run_from::<C::Rows, 0>(circuits);
-        } else {
-            self.run_from::<C::Rows, 1>(circuits);
-        }
+        let visit =
+            TwoStates { circuits, generations: self.generations, starts_odd: self.starts_odd };
+        self.run_with::<C::Rows>(visit);
+    }
+}
+
+/// Under Generations the kernel is called for each tile, so this is compiled once for all circuits.
+struct LayeredStep<'a>(Step<'a>, &'a Kernel);
+
+impl Job for LayeredStep<'_> {
+    #[cfg(test)]
+    const HAS_VECTORS: bool = false;
+    type Output = ();
+
+    #[inline(always)]
+    fn run<C: Cpu>(self) {
+        let visit =
+            Layers { kernel: self.1, generations: self.0.generations, windows: Default::default() };
+        self.0.run_with::<C::Rows>(visit);
     }
 }
 
 impl Step<'_> {
+    pub fn take(self, kernel: &Kernel) {
+        if kernel.layers() == 1 {
+            kernel.run(self)
+        } else {
+            kernel.isa().run(LayeredStep(self, kernel))
+        }
+    }
+
     #[inline(always)]
-    fn run_from<R: Rows, const PHASE: usize>(self, circuits: &[impl Circuit; 2]) {
-        let Tiles { cells, links, queue, .. } = self.tiles;
+    fn run_with<R: Rows>(self, visit: impl Visit) {
+        if self.tiles.phase == 0 {
+            self.run_from::<R, 0>(visit);
+        } else {
+            self.run_from::<R, 1>(visit);
+        }
+    }
+
+    #[inline(always)]
+    fn run_from<R: Rows, const PHASE: usize>(self, mut visit: impl Visit) {
+        let Tiles { cells, digits, links, queue, .. } = self.tiles;
         let (cells, links) = (&mut cells[..], &mut links[..]);
         self.awake.iter().for_each(|&tile| links[tile as usize].queued = false);
         // Room for every wake-up, so that they need no branch.
@@ -42,8 +154,6 @@ impl Step<'_> {
         const NEAR_CACHE_TILES: usize = 2000;
         const AHEAD: usize = 4;
         let is_large = self.awake.len() > NEAR_CACHE_TILES;
-        const CORE: u32 = 0xFF_FFFF;
-        let core = R::load(&[CORE, CORE, CORE, CORE, CORE, CORE, 0, 0]);
         // The part of the result that the neighbours' windows overlap.
         let (shared_columns, shared_lanes) =
             if PHASE == 0 { (0xFF << 16, 0b11_0000) } else { (0xFF, 0b11) };
@@ -56,15 +166,7 @@ impl Step<'_> {
                 }
             }
             let neighbours = links[tile as usize].neighbours[PHASE];
-            let rows = gather::<R, PHASE>(cells, tile, neighbours);
-            let rows = window::advance(rows, circuits, self.starts_odd, self.generations, STRIDE);
-            let stored = &mut cells[tile as usize].0[1 - PHASE];
-            let mut changed = R::splat(0);
-            for k in 0..4 {
-                changed = changed | ((rows[k] & core) ^ R::load(&stored[k]));
-                stored[k] = (rows[k] & core).store();
-            }
-
+            let changed = visit.visit::<R, PHASE>(cells, digits, tile, neighbours);
             let (anywhere, across) =
                 (changed.occupied(), (changed & R::load(&[shared_columns; 8])).occupied());
             let reached = [across, anywhere & shared_lanes, across & shared_lanes];
@@ -118,11 +220,11 @@ fn gather<R: Rows, const PHASE: usize>(
 /// Counts the live cells. As a job, it gets the CPU's instruction for that.
 pub(super) struct Population<'a>(pub &'a Tiles);
 
-impl RuleJob for Population<'_> {
+impl Job for Population<'_> {
     type Output = u64;
 
     #[inline(always)]
-    fn run<C: Cpu, K: Circuit>(self, _: &[K; 2]) -> u64 {
+    fn run<C: Cpu>(self) -> u64 {
         let mut population = 0;
         for tile in &self.0.cells {
             for word in bytemuck::cast::<_, [u64; 16]>(tile.0[self.0.phase]) {

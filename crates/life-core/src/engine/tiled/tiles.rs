@@ -34,7 +34,10 @@ pub(super) const TILES_PER_EDIT: usize = 4;
 const DIRECTIONS: [Cell; 3] = [(1, 0), (0, 1), (1, 1)];
 
 pub(super) struct Tiles {
+    /// The occupied cells.
     pub cells: Vec<Cells>,
+    /// The further [layers](crate::pattern::layers), each laid out in the same way.
+    pub digits: Vec<Vec<Cells>>,
     pub links: Vec<Links>,
     positions: Vec<Cell>,
     by_position: HashMap<Cell, u32>,
@@ -51,11 +54,14 @@ pub(super) struct Tiles {
 
 impl Tiles {
     /// With the lists and the map, and twice the cells, which are copied when they grow.
-    pub const BYTES_EACH: u64 = 2 * size_of::<Cells>() as u64 + 128;
+    fn bytes_each(&self) -> u64 {
+        (2 * size_of::<Cells>() * (1 + self.digits.len())) as u64 + 128
+    }
 
-    pub fn new(limit: u64) -> Self {
+    pub fn new(layers: usize, limit: u64) -> Self {
         Self {
             cells: vec![Cells::default()],
+            digits: (1..layers).map(|_| vec![Cells::default()]).collect(),
             // Marked as queued, so that it never is.
             links: vec![Links { queued: true, ..Links::default() }],
             positions: vec![(0, 0)],
@@ -70,6 +76,7 @@ impl Tiles {
 
     pub fn clear(&mut self) {
         self.cells.truncate(1);
+        self.digits.iter_mut().for_each(|layer| layer.truncate(1));
         self.links.truncate(1);
         self.positions.truncate(1);
         // A map that stayed large would be slow to walk.
@@ -102,13 +109,14 @@ impl Tiles {
 
     #[cold]
     fn grow(&mut self, needed: usize) -> Result<()> {
-        memory::check("the pattern", needed as u128 * u128::from(Self::BYTES_EACH), self.limit)?;
-        let doubled = (2 * needed as u64).min(self.limit / Self::BYTES_EACH).min(u32::MAX.into());
+        memory::check("the pattern", needed as u128 * u128::from(self.bytes_each()), self.limit)?;
+        let doubled = (2 * needed as u64).min(self.limit / self.bytes_each()).min(u32::MAX.into());
         let more = doubled as usize - self.cells.len();
         // The cells come last, since their capacity stands for all the others'.
         self.links.try_room_exact(more)?;
         self.positions.try_room_exact(more)?;
         self.free.try_room_exact(doubled as usize - self.free.len())?;
+        self.digits.iter_mut().try_for_each(|layer| layer.try_room_exact(more))?;
         self.cells.try_room_exact(more)?;
         hints::prefer_huge_pages(&mut self.cells);
         Ok(())
@@ -134,6 +142,14 @@ impl Tiles {
         self.present(tile)[y % 4][y / 4]
     }
 
+    fn layer(&self, layer: usize) -> &[Cells] {
+        layer.checked_sub(1).map_or(&self.cells, |digit| &self.digits[digit])
+    }
+
+    pub fn row_of(&self, layer: usize, tile: u32, y: usize) -> u32 {
+        self.layer(layer)[tile as usize].0[self.phase][y % 4][y / 4]
+    }
+
     pub fn population(&self, tile: u32) -> u32 {
         self.present(tile).as_flattened().iter().map(|row| row.count_ones()).sum()
     }
@@ -153,12 +169,12 @@ impl Tiles {
     }
 
     /// A square of up to 24 rows from `corner` on. At least 24 columns of each row are valid.
-    pub fn read<const ROWS: usize>(&self, corner: Cell) -> [u64; ROWS] {
+    pub fn read<const ROWS: usize>(&self, layer: usize, corner: Cell) -> [u64; ROWS] {
         let ((i, j), (x, top)) = self.locate(corner);
         let tiles = [0, 1].map(|dj| [0, 1].map(|di| self.find((i + di, j + dj))));
         core::array::from_fn(|row| {
             let (half, y) = ((top + row) / SIDE as usize, (top + row) % SIDE as usize);
-            let [west, east] = tiles[half].map(|tile| u64::from(self.row(tile, y)));
+            let [west, east] = tiles[half].map(|tile| u64::from(self.row_of(layer, tile, y)));
             (west | east << SIDE) >> x
         })
     }
@@ -169,6 +185,7 @@ impl Tiles {
         }
         let tile = self.free.pop().unwrap_or_else(|| {
             self.cells.push(Cells::default());
+            self.digits.iter_mut().for_each(|layer| layer.push(Cells::default()));
             self.links.push(Links::default());
             self.positions.push(position);
             self.cells.len() as u32 - 1
@@ -231,12 +248,14 @@ impl Tiles {
 
     /// Inverts rows of cells from `corner` down, all of which lie in one tile. Room for
     /// [`TILES_PER_EDIT`] must have been reserved.
-    pub fn invert(&mut self, corner: Cell, rows: &[u8]) {
+    pub fn invert(&mut self, layer: usize, corner: Cell, rows: &[u8]) {
         let (position, (x, top)) = self.locate(corner);
         let tile = self.obtain(position);
         let mut directions = 0;
         for (y, &cells) in (top..).zip(rows) {
-            self.cells[tile as usize].0[self.phase][y % 4][y / 4] ^= u32::from(cells) << x;
+            let layer =
+                layer.checked_sub(1).map_or(&mut self.cells, |digit| &mut self.digits[digit]);
+            layer[tile as usize].0[self.phase][y % 4][y / 4] ^= u32::from(cells) << x;
             directions |= self.overlaps(y, u32::from(cells) << x);
         }
         if self.edited.last() != Some(&tile) {

@@ -1,14 +1,17 @@
 //! Moves cells between the tiles and trees or grids.
 
+use alloc::borrow::Cow;
+
 use super::tiles::{SIDE, STRIDE, TILES_PER_EDIT};
 use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
-use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
+use crate::pattern::layers::Stack;
 use crate::pattern::tree::Tree;
+use crate::pattern::{Pattern, States};
 use crate::support::error::Result;
 use crate::support::memory;
 
@@ -16,19 +19,22 @@ use crate::support::memory;
 const BUSY_TILES: usize = 256;
 
 impl Tiled {
-    /// Fills an empty plane. The tree's corner goes to the origin.
-    pub fn load_tree(&mut self, tree: &Tree) -> Result<()> {
-        if tree.level > RANGE_LEVEL {
+    /// Fills an empty plane. The stack's corner goes to the origin.
+    pub fn load_stack(&mut self, stack: &Stack<'_>) -> Result<()> {
+        if stack.level() > RANGE_LEVEL {
             return Err(out_of_range());
         }
-        self.expect_leaves(u64::try_from(tree.sum(|_| 1)?).unwrap_or(u64::MAX))?;
-        tree.visit_leaves(|x, y, cells| self.add_leaf(x, y, cells))
+        self.expect_leaves(u64::try_from(stack.trees[0].sum(|_| 1)?).unwrap_or(u64::MAX))?;
+        let mut layers = stack.trees.iter().enumerate();
+        layers.try_for_each(|(layer, tree)| {
+            tree.visit_leaves(|x, y, cells| self.add_leaf(layer, x, y, cells))
+        })
     }
 
     /// The same for a grid, which has this many leaves.
     pub fn load_grid(&mut self, grid: &Grid, leaves: u64) -> Result<()> {
         self.expect_leaves(leaves)?;
-        grid.leaves().try_for_each(|(x, y, cells)| self.add_leaf(x.into(), y.into(), cells))
+        grid.leaves().try_for_each(|(x, y, cells)| self.add_leaf(0, x.into(), y.into(), cells))
     }
 
     /// Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
@@ -36,13 +42,13 @@ impl Tiled {
         self.tiles.reserve((leaves / 9).min(u32::MAX.into()) as usize)
     }
 
-    fn add_leaf(&mut self, x: i64, y: i64, cells: u64) -> Result<()> {
+    fn add_leaf(&mut self, layer: usize, x: i64, y: i64, cells: u64) -> Result<()> {
         self.tiles.reserve(TILES_PER_EDIT)?;
-        self.tiles.invert((x, y), &cells.to_le_bytes());
+        self.tiles.invert(layer, (x, y), &cells.to_le_bytes());
         Ok(())
     }
 
-    pub fn read_window(&self, x: &Coord, y: &Coord, window: &mut Grid) {
+    pub fn read_window(&self, layer: usize, x: &Coord, y: &Coord, window: &mut Grid) {
         window.clear();
         let Some((left, top)) = self.local(x, y, 4 * RANGE) else { return };
         self.gliders.cells(self.clock).for_each(|(x, y)| window.paint(x - left, y - top, 1));
@@ -51,7 +57,11 @@ impl Tiled {
             for tile in self.tiles.ids() {
                 let (x, y) = self.tiles.corner(tile);
                 (0..SIDE).for_each(|row| {
-                    window.paint(x - left, y + row - top, self.tiles.row(tile, row as usize).into())
+                    window.paint(
+                        x - left,
+                        y + row - top,
+                        self.tiles.row_of(layer, tile, row as usize).into(),
+                    )
                 });
             }
             return;
@@ -60,13 +70,20 @@ impl Tiled {
             .step_by(SIDE as usize)
             .flat_map(|y| (0..width).step_by(SIDE as usize).map(move |x| (x, y)))
         {
-            let rows = self.tiles.read::<{ SIDE as usize }>((left + x, top + y));
+            let rows = self.tiles.read::<{ SIDE as usize }>(layer, (left + x, top + y));
             (y..).zip(rows).for_each(|(y, cells)| window.paint(x, y, cells));
         }
     }
 
-    /// The cells as a tree, and where its corner lies.
-    pub fn to_tree(&self) -> Result<(Tree, Point)> {
+    pub fn to_stack(&self) -> Result<Stack<'static>> {
+        if self.kernel.layers() > 1 {
+            return self.states()?.to_stack().map(Stack::into_owned);
+        }
+        self.to_tree(0).map(|(tree, corner)| Stack { trees: [Cow::Owned(tree)].into(), corner })
+    }
+
+    /// A layer as a tree, and where its corner lies.
+    fn to_tree(&self, layer: usize) -> Result<(Tree, Point)> {
         // Positions count leaves of 8×8 cells, on the grid of the present phase.
         let offset = self.tiles.phase as i64 * i64::from(STRIDE);
         let leaf_of = |(x, y): Cell| ((x - offset) >> 3, (y - offset) >> 3);
@@ -98,7 +115,7 @@ impl Tiled {
                 for (tile, across) in band.iter().flat_map(|tile| (0..3).map(move |at| (tile, at)))
                 {
                     let rows = core::array::from_fn(|row| {
-                        (self.tiles.row(*tile, 8 * down + row) >> (8 * across)) as u8
+                        (self.tiles.row_of(layer, *tile, 8 * down + row) >> (8 * across)) as u8
                     });
                     if rows != [0; 8] {
                         add((corner(tile).0 + across, y), u64::from_le_bytes(rows));
@@ -110,8 +127,8 @@ impl Tiled {
         Ok((builder.finish()?, self.origin.as_ref().map(|at| at + (offset - 8 * shift))))
     }
 
-    /// The cells as a grid, and where its corner lies, if the tiles cover half of it.
-    fn to_busy_grid(&self) -> Option<(Grid, Point)> {
+    /// A layer as a grid, and where its corner lies, if the tiles cover half of it.
+    fn to_busy_grid(&self, layer: usize) -> Option<(Grid, Point)> {
         if self.tiles.len() < BUSY_TILES {
             return None;
         }
@@ -127,21 +144,25 @@ impl Tiled {
         }
         let (mut grid, x, y) =
             (Grid::new(width, height).ok()?, &self.origin.x + left, &self.origin.y + top);
-        self.read_window(&x, &y, &mut grid);
+        self.read_window(layer, &x, &y, &mut grid);
         Some((grid, Point::new(x, y)))
     }
 
-    pub fn pattern(&self) -> Result<Pattern> {
-        if let Some((grid, origin)) = self.to_busy_grid() {
+    pub fn pattern(&self, layer: usize) -> Result<Pattern> {
+        if let Some((grid, origin)) = self.to_busy_grid(layer) {
             return Ok(Pattern::from_grid(grid, origin));
         }
-        let (tree, origin) = self.to_tree()?;
+        let (tree, origin) = self.to_tree(layer)?;
         Pattern::from_tree(tree, origin)
     }
 
-    pub fn into_pattern(mut self) -> Result<Pattern> {
+    pub fn states(&self) -> Result<States> {
+        States::try_from_fn(self.kernel.layers(), |layer| self.pattern(layer))
+    }
+
+    pub fn into_states(mut self) -> Result<States> {
         (self.awake, self.frontier) = Default::default();
         self.tiles.free_links();
-        self.pattern()
+        self.states()
     }
 }
