@@ -102,10 +102,16 @@ pub fn resolve(word: &str) -> Result<Option<String>> {
 /// Whether text starts as RLE with a header or a comment does, or has only runs up to a `!`.
 fn is_rle(text: &str) -> bool {
     let text = text.trim();
-    let is_run = |c: char| c.is_ascii_digit() || c.is_whitespace() || "bo$".contains(c);
+    let is_run = |c: char| {
+        c.is_ascii_digit()
+            || c.is_whitespace()
+            || matches!(c, 'b' | 'o'..='y' | '.' | 'A'..='X' | '$')
+    };
     let has_header = text.strip_prefix('x').is_some_and(|rest| rest.trim_start().starts_with('='));
     let has_comments = text.starts_with('#') && text.contains('\n');
-    let runs = text.strip_suffix('!').or(text.contains('$').then_some(text));
+    let runs = text
+        .strip_suffix('!')
+        .or(Some(text).filter(|text| text.contains('$') && !text.contains(['.', 'A'])));
     has_header || has_comments || runs.is_some_and(|runs| runs.chars().all(is_run))
 }
 

@@ -74,8 +74,9 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
         let limits = format_args!("{MOST_CELLS} cells, {LONGEST_SIDE} across");
         return Err(error!(TooLarge, "an apgcode holds at most {limits}"));
     }
+    let rule = document.automaton().rule_for("an apgcode")?;
     let odd = document.generation().is_odd();
-    let Some(code) = apgcode::as_it_lies(pattern.cells_in_box()?, &document.rule(), odd)? else {
+    let Some(code) = apgcode::as_it_lies(pattern.cells_in_box()?, &rule, odd)? else {
         return Err(error!(
             Unsupported,
             "only a still life, an oscillator or a spaceship has an apgcode, and this pattern was not seen to repeat"

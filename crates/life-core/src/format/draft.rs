@@ -2,15 +2,19 @@
 
 use alloc::{format, string::String, vec::Vec};
 
-use super::input::Line;
+use super::input::{Line, Lines};
 use super::{Decoded, Format, ReadOptions};
+use crate::automaton::lookup::Lookup;
+use crate::automaton::marked::{BOUNDARY, Marks};
+use crate::automaton::{Automaton, Family, Resolved, name_in};
 use crate::document::Document;
 use crate::geometry::board::{Board, Edges, Surface};
+use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
-use crate::pattern::Pattern;
-use crate::rule::{Rule, parse};
-use crate::support::error::{Result, Warning, WarningKind};
+use crate::pattern::{Pattern, States};
+use crate::rule::parse;
+use crate::support::error::{Result, Warning, WarningKind, error};
 
 /// The Amiga program's board, which a `.pat` file has unless it names another.
 const PAT_BOARD: Surface = Surface { width: 318, height: 188, edges: Edges::Dead };
@@ -21,14 +25,19 @@ pub(super) struct Draft<'a> {
     pub document: Document,
     /// The cells, with the data's first cell at (0, 0).
     pub pattern: Pattern,
+    /// Their further [layers](crate::pattern::layers).
+    pub digits: Vec<Pattern>,
     /// Where the data's first cell lies, if the file says.
     pub position: Option<Point>,
     /// The rectangle that is centred otherwise: the header's size, or the picture's.
     pub frame: Option<[u64; 2]>,
     pub board: Option<Board>,
-    pub rule: Rule,
-    /// The cells have the seven states of LifeHistory.
-    pub history: bool,
+    /// The rule that the options give, or else the file's.
+    pub automaton: Automaton,
+    /// The cells have these marks, which the rule has not.
+    flattened: Option<Marks>,
+    /// The text of a rule file that follows the pattern.
+    attached_rule: Option<String>,
     /// A size stands above the picture, which is then not bare.
     pub states_its_size: bool,
     /// Whether the warning has been given that the file has more patterns.
@@ -45,8 +54,10 @@ impl<'a> Draft<'a> {
             position: None,
             frame: None,
             board: None,
-            rule: Rule::LIFE,
-            history: false,
+            automaton: options.rule.clone().unwrap_or_default(),
+            digits: Vec::new(),
+            flattened: None,
+            attached_rule: None,
             states_its_size: false,
             has_others: false,
             warnings: Vec::new(),
@@ -80,13 +91,55 @@ impl<'a> Draft<'a> {
         self.with_room_for(text).map(|document| document.add_comment(text))
     }
 
+    /// Keeps a rule file that follows the pattern which names it, and returns the lines before it.
+    pub fn take_attached_rule<'t>(&mut self, lines: Lines<'t>) -> Lines<'t> {
+        if self.options.book.is_none()
+            || memchr::memmem::find(lines.text().as_bytes(), b"@RULE").is_none()
+        {
+            return lines;
+        }
+        let Some(first) = lines.clone().find(|line| line.text.starts_with("@RULE")) else {
+            return lines;
+        };
+        let (pattern, rule) = (lines.ending_at(first), lines.starting_at(first).text());
+        if !name_in(rule)
+            .is_some_and(|name| pattern.text().contains(name) && parse::parse(name).is_err())
+        {
+            return lines;
+        }
+        self.attached_rule = Some(rule.into());
+        pattern
+    }
+
+    fn resolve(&self, name: &str) -> Result<Resolved> {
+        match (&self.options.book, &self.attached_rule) {
+            (Some(book), Some(text)) => book.clone().with_text(text).resolve(name),
+            (Some(book), None) => book.resolve(name),
+            (None, _) => parse::parse(name).map(|parsed| Resolved {
+                automaton: parsed.rule.into(),
+                flattened: parsed.history.then_some(Marks::History),
+            }),
+        }
+    }
+
     /// Reads a rule with its grid suffix. What the options replace need not be readable.
     pub fn read_rule(&mut self, text: Line<'_>) -> Result<()> {
         let (name, suffix) = text.text.split_at(text.text.find(':').unwrap_or(text.text.len()));
-        match parse::parse(if name.is_empty() && !suffix.is_empty() { "Life" } else { name }) {
-            Ok(parsed) => (self.rule, self.history) = (parsed.rule, parsed.history),
-            Err(_) if self.options.rule.is_some() => {}
-            Err(error) => return Err(text.locate(error)),
+        match (
+            self.resolve(if name.is_empty() && !suffix.is_empty() { "Life" } else { name }),
+            &self.options.rule,
+        ) {
+            (Ok(own), None) => (self.automaton, self.flattened) = (own.automaton, own.flattened),
+            (Ok(own), Some(chosen)) if chosen.state_count() == 2 => {
+                self.flattened = match own.automaton.0 {
+                    Family::Lookup(Lookup::Marked(rule)) if rule.marks != Marks::Investigator => {
+                        Some(rule.marks)
+                    }
+                    _ => own.flattened,
+                }
+            }
+            (Err(error), None) => return Err(text.locate(error)),
+            _ => {}
         }
         match suffix.strip_prefix(':').map(|suffix| Board::from_suffix(suffix.trim())) {
             Some(Err(error)) if self.options.board.is_none() => {
@@ -100,22 +153,44 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Whether a LifeHistory state counts as alive.
-    pub fn history_state(&mut self, state: u32) -> bool {
-        match state {
-            3..=5 if !self.warnings.iter().any(|warning| warning.kind() == WarningKind::Lost) => {
-                let message = "LifeHistory's marks (the states C, D and E) are not kept; \
-                               marked cells are read as plain live or dead ones";
-                self.warn(WarningKind::Lost, message);
-            }
-            6 => {
-                let message = "LifeHistory's state F kills its neighbours; it is read as dead, so \
-                               the pattern may evolve differently";
-                self.warn(WarningKind::Inexact, message);
-            }
-            _ => {}
+    /// Whether the file's cells have more than two states.
+    pub fn has_letters(&self) -> bool {
+        self.flattened.is_some() || self.automaton.state_count() > 2
+    }
+
+    /// The state that is kept for one that the file has. Fails if the rule has no such state.
+    pub fn state(&mut self, state: u64) -> Result<u8> {
+        let states = self.flattened.map_or(self.automaton.state_count(), Marks::states);
+        let state = u8::try_from(state)
+            .ok()
+            .filter(|&state| u16::from(state) < states)
+            .ok_or_else(|| {
+                let suffix = self.flattened.map_or("", Marks::suffix);
+                error!(
+                    Malformed,
+                    "the state {state} does not exist under {}{suffix}", self.automaton
+                )
+            })?;
+        let Some(marks) = self.flattened else { return Ok(state) };
+        let kind = if state == BOUNDARY { WarningKind::Inexact } else { WarningKind::Lost };
+        if state > 2
+            && !self
+                .warnings
+                .iter()
+                .any(|old| old.kind() == kind && old.message().starts_with("Life"))
+        {
+            let family = marks.suffix();
+            let which = if marks == Marks::History { "C, D and E" } else { "from C on" };
+            self.warn(kind, match state {
+                BOUNDARY => format!(
+                    "Life{family}'s state F kills its neighbours; it is read as dead, so the pattern may evolve differently"
+                ),
+                _ => format!(
+                    "Life{family}'s marks (the states {which}) are not kept; marked cells are read as plain live or dead ones"
+                ),
+            });
         }
-        state % 2 == 1
+        Ok(state % 2)
     }
 
     /// Makes the picture's rectangle the board, with dead edges.
@@ -155,34 +230,37 @@ impl<'a> Draft<'a> {
             None => Board::INFINITE,
         };
         let Point { x, y } = self.position.take().unwrap_or_else(|| self.place_on(board));
-        self.pattern.translate(&x, &y);
+        let mut layers: Vec<_> = [self.pattern].into_iter().chain(self.digits).collect();
+        layers.iter_mut().for_each(|layer| layer.translate(&x, &y));
         self.document.set_board(board)?;
-        self.document.set_pattern(self.pattern)?;
-        self.document.set_rule(self.options.rule.unwrap_or(self.rule));
+        self.document.set_automaton(self.automaton)?;
+        self.document.set_states(States::from_layers(layers))?;
         Ok(Decoded { document: self.document, format: Some(format), warnings: self.warnings })
     }
 
     /// Where the data's first cell goes when the file does not say.
     fn place_on(&self, board: Board) -> Point {
-        let (Some(surface), Some(bounds)) = (board.surface(), self.pattern.bounds()) else {
+        let Some(bounds) = self.pattern.bounds().filter(|_| board != Board::INFINITE) else {
             return Default::default();
         };
+        // Along an infinite axis, this reaches from 0 as far as any header's size can.
+        let room = board.room_in(&Bounds::spanning([0, 0, i64::MAX, i64::MAX].map(Coord::from)));
         let fits = |&[width, height]: &[u64; 2]| {
-            (1..=surface.width.into()).contains(&width)
-                && (1..=surface.height.into()).contains(&height)
+            width.min(height) > 0 && room.width >= width && room.height >= height
         };
         // Golly centres the header's rectangle, and uses the board's corner if there is none.
         let corner = match self.frame.filter(fits) {
-            Some([width, height]) => Some((-(width as i64 / 2), -(height as i64 / 2))),
-            None => (self.board == Some(board)).then_some(surface.origin()),
+            Some([width, height]) => Some((-(width as i64 / 2), -(height as i64 / 2)).into()),
+            None => (self.board == Some(board)).then(|| room.corner()),
         };
         let keeps_all = |at: &Point| {
-            board.bounds().is_some_and(|room| room.contains(&bounds.translated(&at.x, &at.y)))
+            let cells = bounds.translated(&at.x, &at.y);
+            board.room_in(&cells).contains(&cells)
         };
         let centre = |first: &Coord, length: &Count| {
             Coord(-&first.0 - num_bigint::BigInt::from(&length.0 / 2u8))
         };
-        corner.map(Point::from).filter(keeps_all).unwrap_or_else(|| {
+        corner.filter(keeps_all).unwrap_or_else(|| {
             Point::new(centre(&bounds.x, &bounds.width), centre(&bounds.y, &bounds.height))
         })
     }

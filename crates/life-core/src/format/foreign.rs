@@ -51,9 +51,12 @@ pub(super) fn refuse_by_first_line(lines: &Lines<'_>) -> Result<()> {
         let game = lines.clone().find_map(|line| line.after("#GAME"));
         return Err(error!(
             Unsupported,
-            "this is an MCell file, of the rule family {}; that format and multi-state rules are not supported",
+            "this is an MCell file, of the rule family {}; that format is read only with states",
             Quoted(game.map_or("Life", |game| game.trim().text))
         ));
+    }
+    if first.text.starts_with("@RULE ") {
+        return Err(error!(Malformed, "this is a rule file, not a pattern; name its rule in one"));
     }
     if starts_with(&["{\\rtf"]) {
         return Err(error!(Malformed, "this is rich text; save it as plain text"));

@@ -93,9 +93,9 @@ pub(super) fn write_head(document: &Document, version: &str, out: &mut dyn Write
     document.pattern().check_expandable()?;
     writeln!(out, "#Life {version}")?;
     labels::write_worded(document, "#D ", out)?;
-    let (rule, suffix) = (document.rule(), document.board().suffix());
-    match rule.counts() {
-        _ if rule == Rule::LIFE && suffix.is_empty() => return Ok(false),
+    let (rule, suffix) = (document.automaton(), document.board().suffix());
+    match rule.as_rule().and_then(|rule| rule.counts()) {
+        _ if rule.as_rule() == Some(Rule::LIFE) && suffix.is_empty() => return Ok(false),
         Some(Counts { birth, survival }) => {
             writeln!(out, "#R {}/{}{suffix}", Digits(survival), Digits(birth))?
         }

@@ -3,11 +3,24 @@
 use alloc::{format, vec::Vec};
 
 use super::Format;
+use crate::automaton::Family;
 use crate::document::Document;
-use crate::geometry::board::Edges;
+use crate::geometry::board::{Board, Edges};
 use crate::geometry::number::{Coord, MAX_BITS_IN_FILE};
 use crate::rule::Rule;
 use crate::support::error::{Result, Warning, WarningKind, error};
+
+/// Refuses a format that would drop the cells' states.
+pub(super) fn check_states(format: Format, document: &Document) -> Result<()> {
+    let (automaton, states) = (document.automaton(), document.automaton().state_count());
+    if states > 2 && format.is_writable() && !format.holds_states() {
+        return Err(error!(
+            Unsupported,
+            "the {format} format has two states, and {automaton} has {states}; RLE (.rle) and macrocell (.mc) hold them"
+        ));
+    }
+    Ok(())
+}
 
 /// Refuses a number that the reader would refuse.
 pub(super) fn check_numbers(format: Format, document: &Document) -> Result<()> {
@@ -44,10 +57,14 @@ pub(super) fn warnings(format: Format, document: &Document) -> Vec<Warning> {
 
 fn misreading(format: Format, document: &Document) -> Option<&'static str> {
     let is_far = |at: Coord| at.to_i64().and_then(|at| i32::try_from(at).ok()).is_none();
-    let names_rule = document.rule() != Rule::LIFE || document.board().size().is_some();
+    let names_rule =
+        document.automaton().as_rule() != Some(Rule::LIFE) || document.board() != Board::INFINITE;
     match format {
         Format::Rle if edges(document).any(is_far) => {
             Some("Golly misreads positions beyond 32 bits in RLE; macrocell (.mc) works there")
+        }
+        Format::Macrocell if matches!(document.automaton().0, Family::LongRange(_)) => {
+            Some("Golly reads no macrocell file under Larger than Life; RLE (.rle) works there")
         }
         Format::Macrocell if document.rule().alternates() => {
             Some("Golly misreads a macrocell file whose B0 rule flashes; RLE (.rle) works there")
@@ -61,18 +78,17 @@ fn misreading(format: Format, document: &Document) -> Option<&'static str> {
 
 fn lost(format: Format, document: &Document) -> Option<Warning> {
     let surface = document.board().surface();
-    let has_rule = document.rule() != Rule::LIFE;
+    let has_rule = document.automaton().as_rule() != Some(Rule::LIFE);
+    let has_board = document.board() != Board::INFINITE;
     let has_generation = !document.generation().is_zero();
     let has_text = has_text(document);
     let starts_away_from =
         |at: i64| document.pattern().bounds().is_some_and(|b| b.x != at || b.y != at);
     let [position, generation, rule, board, text] = match format {
         Format::Life105 | Format::Life106 => [false, has_generation, false, false, false],
-        Format::Cells => [starts_away_from(0), has_generation, has_rule, surface.is_some(), false],
-        Format::Gibson => [starts_away_from(1), false, has_rule, surface.is_some(), false],
-        Format::Apgcode => {
-            [starts_away_from(0), has_generation, has_rule, surface.is_some(), has_text]
-        }
+        Format::Cells => [starts_away_from(0), has_generation, has_rule, has_board, false],
+        Format::Gibson => [starts_away_from(1), false, has_rule, has_board, false],
+        Format::Apgcode => [starts_away_from(0), has_generation, has_rule, has_board, has_text],
         Format::Text | Format::Matrix => {
             let is_plain = surface.is_some_and(|surface| surface.edges == Edges::Dead);
             [surface.is_none(), has_generation, has_rule, !is_plain, has_text]
@@ -82,7 +98,11 @@ fn lost(format: Format, document: &Document) -> Option<Warning> {
     let all = [
         (position, "position".into()),
         (generation, format!("generation {}", document.generation())),
-        (rule, format!("rule {}", document.rule())),
+        (rule, format!("rule {}", document.automaton())),
+        (
+            format != Format::Rle && document.automaton().attachment().is_some(),
+            "attached rule file".into(),
+        ),
         (board, format!("board {}", document.board())),
         (text, "name, author and comments".into()),
     ];

@@ -28,9 +28,11 @@ mod life106;
 mod loss;
 mod macrocell;
 mod matrix;
+mod mcell;
 mod pat;
 mod picture;
 mod rle;
+mod runs;
 #[cfg(feature = "serde")]
 mod serialize;
 mod sized;
@@ -44,6 +46,7 @@ use self::detect::Found;
 use self::draft::Draft;
 use self::input::Text;
 pub use self::keys::{KeyFile, KeyShape};
+use crate::automaton::{Automaton, RuleBook};
 use crate::document::Document;
 use crate::geometry::board::Board;
 use crate::rule::Rule;
@@ -78,7 +81,9 @@ pub fn parse_with(bytes: &[u8], options: &ReadOptions) -> Result<Decoded> {
 pub struct ReadOptions {
     hint: Option<Format>,
     board: Option<Board>,
-    rule: Option<Rule>,
+    rule: Option<Automaton>,
+    /// Without one, only two-state rules are read.
+    book: Option<RuleBook>,
 }
 
 impl ReadOptions {
@@ -104,7 +109,37 @@ impl ReadOptions {
     /// Uses this rule in place of the file's, which may then be one that is not known.
     #[must_use]
     pub fn with_rule(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
+        self.with_automaton(rule.into())
+    }
+
+    /// As [`with_rule`](Self::with_rule), for a rule of any family. The cells keep their states.
+    #[must_use]
+    pub fn with_automaton(self, automaton: Automaton) -> Self {
+        Self { rule: Some(automaton), ..self }
+    }
+
+    /// Reads rules of every family with their cells' [`States`](crate::States), a rule that is attached
+    /// to the file, and MCell files. Otherwise those are refused, and LifeHistory is read as Life.
+    ///
+    /// ```
+    /// use life_core::format::{self, ReadOptions};
+    ///
+    /// let file = b"x = 4, y = 1, rule = WireWorld\nBA2C!";
+    /// assert!(format::parse(file).is_err());
+    /// let mut wire = format::parse_with(file, &ReadOptions::new().with_states())?.document;
+    /// wire.advance(2)?;
+    /// assert_eq!([0, 1, 2, 3].map(|x| wire.states().get(x, 0)), [3, 3, 2, 1]);
+    /// # Ok::<(), life_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_states(self) -> Self {
+        Self { book: Some(self.book.unwrap_or_default()), ..self }
+    }
+
+    /// As [`with_states`](Self::with_states), and looks rules up in this book.
+    #[must_use]
+    pub fn with_rule_book(self, book: RuleBook) -> Self {
+        Self { book: Some(book), ..self }
     }
 }
 
@@ -152,10 +187,12 @@ pub enum Format {
     Matrix,
     /// A raw dump of one bit a cell, 40 bytes a row. Read only, and never detected.
     Bitplane,
+    /// The files of Mirek's Cellebration. Read only, and only [with states](ReadOptions::with_states).
+    MCell,
 }
 
 /// Each format with its name and its file extensions.
-const NAMES: [(Format, &str, &[&str]); 11] = [
+const NAMES: [(Format, &str, &[&str]); 12] = [
     (Format::Pat, "pat", &["pat"]),
     (Format::Text, "text", &["txt", "text"]),
     (Format::Gibson, "gibson", &["gibson"]),
@@ -167,6 +204,7 @@ const NAMES: [(Format, &str, &[&str]); 11] = [
     (Format::Apgcode, "apgcode", &["apg", "apgcode"]),
     (Format::Matrix, "matrix", &["csv"]),
     (Format::Bitplane, "bitplane", &[]),
+    (Format::MCell, "mcell", &[]),
 ];
 
 impl Format {
@@ -188,7 +226,12 @@ impl Format {
 
     /// Whether the format can be written.
     pub fn is_writable(self) -> bool {
-        self != Self::Bitplane
+        !matches!(self, Self::Bitplane | Self::MCell)
+    }
+
+    /// Whether it can be written for a rule with more than two states.
+    pub fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
     }
 
     /// The whole file as a string. Some formats cannot hold the rule, board or position.
@@ -225,6 +268,7 @@ impl Decode for Format {
 
 impl Encode for Format {
     fn encode(&self, document: &Document, out: &mut dyn fmt::Write) -> Result<Vec<Warning>> {
+        loss::check_states(*self, document)?;
         loss::check_numbers(*self, document)?;
         match self {
             Self::Pat => pat::write(document, out),
@@ -237,7 +281,9 @@ impl Encode for Format {
             Self::Macrocell => macrocell::write(document, out),
             Self::Apgcode => apgcode::write(document, out),
             Self::Matrix => matrix::write(document, out),
-            Self::Bitplane => Err(error!(Unsupported, "the {self} format is read only")),
+            Self::Bitplane | Self::MCell => {
+                Err(error!(Unsupported, "the {self} format is read only"))
+            }
         }?;
         Ok(loss::warnings(*self, document))
     }
@@ -262,7 +308,19 @@ fn read(bytes: &[u8], forced: Option<Format>, options: &ReadOptions) -> Result<D
 }
 
 fn read_text(text: &Text<'_>, forced: Option<Format>, draft: &mut Draft<'_>) -> Result<Format> {
-    let Found { format, lines, size } = detect::detect(text.lines(), forced, draft)?;
+    if draft.options.book.is_some()
+        && (forced == Some(Format::MCell) || mcell::is_tagged(text.lines()))
+    {
+        return mcell::read(text.lines(), draft).map(|()| Format::MCell);
+    }
+    let lines = draft.take_attached_rule(text.lines());
+    // Letters alone could be words, so they are runs only under a rule that is known to need them.
+    if draft.has_letters()
+        && lines.clone().filled().next().is_some_and(|line| rle::is_lettered_data(line.text))
+    {
+        return rle::read(lines, draft).map(|()| Format::Rle);
+    }
+    let Found { format, lines, size } = detect::detect(lines, forced, draft)?;
     if let Some(size) = size {
         return sized::read(&size, lines, draft).map(|()| format);
     }
@@ -276,6 +334,7 @@ fn read_text(text: &Text<'_>, forced: Option<Format>, draft: &mut Draft<'_>) -> 
         Format::Life106 => life106::read(lines, draft),
         Format::Macrocell => macrocell::read(lines, draft),
         Format::Apgcode => apgcode::read(lines, draft),
+        Format::MCell => Err(error!(Unsupported, "MCell files are read only with states")),
         Format::Matrix | Format::Bitplane => matrix::read(lines, draft),
     }?;
     Ok(format)

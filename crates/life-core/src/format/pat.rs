@@ -63,7 +63,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let (pattern, size) = (document.pattern(), picture::size(document.pattern()));
     picture::check_size(pattern, size)?;
     let (x, y) = pattern.bounds().map(|bounds| (bounds.x, bounds.y)).unwrap_or_default();
-    let (board, rule, generation) = (document.board(), document.rule(), document.generation());
+    let (board, rule, generation) = (document.board(), document.automaton(), document.generation());
     writeln!(out, "!PAT {VERSION} board={board} rule={rule} gen={generation} pos={x},{y}")?;
     labels::write_worded(document, "!", out)?;
     picture::write(pattern, size, [0, 0], &picture::PLAINTEXT, out)

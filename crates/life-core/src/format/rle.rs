@@ -1,14 +1,15 @@
 //! Run-length encoding: `#` lines, a header such as `x = 3, y = 3, rule = B3/S23`, and runs of
 //! `b`, `o` and `$` up to a `!`. Only the runs are required. The header's size never limits them.
+//! The text of a rule file may follow.
 
 use core::fmt::Write;
-use core::hint::select_unpredictable;
 
 use alloc::{format, string::String};
 
 use super::detect::shows_pattern;
 use super::draft::{Draft, rule_on};
-use super::input::{Line, Lines, is_invisible};
+use super::input::{Line, Lines};
+use super::runs::{AMONG_RUNS, CAPITALS, Runs};
 use super::{labels, picture};
 use crate::document::Document;
 use crate::geometry::board::Board;
@@ -16,22 +17,10 @@ use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Run;
 use crate::pattern::builder::MAX_SPAN;
-use crate::pattern::canvas::Canvas;
 use crate::rule::parse;
-use crate::support::error::{Error, Quoted, Result, WarningKind, error};
+use crate::support::error::{Quoted, Result, WarningKind, error};
 
 const LINE_LENGTH: usize = 70;
-const AMONG_RUNS: &str = "among the runs, which are made of counts, `b`, `o`, `$` and `!`";
-
-/// By byte, whether it is a digit, `b` or `o`. Comparisons would be compiled to branches.
-const IS_PLAIN: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < 256 {
-        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'b' | b'o');
-        byte += 1;
-    }
-    table
-};
 
 /// What follows `key =`.
 fn value_of<'a>(line: Line<'a>, key: &str) -> Option<Line<'a>> {
@@ -51,6 +40,12 @@ pub(super) fn is_data(text: &str) -> bool {
         |allowed: &[u8]| runs.bytes().all(|byte| byte.is_ascii_digit() || allowed.contains(&byte));
     (only(b"boBO$ \t") && has(b"boBO") && (is_ended || is_counted))
         || (only(b".A$") && has(b"A") && is_counted)
+}
+
+/// Whether a line can be the runs of a rule with more states.
+pub(super) fn is_lettered_data(text: &str) -> bool {
+    let is_run = |c: char| matches!(c, '0'..='9' | '.' | 'A'..='X' | 'p'..='y' | '$');
+    text.contains(['$', '!']) && text.trim_end_matches('!').chars().all(is_run)
 }
 
 pub(super) fn read_position(text: Line<'_>) -> Result<Point> {
@@ -200,9 +195,7 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             line = read_header(line, draft)?;
             draft.frame = frame.or(draft.frame);
             has_header = true;
-            if let Some(grid) = busy_grid(draft, lines.bytes()) {
-                runs.canvas.expect(grid);
-            }
+            runs.expect(draft.automaton.state_count(), || busy_grid(draft, lines.bytes()));
         }
         has_data |= !line.text.is_empty();
         after_end = runs.read(line, draft)?;
@@ -250,8 +243,7 @@ pub(super) fn read(mut lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
             }
         }
     }
-    draft.pattern = runs.canvas.finish()?;
-    Ok(())
+    runs.finish(draft)
 }
 
 /// A grid of the header's size, if it takes at most twice the memory of the runs as text.
@@ -266,143 +258,6 @@ fn busy_grid(draft: &Draft<'_>, bytes: usize) -> Option<Grid> {
     (words <= bytes as u64 / 4).then(|| Grid::for_board(board).ok())?
 }
 
-/// The reader's state between lines, since a line break may fall within a count.
-#[derive(Default)]
-struct Runs<'a> {
-    canvas: Canvas,
-    x: u64,
-    y: u64,
-    /// Whether `.` or `A` is in use, so that `B` and `O` are states and not capitals.
-    lettered: bool,
-    count: u64,
-    count_start: Option<Line<'a>>,
-    /// The first live cell whose letter is more likely to be from a word than to mark a cell.
-    odd_letter: Option<Line<'a>>,
-}
-
-impl<'a> Runs<'a> {
-    /// Returns the rest of the line if the closing `!` is on it.
-    fn read(&mut self, line: Line<'a>, draft: &mut Draft<'_>) -> Result<Option<Line<'a>>> {
-        let too_large = |at: Line<'_>| {
-            at.locate(error!(
-                TooLarge,
-                "the count is too large: a pattern spans at most 2^60 cells"
-            ))
-        };
-        // Where the count began on this line, kept as an offset for speed.
-        let mut count_at = None;
-        let mut count = self.count;
-        let first_mark = memchr::memchr3(b'.', b'A', b'!', line.text.as_bytes());
-        self.lettered |= first_mark.is_some_and(|at| line.text.as_bytes()[at] != b'!');
-        let (bytes, mut next) = (line.text.as_bytes(), 0);
-        loop {
-            if count_at.is_none() && self.count_start.is_none() {
-                next += self.read_short(&bytes[next..]);
-            }
-            let (at, Some(&byte)) = (next, bytes.get(next)) else { break };
-            next += 1;
-            if byte.is_ascii_digit() {
-                let start = *count_at.get_or_insert(at);
-                count = count * 10 + u64::from(byte - b'0');
-                if count > MAX_SPAN {
-                    return Err(too_large(line.from(start)));
-                }
-                continue;
-            }
-            let length = count.max(1);
-            let alive = match byte {
-                b'b' | b'.' => false,
-                b'o' | b'A' => true,
-                b'$' => {
-                    (self.x, self.y, count, count_at, self.count_start) =
-                        (0, self.y + length, 0, None, None);
-                    if self.y >= MAX_SPAN {
-                        return Err(too_large(line.from(at)));
-                    }
-                    continue;
-                }
-                b'!' => {
-                    self.hold_count(count, count_at.map(|at| line.from(at)));
-                    return Ok(Some(line.from(at + 1)));
-                }
-                b'a' | b'c'..=b'n' if !draft.history => {
-                    self.odd_letter.get_or_insert(line.from(at));
-                    true
-                }
-                _ if !line.text.is_char_boundary(at) => continue,
-                _ => match rare_state(line.from(at), self.lettered, draft)? {
-                    Some(alive) => alive,
-                    None => continue,
-                },
-            };
-            if self.x + length > MAX_SPAN {
-                return Err(too_large(line.from(count_at.unwrap_or(at))));
-            }
-            if alive {
-                self.canvas.run(self.x, self.y, length);
-            }
-            (self.x, count, count_at, self.count_start) = (self.x + length, 0, None, None);
-        }
-        self.hold_count(count, count_at.map(|at| line.from(at)));
-        Ok(None)
-    }
-
-    /// Reads the plain runs that fit one word of the canvas's grid, and returns their bytes.
-    /// A busy pattern's runs are unpredictable, so nothing branches on them.
-    #[inline]
-    fn read_short(&mut self, bytes: &[u8]) -> usize {
-        let room = self.canvas.room(self.x, self.y).min(63);
-        if room == 0 {
-            return 0;
-        }
-        let (mut taken, mut cells, mut width, mut count) = (0, 0, 0, 0u64);
-        for (at, &byte) in bytes.iter().enumerate() {
-            let digit = u64::from(byte.wrapping_sub(b'0'));
-            let (is_digit, alive, length) = (digit < 10, u64::from(byte == b'o'), count.max(1));
-            if !IS_PLAIN[usize::from(byte)] || width + length > room {
-                break;
-            }
-            cells |= ((alive << length) - alive) << width;
-            width += select_unpredictable(is_digit, 0, length);
-            count = select_unpredictable(is_digit, count * 10 + digit, 0);
-            taken = select_unpredictable(is_digit, taken, at + 1);
-        }
-        self.canvas.word(self.x, self.y, cells);
-        self.x += width;
-        taken
-    }
-
-    fn hold_count(&mut self, count: u64, start: Option<Line<'a>>) {
-        (self.count, self.count_start) = (count, self.count_start.or(start));
-    }
-}
-
-/// Whether any other character is a live or a dead cell, or white space.
-#[cold]
-fn rare_state(at: Line<'_>, lettered: bool, draft: &mut Draft<'_>) -> Result<Option<bool>> {
-    let no_state = |letters: usize, draft: &Draft<'_>| -> Error {
-        let rule = if draft.history { "LifeHistory" } else { "a two-state rule" };
-        at.locate(error!(
-            Malformed,
-            "the state {} does not exist under {rule}",
-            &at.text[..letters]
-        ))
-    };
-    Ok(Some(match at.text.as_bytes() {
-        &[letter @ b'B'..=b'F', ..] if draft.history => {
-            draft.history_state((letter - b'A' + 1).into())
-        }
-        &[letter @ (b'B' | b'O'), ..] if !draft.history && !lettered => letter == b'O',
-        [b'B'..=b'X', ..] => return Err(no_state(1, draft)),
-        [b'p'..=b'y', b'A'..=b'X', ..] => return Err(no_state(2, draft)),
-        [b'p'..=b'z', ..] => true,
-        _ if at.text.starts_with(|c: char| c.is_whitespace() || is_invisible(c)) => {
-            return Ok(None);
-        }
-        _ => return Err(at.unexpected(AMONG_RUNS)),
-    }))
-}
-
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let pattern = document.pattern();
     pattern.check_expandable()?;
@@ -413,37 +268,70 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     writeln!(
         out,
         "x = {width}, y = {height}, rule = {}{}",
-        document.rule(),
+        document.automaton(),
         document.board().suffix()
     )?;
 
-    let mut line = String::with_capacity(LINE_LENGTH + 1);
-    let mut token = |count: u64, tag: char| -> Result<()> {
-        let digits = if count > 1 { count.ilog10() as usize + 1 } else { 0 };
-        if line.len() + digits + 1 > LINE_LENGTH {
-            writeln!(out, "{line}")?;
-            line.clear();
+    let mut writer =
+        Writer { out, line: String::with_capacity(LINE_LENGTH + 1), next_x: 0, row: 0 };
+    if document.automaton().state_count() > 2 {
+        let mut letters = String::new();
+        document.states().for_each_run(|cells, state| {
+            let (small, capital) = ((state - 1) / CAPITALS, (state - 1) % CAPITALS);
+            letters.clear();
+            letters.extend(small.checked_sub(1).map(|small| char::from(b'p' + small)));
+            letters.push((b'A' + capital).into());
+            writer.run(cells, ".", &letters)
+        })?;
+    } else {
+        pattern.for_each_run(|cells| writer.run(cells, "b", "o"))?;
+    }
+    writer.token(1, "!")?;
+    writer.end_line()?;
+    Ok(document.automaton().attachment().map_or(Ok(()), |rule| writeln!(out, "{}", rule.trim()))?)
+}
+
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    line: String,
+    /// Where the last run ended.
+    next_x: u64,
+    row: u64,
+}
+
+impl Writer<'_> {
+    #[inline(always)]
+    fn run(&mut self, Run { x, y, length }: Run, dead: &str, tag: &str) -> Result<()> {
+        if y > self.row {
+            self.token(y - self.row, "$")?;
+            (self.next_x, self.row) = (0, y);
+        }
+        if x > self.next_x {
+            self.token(x - self.next_x, dead)?;
+        }
+        self.next_x = x + length;
+        self.token(length, tag)
+    }
+
+    #[inline(always)]
+    fn token(&mut self, count: u64, tag: &str) -> Result<()> {
+        let digits = if count < 10 { usize::from(count > 1) } else { count.ilog10() as usize + 1 };
+        if self.line.len() + digits + tag.len() > LINE_LENGTH {
+            self.end_line()?;
         }
         match digits {
             0 => {}
-            1 => line.push((b'0' + count as u8).into()),
-            _ => line.push_str(itoa::Buffer::new().format(count)),
+            1 => self.line.push((b'0' + count as u8).into()),
+            _ => self.line.push_str(itoa::Buffer::new().format(count)),
         }
-        line.push(tag);
+        self.line.push_str(tag);
         Ok(())
-    };
-    let (mut next_x, mut row) = (0, 0);
-    pattern.for_each_run(|Run { x, y, length }| {
-        if y > row {
-            token(y - row, '$')?;
-            (next_x, row) = (0, y);
-        }
-        if x > next_x {
-            token(x - next_x, 'b')?;
-        }
-        next_x = x + length;
-        token(length, 'o')
-    })?;
-    token(1, '!')?;
-    Ok(writeln!(out, "{line}")?)
+    }
+
+    fn end_line(&mut self) -> Result<()> {
+        self.line.push('\n');
+        self.out.write_str(&self.line)?;
+        self.line.clear();
+        Ok(())
+    }
 }

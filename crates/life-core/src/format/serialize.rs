@@ -3,7 +3,8 @@
 use alloc::string::String;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Format, parse};
+use super::{Format, ReadOptions, parse_with};
+use crate::automaton::Automaton;
 use crate::document::Document;
 use crate::geometry::board::Board;
 use crate::geometry::bounds::Bounds;
@@ -32,6 +33,7 @@ macro_rules! as_text {
 }
 
 as_text! {
+    Automaton from str::parse,
     Board from str::parse,
     Bounds from str::parse,
     Coord from Coord::from_file,
@@ -44,15 +46,21 @@ impl Serialize for Document {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_small = self.pattern().population() <= MOST_CELLS_IN_RLE
             && self.pattern().bounds().is_none_or(|bounds| bounds.level() <= MOST_BITS_IN_RLE);
-        let format = if is_small { Format::Rle } else { Format::Macrocell };
+        let format = if is_small || self.automaton().attachment().is_some() {
+            Format::Rle
+        } else {
+            Format::Macrocell
+        };
         serializer.serialize_str(&format.to_text(self).map_err(ser::Error::custom)?)
     }
 }
 
-/// From the text of any format.
+/// From the text of any format, with its states. Its rule must need no file from a folder.
 impl<'de> Deserialize<'de> for Document {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        parse(String::deserialize(deserializer)?.as_bytes()).map_err(de::Error::custom)
+        let (text, options) =
+            (String::deserialize(deserializer)?, ReadOptions::new().with_states());
+        parse_with(text.as_bytes(), &options).map(|read| read.document).map_err(de::Error::custom)
     }
 }
 

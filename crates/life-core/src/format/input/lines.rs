@@ -125,6 +125,11 @@ impl<'a> Lines<'a> {
         self.rest.len()
     }
 
+    /// The text that is left.
+    pub fn text(&self) -> &'a str {
+        self.rest
+    }
+
     fn offset_of(&self, line: Line<'a>) -> usize {
         line.text.as_ptr().addr() - self.rest.as_ptr().addr()
     }

@@ -1,0 +1,237 @@
+//! The runs of RLE and of MCell: a count, and a state or the end of a row.
+//!
+//! Two states are `b` and `o`. More are `.` for 0 and `A` to `X` for 1 to 24, and each small letter
+//! before one of those, from the format's first on, adds 24 more.
+
+use core::hint::select_unpredictable;
+
+use alloc::{format, vec::Vec};
+
+use super::draft::Draft;
+use super::input::{Line, is_invisible};
+use crate::grid::Grid;
+use crate::pattern::builder::MAX_SPAN;
+use crate::pattern::canvas::Canvas;
+use crate::pattern::layers;
+use crate::support::bits;
+use crate::support::error::{Error, Result, WarningKind, error};
+
+pub(super) const AMONG_RUNS: &str =
+    "among the runs, which are made of counts, `b`, `o`, `$` and `!`";
+/// The states that share a small letter.
+pub(super) const CAPITALS: u8 = 24;
+
+/// By byte, whether it is a digit, `b` or `o`. Comparisons would be compiled to branches.
+const IS_PLAIN: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'b' | b'o');
+        byte += 1;
+    }
+    table
+};
+
+/// The reader's state between lines, since a line break may fall within a count.
+#[derive(Default)]
+pub(super) struct Runs<'a> {
+    /// The occupied cells, and the further layers that the rule or the states so far have needed.
+    canvas: Canvas,
+    digits: Vec<Canvas>,
+    x: u64,
+    y: u64,
+    /// Whether `.` or `A` is in use, so that `B` and `O` are states and not capitals.
+    lettered: bool,
+    /// MCell's small letters start at `a` and not at `p`, and it takes an unknown state for 1.
+    is_mcell: bool,
+    /// MCell's longer table of LifeHistory numbers some marks in another way.
+    renumbers_history: bool,
+    pub count: u64,
+    pub count_start: Option<Line<'a>>,
+    /// The first live cell whose letter is more likely to be from a word than to mark a cell.
+    pub odd_letter: Option<Line<'a>>,
+}
+
+impl<'a> Runs<'a> {
+    pub fn of_mcell(renumbers_history: bool) -> Self {
+        Self { is_mcell: true, renumbers_history, ..Self::default() }
+    }
+
+    /// Before any run: expects them all to lie within grids of one size, as `grid` makes them.
+    pub fn expect(&mut self, states: u16, grid: impl Fn() -> Option<Grid>) {
+        self.digits.resize_with(layers::count_for(states) - 1, Canvas::default);
+        for (canvas, grid) in
+            [&mut self.canvas].into_iter().chain(&mut self.digits).zip(core::iter::from_fn(grid))
+        {
+            canvas.expect(grid);
+        }
+    }
+
+    pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
+        draft.pattern = self.canvas.finish()?;
+        draft.digits = self.digits.into_iter().map(Canvas::finish).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// The state that the text starts with in letters, and how many of those it has.
+    fn spelled_state(&self, text: &[u8]) -> Option<(u64, usize)> {
+        let first = if self.is_mcell { b'a' } else { b'p' };
+        match *text {
+            [capital @ b'B'..=b'X', ..] => Some(((capital - b'A' + 1).into(), 1)),
+            [small, capital @ b'A'..=b'X', ..] if (first..first + 10).contains(&small) => {
+                Some((u64::from(CAPITALS * (small - first + 1)) + u64::from(capital - b'A' + 1), 2))
+            }
+            _ => None,
+        }
+    }
+
+    /// The state that is kept for the one that `at` starts with.
+    fn kept_state(&self, state: u64, at: Line<'_>, draft: &mut Draft<'_>) -> Result<u8> {
+        let state = match (self.renumbers_history, state) {
+            (true, 3) => 5,
+            (true, 5) => 3,
+            (true, 8) => 4,
+            _ => state,
+        };
+        match draft.state(state) {
+            Err(error) if self.is_mcell => {
+                draft.warn(WarningKind::Inexact, format!("{}, and is read as 1", error.message()));
+                Ok(1)
+            }
+            kept => kept.map_err(|error| at.locate(error)),
+        }
+    }
+
+    fn add_digits(&mut self, state: u8, length: u64) {
+        for digit in bits::ones(u64::from(state - 1)).map(|digit| digit as usize) {
+            self.digits.resize_with(self.digits.len().max(digit + 1), Canvas::default);
+            self.digits[digit].run(self.x, self.y, length);
+        }
+    }
+
+    /// Returns the rest of the line if the closing `!` is on it.
+    pub fn read(&mut self, line: Line<'a>, draft: &mut Draft<'_>) -> Result<Option<Line<'a>>> {
+        let too_large = |at: Line<'_>| {
+            at.locate(error!(
+                TooLarge,
+                "the count is too large: a pattern spans at most 2^60 cells"
+            ))
+        };
+        // Where the count began on this line, kept as an offset for speed.
+        let mut count_at = None;
+        let mut count = self.count;
+        let first_mark = memchr::memchr3(b'.', b'A', b'!', line.text.as_bytes());
+        self.lettered |= first_mark.is_some_and(|at| line.text.as_bytes()[at] != b'!');
+        let (bytes, mut next, has_letters) =
+            (line.text.as_bytes(), 0, self.is_mcell || draft.has_letters());
+        loop {
+            if count_at.is_none() && self.count_start.is_none() && !has_letters {
+                next += self.read_short(&bytes[next..]);
+            }
+            let (at, Some(&byte)) = (next, bytes.get(next)) else { break };
+            next += 1;
+            if byte.is_ascii_digit() {
+                let start = *count_at.get_or_insert(at);
+                count = count * 10 + u64::from(byte - b'0');
+                if count > MAX_SPAN {
+                    return Err(too_large(line.from(start)));
+                }
+                continue;
+            }
+            let length = count.max(1);
+            let spelled = if has_letters { self.spelled_state(&bytes[at..]) } else { None };
+            let state = match byte {
+                _ if spelled.is_some() => {
+                    let (state, letters) = spelled.unwrap_or_default();
+                    next = at + letters;
+                    self.kept_state(state, line.from(at), draft)?
+                }
+                b'b' | b'.' => 0,
+                b'o' | b'A' => 1,
+                b'$' => {
+                    (self.x, self.y, count, count_at, self.count_start) =
+                        (0, self.y + length, 0, None, None);
+                    if self.y >= MAX_SPAN {
+                        return Err(too_large(line.from(at)));
+                    }
+                    continue;
+                }
+                b'!' => {
+                    self.hold_count(count, count_at.map(|at| line.from(at)));
+                    return Ok(Some(line.from(at + 1)));
+                }
+                b'a' | b'c'..=b'n' if !has_letters => {
+                    self.odd_letter.get_or_insert(line.from(at));
+                    1
+                }
+                _ if !line.text.is_char_boundary(at) => continue,
+                _ => match rare_state(line.from(at), self.lettered)? {
+                    Some(alive) => alive.into(),
+                    None => continue,
+                },
+            };
+            if self.x + length > MAX_SPAN {
+                return Err(too_large(line.from(count_at.unwrap_or(at))));
+            }
+            if state > 0 {
+                self.canvas.run(self.x, self.y, length);
+            }
+            if state > 1 {
+                self.add_digits(state, length);
+            }
+            (self.x, count, count_at, self.count_start) = (self.x + length, 0, None, None);
+        }
+        self.hold_count(count, count_at.map(|at| line.from(at)));
+        Ok(None)
+    }
+
+    /// Reads the plain runs that fit one word of the canvas's grid, and returns their bytes.
+    /// A busy pattern's runs are unpredictable, so nothing branches on them.
+    #[inline]
+    fn read_short(&mut self, bytes: &[u8]) -> usize {
+        let room = self.canvas.room(self.x, self.y).min(63);
+        if room == 0 {
+            return 0;
+        }
+        let (mut taken, mut cells, mut width, mut count) = (0, 0, 0, 0u64);
+        for (at, &byte) in bytes.iter().enumerate() {
+            let digit = u64::from(byte.wrapping_sub(b'0'));
+            let (is_digit, alive, length) = (digit < 10, u64::from(byte == b'o'), count.max(1));
+            if !IS_PLAIN[usize::from(byte)] || width + length > room {
+                break;
+            }
+            cells |= ((alive << length) - alive) << width;
+            width += select_unpredictable(is_digit, 0, length);
+            count = select_unpredictable(is_digit, count * 10 + digit, 0);
+            taken = select_unpredictable(is_digit, taken, at + 1);
+        }
+        self.canvas.word(self.x, self.y, cells);
+        self.x += width;
+        taken
+    }
+
+    fn hold_count(&mut self, count: u64, start: Option<Line<'a>>) {
+        (self.count, self.count_start) = (count, self.count_start.or(start));
+    }
+}
+
+/// Whether any other character is a live or a dead cell, or white space.
+#[cold]
+fn rare_state(at: Line<'_>, lettered: bool) -> Result<Option<bool>> {
+    let no_state = |letters: usize| -> Error {
+        at.locate(error!(
+            Malformed,
+            "the state {} does not exist under a two-state rule",
+            &at.text[..letters]
+        ))
+    };
+    Ok(Some(match at.text.as_bytes() {
+        &[letter @ (b'B' | b'O'), ..] if !lettered => letter == b'O',
+        [b'B'..=b'X', ..] => return Err(no_state(1)),
+        [b'p'..=b'y', b'A'..=b'X', ..] => return Err(no_state(2)),
+        [b'p'..=b'z', ..] => true,
+        _ if at.text.starts_with(|c: char| c.is_whitespace() || is_invisible(c)) => {
+            return Ok(None);
+        }
+        _ => return Err(at.unexpected(AMONG_RUNS)),
+    }))
+}
