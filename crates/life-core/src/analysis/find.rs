@@ -2,15 +2,14 @@
 
 use alloc::vec::Vec;
 
-use super::steady_rule;
+use crate::automaton::Automaton;
 use crate::document::Document;
 use crate::engine::start;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::orientation::Orientation;
 use crate::geometry::point::Point;
-use crate::pattern::{Operation, Pattern};
-use crate::rule::Rule;
+use crate::pattern::{Operation, Pattern, States};
 use crate::support::error::{Result, error};
 
 /// The longest period whose phases are searched for.
@@ -36,11 +35,11 @@ const MOST_CELLS: u64 = 2000;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Needle {
-    cells: Pattern,
+    cells: States,
     dead: DeadCells,
     orientations: &'static [Orientation],
     /// The rule, if the later phases count too.
-    rule: Option<Rule>,
+    rule: Option<Automaton>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +51,7 @@ enum DeadCells {
 /// The needle in one phase and orientation, moved so that its bounds start at (0, 0).
 #[derive(Clone, Debug)]
 struct Variant {
-    live: Pattern,
+    live: States,
     dead: Pattern,
     phase: u64,
     orientation: Orientation,
@@ -62,30 +61,49 @@ struct Variant {
 
 impl Variant {
     /// Turns and moves other cells as this phase was.
-    fn carry(&self, cells: &Pattern) -> Result<Pattern> {
+    fn carry(&self, cells: &States) -> Result<States> {
         Ok(cells
             .oriented_with(self.orientation, &self.frame)?
             .shifted(-&self.frame.x, -&self.frame.y))
     }
 
     /// The positions at which it lies in a pattern.
-    fn positions(&self, pattern: &Pattern) -> Result<Pattern> {
-        let room = pattern.bounds().zip(self.live.bounds()).and_then(|(outer, inner)| {
+    fn positions(&self, seen: &States) -> Result<Pattern> {
+        let (pattern, live) = (seen.occupied(), self.live.occupied());
+        let room = pattern.bounds().zip(live.bounds()).and_then(|(outer, inner)| {
             let spare = |outer: &Count, inner| (outer + 1).checked_sub(inner);
             let (across, down) =
                 (spare(&outer.width, &inner.width)?, spare(&outer.height, &inner.height)?);
             Bounds::new(outer.x, outer.y, across, down)
         });
         let Some(room) = room else { return Ok(Pattern::new()) };
-        Pattern::filled(&room)?
-            .sifted(&self.live, pattern, true)?
-            .sifted(&self.dead, pattern, false)
+        let mut positions = Pattern::filled(&room)?
+            .sifted(live, pattern, true)?
+            .sifted(&self.dead, pattern, false)?;
+        for layer in 1..seen.layer_count().max(self.live.layer_count()) {
+            let (ones, seen) = (self.live.layer(layer), seen.layer(layer));
+            let zeros = live.combine(&ones, Operation::Difference)?;
+            positions = positions.sifted(&ones, &seen, true)?.sifted(&zeros, &seen, false)?;
+        }
+        Ok(positions)
     }
+}
+
+/// These cells on the plane under a rule.
+fn under(rule: &Automaton, cells: &States) -> Result<Document> {
+    let mut document = Document::default();
+    document.set_automaton(rule.clone())?;
+    document.set_states(cells.clone()).map(|()| document)
 }
 
 impl Needle {
     /// These cells as they lie, with all other cells dead in their bounds and one cell around those.
     pub fn new(cells: &Pattern) -> Self {
+        Self::of_states(&cells.into())
+    }
+
+    /// The same for cells with states, each of which must match. See [`find_on_board`](Self::find_on_board).
+    pub fn of_states(cells: &States) -> Self {
         let dead = DeadCells::Margin(1.into());
         Self { cells: cells.clone(), dead, orientations: &[Orientation::Identity], rule: None }
     }
@@ -112,39 +130,37 @@ impl Needle {
     /// Also finds its later generations under a rule. A search then fails unless the needle's shape
     /// comes back within 4,096 generations.
     #[must_use]
-    pub fn with_any_phase(self, rule: Rule) -> Self {
-        Self { rule: Some(rule), ..self }
+    pub fn with_any_phase(self, rule: impl Into<Automaton>) -> Self {
+        Self { rule: Some(rule.into()), ..self }
     }
 
     /// Where the needle lies in a pattern. Matches may overlap. Fails if the needle has no live cell.
     pub fn find(&self, pattern: &Pattern) -> Result<Matches> {
-        Matches::new(self, pattern, None)
+        Matches::new(self, &pattern.into(), None)
     }
 
-    /// As [`find`](Self::find), on a document's board. On a torus, a match and its margin may lie
+    /// As [`find`](Self::find), among a document's states and on its board. On a torus, a match and its margin may lie
     /// across the edges. Beyond any other kind of edge, the cells count as dead.
     pub fn find_on_board(&self, document: &Document) -> Result<Matches> {
         let board = document.board();
-        Matches::new(self, document.pattern(), board.bounds().filter(|_| board.is_torus()))
+        Matches::new(self, document.states(), board.bounds().filter(|_| board.is_torus()))
     }
 
     /// The needle's generations until its shape comes back.
-    fn phases(&self) -> Result<Vec<Pattern>> {
+    fn phases(&self) -> Result<Vec<States>> {
         let mut phases = Vec::from([self.cells.clone()]);
-        let Some(rule) = self.rule else { return Ok(phases) };
-        steady_rule(rule).map_err(|_| {
-            error!(
+        let Some(rule) = &self.rule else { return Ok(phases) };
+        if rule.alternates() {
+            return Err(error!(
                 Unsupported,
                 "phases cannot be searched for under {rule}, whose background flashes"
-            )
-        })?;
-        let mut document = Document::new(self.cells.clone());
-        document.set_rule(rule);
-        let (mut universe, shape) = (start(&document)?, self.cells.at_origin());
-        let most_cells = (shape.population() * MOST_GROWTH).max(MOST_CELLS.into());
+            ));
+        }
+        let (mut universe, shape) = (start(&under(rule, &self.cells)?)?, self.cells.at_origin());
+        let most_cells = (shape.occupied().population() * MOST_GROWTH).max(MOST_CELLS.into());
         while phases.len() as u64 <= LONGEST_PERIOD && universe.population() <= most_cells {
             universe.advance(1)?;
-            let phase = universe.try_pattern()?;
+            let phase = universe.try_states()?;
             if phase.at_origin() == shape {
                 return Ok(phases);
             }
@@ -160,17 +176,20 @@ impl Needle {
     fn variants(&self) -> Result<Vec<Variant>> {
         let mut variants: Vec<Variant> = Vec::new();
         for (phase, cells) in (0..).zip(self.phases()?) {
-            let frame =
-                cells.bounds().ok_or_else(|| error!(Invalid, "the needle has no live cell"))?;
+            let frame = cells
+                .occupied()
+                .bounds()
+                .ok_or_else(|| error!(Invalid, "the needle has no live cell"))?;
             let dead = match &self.dead {
                 DeadCells::Margin(margin) => &Pattern::filled(&frame.padded(margin))?,
                 DeadCells::Mask(mask) => mask,
             };
-            let dead = dead.combine(&cells, Operation::Difference)?;
+            let dead = States::from(dead.combine(cells.occupied(), Operation::Difference)?);
             for &orientation in self.orientations {
-                let (live, frame) = (Pattern::new(), frame.clone());
-                let mut variant = Variant { dead: live.clone(), live, phase, orientation, frame };
-                (variant.live, variant.dead) = (variant.carry(&cells)?, variant.carry(&dead)?);
+                let (live, frame) = (States::default(), frame.clone());
+                let mut variant = Variant { dead: Pattern::new(), live, phase, orientation, frame };
+                (variant.live, variant.dead) =
+                    (variant.carry(&cells)?, variant.carry(&dead)?.into_occupied());
                 if !variants
                     .iter()
                     .any(|other| other.live == variant.live && other.dead == variant.dead)
@@ -189,9 +208,9 @@ pub struct Matches {
     /// The variants that were found, each with the top-left corners of its matches.
     found: Vec<(Variant, Pattern)>,
     corners: Pattern,
-    searched: Pattern,
+    searched: States,
     torus: Option<Bounds>,
-    rule: Rule,
+    rule: Automaton,
 }
 
 /// One of those places.
@@ -209,18 +228,19 @@ pub struct Match {
 }
 
 impl Matches {
-    fn new(needle: &Needle, pattern: &Pattern, torus: Option<Bounds>) -> Result<Self> {
+    fn new(needle: &Needle, states: &States, torus: Option<Bounds>) -> Result<Self> {
         let variants = needle.variants()?;
-        let mut seen = pattern.held_in_tree()?;
+        let mut seen = states.try_map(Pattern::held_in_tree)?;
         if let Some(torus) = &torus {
             // The torus is unrolled as far as a variant on it can reach.
-            let masks = variants.iter().flat_map(|variant| [&variant.live, &variant.dead]);
+            let masks =
+                variants.iter().flat_map(|variant| [variant.live.occupied(), &variant.dead]);
             let reach = masks
                 .filter_map(Pattern::bounds)
                 .fold(torus.clone(), |all, mask| all.union(&torus.swept(&mask)));
-            seen = seen.lattice(torus, &reach)?;
+            seen = seen.try_map(|layer| layer.lattice(torus, &reach))?;
         }
-        let (searched, rule) = (pattern.clone(), needle.rule.unwrap_or_default());
+        let (searched, rule) = (states.clone(), needle.rule.clone().unwrap_or_default());
         let mut matches =
             Self { found: Vec::new(), corners: Pattern::new(), searched, torus, rule };
         for variant in variants {
@@ -261,6 +281,11 @@ impl Matches {
 
     /// The live cells of all the matches.
     pub fn cells(&self) -> Result<Pattern> {
+        self.states().map(States::into_occupied)
+    }
+
+    /// The same, with their states.
+    pub fn states(&self) -> Result<States> {
         self.at_each(|variant| Ok(variant.live.clone()))
     }
 
@@ -279,20 +304,34 @@ impl Matches {
     /// # Ok::<(), life_core::Error>(())
     /// ```
     pub fn replaced(&self, replacement: &Pattern) -> Result<Pattern> {
-        let added = self.at_each(|variant| {
-            variant.carry(&replacement.advanced_under(self.rule, variant.phase)?)
+        self.replaced_states(&replacement.into()).map(States::into_occupied)
+    }
+
+    /// The same, with states.
+    pub fn replaced_states(&self, replacement: &States) -> Result<States> {
+        let added = self.at_each(|variant| match variant.phase {
+            0 => variant.carry(replacement),
+            phase => {
+                let mut later = under(&self.rule, replacement)?;
+                later.advance(phase).and_then(|()| variant.carry(later.states()))
+            }
         })?;
-        self.searched
-            .combine(&self.cells()?, Operation::Difference)?
-            .combine(&added, Operation::Union)
+        self.searched.without(&self.cells()?)?.combine(&added, Operation::Union)
     }
 
     /// A copy of each variant's shape at each of its matches.
-    fn at_each(&self, shape: impl Fn(&Variant) -> Result<Pattern>) -> Result<Pattern> {
-        let mut all = Pattern::new();
+    fn at_each(&self, shape: impl Fn(&Variant) -> Result<States>) -> Result<States> {
+        let mut all = States::default();
         for (variant, positions) in &self.found {
-            all = all.combine(&positions.convolved(&shape(variant)?)?, Operation::Union)?;
+            for (state, cells) in shape(variant)?.by_state()? {
+                let copies = positions.convolved(&cells)?;
+                let copies = self
+                    .torus
+                    .as_ref()
+                    .map_or(Ok(copies.clone()), |torus| copies.wrapped(torus))?;
+                all = all.combine(&States::from_pattern(&copies, state), Operation::Union)?;
+            }
         }
-        self.torus.as_ref().map_or(Ok(all.clone()), |torus| all.wrapped(torus))
+        Ok(all)
     }
 }

@@ -6,7 +6,7 @@ use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 use super::ash::Prover;
 use super::plane::{Ending, PlaneRun};
-use super::{Watch, board, report, steady_rule};
+use super::{Watch, board, report, steady_rule, whole};
 use crate::cell_list::{apgcode, orbit::Repeat};
 use crate::document::Document;
 use crate::engine::{Progress, Settings};
@@ -99,19 +99,13 @@ pub struct Identity {
     period: Option<u64>,
     displacement: Option<(i64, i64)>,
     apgcode: Option<String>,
-    census: BTreeMap<String, u64>,
+    /// `None` where the objects are not told apart.
+    census: Option<BTreeMap<String, u64>>,
 }
 
 impl Identity {
     fn of(fate: Fate) -> Self {
-        Self {
-            fate,
-            end: None,
-            period: None,
-            displacement: None,
-            apgcode: None,
-            census: BTreeMap::new(),
-        }
+        Self { fate, end: None, period: None, displacement: None, apgcode: None, census: None }
     }
 
     fn settled<'a>(
@@ -120,9 +114,14 @@ impl Identity {
         population: u64,
         objects: impl Iterator<Item = &'a str>,
     ) -> Self {
-        let mut identity = Self { end: Some((lifespan, population)), ..Self::of(fate) };
-        objects.for_each(|code| *identity.census.entry(code.into()).or_default() += 1);
-        identity
+        let mut census = BTreeMap::new();
+        objects.for_each(|code| *census.entry(code.into()).or_default() += 1);
+        Self { end: Some((lifespan, population)), census: Some(census), ..Self::of(fate) }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn has_census(&self) -> bool {
+        self.census.is_some()
     }
 
     /// The verdict.
@@ -146,7 +145,7 @@ impl Identity {
         self.period.map(Count::from)
     }
 
-    /// How far a spaceship moves in its period.
+    /// How far a spaceship moves in its period, or what becomes one as a whole.
     pub fn displacement(&self) -> Option<(Coord, Coord)> {
         self.displacement.map(|(dx, dy)| (dx.into(), dy.into()))
     }
@@ -160,13 +159,16 @@ impl Identity {
     /// The objects that are left, by apgcode, the commonest first.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
         let mut census: Vec<_> =
-            self.census.iter().map(|(code, &count)| (code.as_str(), count)).collect();
+            self.census.iter().flatten().map(|(code, &count)| (code.as_str(), count)).collect();
         census.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
         census.into_iter()
     }
 }
 
 /// Runs a pattern until its future is known, within the default [`Limits`].
+///
+/// Under any automaton but a [`Rule`](crate::Rule), and on a strip, it finds only a pattern that repeats
+/// as a whole, with no apgcode and no census.
 ///
 /// Fails for a B0 rule whose background flashes.
 pub fn identify(document: &Document) -> Result<Identity> {
@@ -183,9 +185,38 @@ pub fn identify_with(
 ) -> Result<Identity> {
     let watch = &mut |generation: u64| watch(&Progress::new(generation.into(), None));
     match document.board().size() {
+        _ if document.automaton().as_rule().is_none() || document.board().strip().is_some() => {
+            as_a_whole(document, limits, settings, watch)
+        }
         Some(_) => on_board(document, limits, settings, watch),
         None => on_plane(document, limits, settings, watch),
     }
+}
+
+fn as_a_whole(
+    document: &Document,
+    limits: Limits,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result<Identity> {
+    let Some(whole::Return { lifespan, population, period, displacement }) =
+        whole::find(document, limits, settings, watch)?
+    else {
+        return Ok(Identity::of(Fate::Unknown));
+    };
+    let fate = match (population, lifespan, displacement, period) {
+        (0, ..) => Fate::Dies,
+        (_, 0, (0, 0), 1) => Fate::Still,
+        (_, 0, (0, 0), _) => Fate::Oscillator,
+        (_, 0, ..) => Fate::Spaceship,
+        _ => Fate::Stabilises,
+    };
+    Ok(Identity {
+        end: Some((lifespan, population)),
+        period: (fate != Fate::Dies).then_some(period),
+        displacement: Some(displacement).filter(|&moved| moved != (0, 0)),
+        ..Identity::of(fate)
+    })
 }
 
 fn on_board(

@@ -27,6 +27,7 @@ mod series;
 mod soups;
 mod tally;
 mod tally_file;
+mod whole;
 
 pub use self::changes::{Cause, Change, changes};
 pub use self::find::{Match, Matches, Needle};

@@ -168,7 +168,7 @@ impl PlaneRun {
 
     fn keeps_growing(&self, lag: usize, watch: Watch<'_>) -> Result<bool> {
         let (period, poll) = (lag as u64 * SAMPLE, &mut || report(watch, self.generation()));
-        growth::confirm(self.tiled.pattern()?, self.rule, period, &self.settings, poll)
+        growth::confirm(self.tiled.pattern(0)?, self.rule, period, &self.settings, poll)
     }
 
     fn prove(

@@ -122,6 +122,12 @@ impl Soups {
                 "a soup is 1 to {MAX_SIDE} cells a side, with a density from 0 to 1"
             ));
         }
+        if self.board.strip().is_some() {
+            return Err(error!(
+                Unsupported,
+                "soups cannot be searched on the strip {}", self.board
+            ));
+        }
         if self.board.size().is_some_and(|room| width > room.0 || height > room.1) {
             return Err(error!(
                 DoesNotFit,

@@ -76,4 +76,6 @@ pub enum Action {
     EraseSelection,
     /// Makes the clipboard the cursor's shape.
     PasteClipboard,
+    /// Chooses the state in which two-state shapes are drawn. Fails for 0, and for one that the rule has not.
+    ChooseState(u8),
 }

@@ -8,7 +8,7 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::orientation::Orientation;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
-use crate::pattern::{Operation, Pattern};
+use crate::pattern::{Operation, Pattern, States};
 use crate::support::error::{Result, error};
 
 /// The most cells of a line that is drawn in one go.
@@ -33,20 +33,20 @@ pub enum Mode {
 /// Live cells in a rectangle that starts at (0, 0), and may have a dead margin.
 #[derive(Clone, Debug)]
 pub(super) struct Stamp {
-    pub cells: Pattern,
+    pub cells: States,
     pub frame: Bounds,
 }
 
 impl Stamp {
     /// The cells lie within `area`.
-    pub fn new(cells: &Pattern, area: &Bounds) -> Self {
+    pub fn new(cells: &States, area: &Bounds) -> Self {
         let (dx, dy) = (-&area.x, -&area.y);
         Self { cells: cells.shifted(&dx, &dy), frame: area.translated(&dx, &dy) }
     }
 
     pub fn of_grid(grid: &Grid) -> Self {
         let frame = Bounds::of_size(Point::default(), grid.size());
-        Self { cells: Pattern::from_grid(grid.clone(), Point::default()), frame }
+        Self { cells: Pattern::from_grid(grid.clone(), Point::default()).into(), frame }
     }
 
     pub fn oriented(&self, orientation: Orientation) -> Result<Self> {
@@ -66,12 +66,14 @@ pub(super) struct Cursor {
     /// The shape, turned and mirrored.
     pub stamp: Stamp,
     pub mode: Mode,
+    /// The state that a key's shape is drawn in.
+    pub pen: u8,
 }
 
 impl Cursor {
     pub fn new(chosen: KeyShape) -> Self {
         let stamp = Stamp::of_grid(chosen.grid());
-        Self { at: Point::default(), chosen, name: None, stamp, mode: Mode::Stamp }
+        Self { at: Point::default(), chosen, name: None, stamp, mode: Mode::Stamp, pen: 1 }
     }
 
     pub fn area(&self) -> Bounds {
@@ -80,35 +82,41 @@ impl Cursor {
     }
 
     /// The shape's live cells, where the cursor is.
-    pub fn cells(&self) -> Pattern {
+    pub fn cells(&self) -> States {
         let Bounds { x, y, .. } = self.area();
-        self.stamp.cells.shifted(x, y)
+        let cells = self.stamp.cells.shifted(x, y);
+        if self.name.is_none() { States::from_pattern(cells.occupied(), self.pen) } else { cells }
     }
 
     pub fn is_single_dot(&self) -> bool {
-        self.stamp.frame.area() == 1 && !self.stamp.cells.is_empty()
+        self.stamp.frame.area() == 1 && !self.stamp.cells.occupied().is_empty()
     }
 
     /// The document with the shape added, or with its rectangle cleared, at each cell of the line from
-    /// `start` to the cursor.
+    /// `start` to the cursor. Only a shape of one state is drawn along a line.
     pub fn drawn(&self, document: &Document, start: &Point, erases: bool) -> Result<Document> {
-        let brush = if erases { Pattern::filled(&self.area())? } else { self.cells() };
-        let mut cells =
-            if *start == self.at { brush } else { line_to(start - &self.at)?.convolved(&brush)? };
-        let mut document = document.clone();
-        let pattern = document.pattern().clone();
-        match document.board().bounds() {
-            Some(room) if erases || self.name.is_none() => cells = cells.cropped(&room)?,
-            _ => cells = document.place_pattern(cells).map(|()| document.take_pattern())?,
+        let mut cells = if erases { Pattern::filled(&self.area())?.into() } else { self.cells() };
+        if *start != self.at {
+            let line = line_to(start - &self.at)?;
+            cells = cells.try_map(|brush| line.convolved(brush))?;
         }
-        let operation = if erases { Operation::Difference } else { Operation::Union };
-        document.set_pattern(pattern.combine(&cells, operation)?).map(|()| document)
+        let mut document = document.clone();
+        let old = document.take_states();
+        match cells.occupied().bounds().filter(|_| erases || self.name.is_none()) {
+            Some(area) => cells = cells.cropped(&document.board().room_in(&area))?,
+            None => cells = document.place(cells).map(|()| document.take_states())?,
+        }
+        let new = if erases {
+            old.without(cells.occupied())
+        } else {
+            old.combine(&cells, Operation::Union)
+        };
+        document.set_states(new?).map(|()| document)
     }
 
-    /// Fills a grid whose corner is `area`'s, so that one copy lies under the cursor.
-    pub fn tile(&self, area: &Bounds, grid: &mut Grid) -> Result<()> {
-        self.cells().lattice(&self.stamp.frame, area)?.read_window(&area.x, &area.y, grid);
-        Ok(())
+    /// Copies all over an area, of which one lies under the cursor.
+    pub fn tiled(&self, area: &Bounds) -> Result<States> {
+        self.cells().try_map(|layer| layer.lattice(&self.stamp.frame, area))
     }
 }
 

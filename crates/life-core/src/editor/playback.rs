@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::engine::history::History;
 use crate::engine::{Progress, Settings, Universe, start_with};
 use crate::geometry::number::Count;
-use crate::pattern::Pattern;
+use crate::pattern::States;
 use crate::support::error::{ErrorKind, Result, error};
 
 const FRAMES_A_SECOND: u64 = 30;
@@ -77,7 +77,7 @@ pub struct Task {
     settings: Settings,
     from: Count,
     goal: Count,
-    outcome: Result<Option<(Pattern, Count)>>,
+    outcome: Result<Option<(States, Count)>>,
 }
 
 impl Task {
@@ -95,11 +95,13 @@ impl Task {
     fn advance(
         &mut self,
         watch: &mut dyn FnMut(&Progress) -> ControlFlow<()>,
-    ) -> Result<Option<(Pattern, Count)>> {
+    ) -> Result<Option<(States, Count)>> {
         if let Some(start) = &self.start {
             match &mut self.universe {
-                Some(old) if (old.rule(), old.board()) == (start.rule(), start.board()) => {
-                    old.reset(start.pattern(), &start.generation())?;
+                Some(old)
+                    if (old.automaton(), old.board()) == (start.automaton(), start.board()) =>
+                {
+                    old.reset_states(start.states(), &start.generation())?;
                 }
                 other => *other = Some(start_with(start, &self.settings)?),
             }
@@ -113,7 +115,7 @@ impl Task {
         }
         let reached = universe.generation();
         let is_news = reached == self.goal || reached > self.from;
-        is_news.then(|| Ok((universe.try_pattern()?, reached))).transpose()
+        is_news.then(|| Ok((universe.try_states()?, reached))).transpose()
     }
 }
 
@@ -211,7 +213,7 @@ impl Playback {
         let start = (self.universe_revision != Some(self.revision)).then(|| {
             let mut start = document.clone();
             if let Some(saved) = self.history.nearest(&goal).filter(|_| goal < now) {
-                start.set_state(saved.pattern.clone(), document.board());
+                start.set_cells(saved.cells.clone(), document.board());
                 start.set_generation(saved.generation.clone());
             }
             start
@@ -229,9 +231,9 @@ impl Playback {
             return Ok(());
         }
         let outcome = task.outcome.inspect_err(|_| self.set_running(false))?;
-        let Some((pattern, reached)) = outcome else { return Ok(()) };
-        let earlier = document.take_pattern();
-        document.set_state(pattern, document.board());
+        let Some((cells, reached)) = outcome else { return Ok(()) };
+        let earlier = document.take_states();
+        document.set_cells(cells, document.board());
         document.set_generation(reached.clone());
         self.follows_edit = if reached > task.from {
             self.history.record(task.from, earlier, &reached, self.follows_edit);

@@ -126,7 +126,12 @@ impl ScreenSaver {
 
     /// What is in view.
     pub fn scene(&self) -> Result<Scene> {
-        Scene::new(&self.camera, &self.universe.try_pattern()?, self.universe.board())
+        Scene::new(
+            &self.camera,
+            &self.universe.try_states()?,
+            self.universe.board(),
+            self.universe.automaton(),
+        )
     }
 
     fn end(&self) -> u64 {

@@ -5,10 +5,11 @@ use num_bigint::BigInt;
 use num_traits::Euclid;
 
 use super::camera::Camera;
+use crate::automaton::Automaton;
 use crate::geometry::board::Board;
 use crate::geometry::bounds::Bounds;
 use crate::geometry::point::Point;
-use crate::pattern::Pattern;
+use crate::pattern::States;
 use crate::support::error::Result;
 
 /// The least dots between two lines of the background grid, unless every cell has one.
@@ -35,6 +36,9 @@ pub enum Ink {
 pub struct Scene {
     camera: Camera,
     inks: Vec<Ink>,
+    /// Each dot's state and each state's colour. Both are empty under a rule with two states.
+    states: Vec<u8>,
+    colours: Vec<[u8; 3]>,
     /// The left, top, right and bottom dots, of which the last two lie just past it.
     selection: [i64; 4],
 }
@@ -67,17 +71,43 @@ impl Scene {
         (left..right).contains(&x.into()) && (top..bottom).contains(&y.into())
     }
 
-    pub(super) fn new(camera: &Camera, pattern: &Pattern, board: Board) -> Result<Self> {
+    /// Under a rule with more than two states, the red, green and blue of the cells at a dot. From
+    /// afar it is that of the state that most of its live cells have.
+    pub fn colour(&self, x: u32, y: u32) -> Option<[u8; 3]> {
+        let state = self
+            .states
+            .get((y as usize * self.width() as usize) + x as usize)
+            .filter(|_| x < self.width())?;
+        Some(self.colours[usize::from(*state)])
+    }
+
+    /// The same for empty cells.
+    pub fn background(&self) -> Option<[u8; 3]> {
+        self.colours.first().copied()
+    }
+
+    pub(super) fn new(
+        camera: &Camera,
+        cells: &States,
+        board: Board,
+        automaton: &Automaton,
+    ) -> Result<Self> {
         let Point { x: width, y: height } = camera.size;
+        let has_states = automaton.state_count() > 2;
         let mut scene = Self {
             camera: camera.clone(),
             inks: vec![Ink::Outside; (width * height) as usize],
+            states: vec![0; if has_states { (width * height) as usize } else { 0 }],
+            colours: (0..=u8::MAX)
+                .filter(|_| has_states)
+                .map(|state| automaton.colour(state))
+                .collect(),
             selection: [0; 4],
         };
-        let room = scene.dots_of(&board.bounds().unwrap_or(camera.view()));
+        let room = scene.dots_of(&board.room_in(&camera.view()));
         scene.fill(room, Ink::Empty);
         scene.outline(room);
-        scene.draw(pattern, Ink::Live).map(|()| scene)
+        scene.draw(cells, Ink::Live).map(|()| scene)
     }
 
     fn outline(&mut self, [left, top, right, bottom]: [i64; 4]) {
@@ -96,9 +126,9 @@ impl Scene {
         self.outline(self.selection);
     }
 
-    pub(super) fn draw(&mut self, pattern: &Pattern, ink: Ink) -> Result<()> {
+    pub(super) fn draw(&mut self, cells: &States, ink: Ink) -> Result<()> {
         let (camera, Point { x: width, y: height }) = (&self.camera, self.camera.size);
-        let picture = pattern.sample(&camera.corner(), camera.scale(), camera.squares())?;
+        let picture = cells.sample(&camera.corner(), camera.scale(), camera.squares())?;
         let squares =
             || (0..picture.height()).flat_map(|y| (0..picture.width()).map(move |x| (x, y)));
         let densities = squares().map(|(x, y)| picture.density(x, y)).filter(|&share| share > 0.0);
@@ -106,15 +136,28 @@ impl Scene {
             densities.fold((0.0, 0.0), |(lit, sum), share| (lit + 1.0, sum + f64::from(share)));
         // From afar a busy pattern would be a solid block, so then only its denser parts are lit.
         let [left, top, right, bottom] =
-            pattern.bounds().map_or([0; 4], |cells| self.dots_of(&cells));
+            cells.occupied().bounds().map_or([0; 4], |cells| self.dots_of(&cells));
         let area =
             (right.min(width.into()) - left.max(0)) * (bottom.min(height.into()) - top.max(0));
         let is_crowded = camera.zoom > 1 && ink == Ink::Live && lit > area as f64 / 2.0;
         let least = if is_crowded { (0.999 * sum / lit) as f32 } else { 0.0 };
         let side = i64::from(camera.dots_per_cell());
         for (x, y) in squares().filter(|&(x, y)| picture.density(x, y) > least) {
-            let (x, y) = (i64::from(x) * side, i64::from(y) * side);
+            let (state, x, y) = (picture.state(x, y), i64::from(x) * side, i64::from(y) * side);
             self.fill([x, y, x + side, y + side], ink);
+            if ink == Ink::Live && !self.states.is_empty() {
+                for row in self
+                    .states
+                    .chunks_exact_mut(width as usize)
+                    .skip(y as usize)
+                    .take(side as usize)
+                {
+                    row.iter_mut()
+                        .skip(x as usize)
+                        .take(side as usize)
+                        .for_each(|dot| *dot = state);
+                }
+            }
         }
         Ok(())
     }

@@ -48,7 +48,7 @@ impl Undo {
     pub fn remember(&mut self, work: &Work) {
         self.later.clear();
         self.earlier.push_back(work.clone());
-        let bytes = |work: &Work| work.board.pattern().bytes() + work.quick.pattern().bytes();
+        let bytes = |work: &Work| work.board.states().bytes() + work.quick.states().bytes();
         while self.earlier.len() > MAX_EDITS
             || (self.earlier.len() > 1 && self.earlier.iter().map(bytes).sum::<u64>() > self.budget)
         {

@@ -28,12 +28,12 @@ impl<T: Display> Serialize for Text<T> {
     }
 }
 
-/// A map from apgcodes, in the order given.
-struct ByCode<'a, T>(Vec<(&'a str, T)>);
+/// A map, in the order given.
+struct Keyed<K, T>(Vec<(K, T)>);
 
-impl<T: Serialize> Serialize for ByCode<'_, T> {
+impl<K: Serialize, T: Serialize> Serialize for Keyed<K, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(code, value)| (code, value)))
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
     }
 }
 
@@ -73,13 +73,21 @@ fn inclusive(ranges: &[Range<u64>]) -> Vec<[u64; 2]> {
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
-            Subject::Document(document) => object!(serializer, {
-                generation: Text(document.generation()),
-                population: Text(document.pattern().population()),
-                bounds: document.pattern().bounds().map(Part::Bounds),
-                rule: Text(document.rule()),
-                board: Text(document.board()),
-            }),
+            Subject::Document(document) => {
+                let mut map = serializer.serialize_map(None)?;
+                map.serialize_entry("generation", &Text(document.generation()))?;
+                map.serialize_entry("population", &Text(document.pattern().population()))?;
+                map.serialize_entry("bounds", &document.pattern().bounds().map(Part::Bounds))?;
+                map.serialize_entry("rule", &Text(document.automaton()))?;
+                map.serialize_entry("board", &Text(document.board()))?;
+                if document.automaton().state_count() > 2 {
+                    let parts = document.states().by_state().map_err(serde::ser::Error::custom)?;
+                    let counts =
+                        parts.iter().map(|(state, cells)| (Text(state), Text(cells.population())));
+                    map.serialize_entry("states", &Keyed(counts.collect()))?;
+                }
+                map.end()
+            }
             Subject::Identity(found, rule) => {
                 let name = |(code, _)| Some((code, common_name(code, rule)?));
                 object!(serializer, {
@@ -89,8 +97,8 @@ impl Serialize for Report<'_> {
                     period: found.period().map(Text),
                     displacement: found.displacement().map(|(dx, dy)| [dx.to_i64(), dy.to_i64()]),
                     apgcode: found.apgcode(),
-                    census: found.lifespan().map(|_| ByCode(found.census().collect())),
-                    names: ByCode(found.census().filter_map(name).collect()),
+                    census: found.has_census().then(|| Keyed(found.census().collect())),
+                    names: Keyed(found.census().filter_map(name).collect()),
                 })
             }
             Subject::Tally(tally) => {
@@ -98,10 +106,10 @@ impl Serialize for Report<'_> {
                 let unsettled = tally.unsettled().map(|(soup, fate)| Part::Unsettled(soup, fate));
                 object!(serializer, {
                     soups: tally.count(),
-                    census: ByCode(tally.census().collect()),
+                    census: Keyed(tally.census().collect()),
                     longest: tally.longest().map(Part::Record),
                     shortest: tally.shortest().map(Part::Record),
-                    samples: ByCode(samples.collect()),
+                    samples: Keyed(samples.collect()),
                     unsettled: unsettled.collect::<Vec<_>>(),
                     ranges: inclusive(tally.ranges()),
                     gaps: inclusive(&tally.gaps()),

@@ -46,7 +46,8 @@ fn identity(found: &Identity, rule: Rule, f: &mut Formatter<'_>) -> fmt::Result 
         Fate::Dies => write!(f, "dies at generation {lifespan}"),
         Fate::Stabilises => {
             write!(f, "stabilises at generation {lifespan} with {population} cells")?;
-            found.period().map_or(Ok(()), |period| write!(f, " and period {period}"))
+            found.period().map_or(Ok(()), |period| write!(f, " and period {period}"))?;
+            found.displacement().map_or(Ok(()), |_| write!(f, ", in which it moves ({dx}, {dy})"))
         }
         Fate::Grows => f.write_str("grows without end"),
         Fate::Unknown => f.write_str("unknown"),

@@ -198,7 +198,7 @@ proptest! {
     #[test]
     fn a_torus_wraps_what_is_placed_on_it(twin in twins(12, 100)) {
         let mut document = place([], Board::torus(13, 12).unwrap());
-        document.place_pattern(twin.pattern).unwrap();
+        document.place(twin.pattern).unwrap();
         let expected = twin.set.iter().map(|(x, y)| ((x + 6).rem_euclid(13) - 6, (y + 6).rem_euclid(12) - 6)).collect();
         assert_holds(document.pattern(), &expected);
     }

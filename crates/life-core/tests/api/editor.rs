@@ -87,7 +87,7 @@ fn tile_fills_the_board_with_the_margin_too() {
 fn any_pattern_is_a_stamp() {
     let mut editor = editor_on(Document::default());
     let gun = builtin::find("gosper-gun").unwrap().document().take_pattern();
-    assert!(editor.set_stamp(&Pattern::new(), "Nothing").is_err());
+    assert!(editor.set_stamp(Pattern::new(), "Nothing").is_err());
     editor.set_stamp(&gun, "Gun").unwrap();
     act(&mut editor, &[MirrorVertically, Place]);
     assert_eq!(editor.stamp_name(), Some("Gun"));
@@ -162,8 +162,8 @@ fn the_rule_the_board_and_the_generation_change() {
     let before = editor.document().clone();
     assert!(editor.set_board(Board::bounded(5, 5).unwrap()).is_err());
     editor.set_board(Board::bounded(300, 300).unwrap()).unwrap();
-    let seeds = "B2/S".parse().unwrap();
-    editor.set_rule(seeds);
+    let seeds: life_core::Rule = "B2/S".parse().unwrap();
+    editor.set_rule(seeds).unwrap();
     act(&mut editor, &[Step]);
     assert_eq!(*editor.document().pattern(), before.pattern().advanced_under(seeds, 1).unwrap());
     act(&mut editor, &[Undo, Undo]);

@@ -15,8 +15,10 @@ mod parents;
 mod reading;
 mod real_files;
 mod round_trip;
+mod rule_files;
 mod search;
 #[cfg(feature = "serde")]
 mod serde;
 mod series;
+mod states;
 mod windows;

@@ -174,7 +174,7 @@ fn errors_have_their_place() {
         ("x = 3, y = 1\n  2o?o!", 2, 5, "`?`"),
         ("#C é\r\nx = 3, y = 1, rule = 345/2/4\r\n3o!", 2, 22, "Generations"),
         ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!", 1, 22, "Larger than Life"),
-        ("x = 1, y = 1, rule = B3/S23:T0,9\no!", 1, 28, "one infinite side"),
+        ("x = 1, y = 1, rule = B3/S23:K0,9\no!", 1, 28, "at least 1x1"),
         ("x = 99999999999999999999, y = 1\no!", 1, 5, "too large"),
         ("[M2]\n*$\n99999 0 0 0 1", 3, 1, "too large"),
         ("[M2]\n*$\n5 0 0 0 1", 3, 9, "level"),

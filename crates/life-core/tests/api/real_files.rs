@@ -128,7 +128,7 @@ fn a_rule_s_name_matches_whole_or_not_at_all() {
 fn a_second_pattern_is_never_dropped_silently() {
     let block = parse("#N Block\n2o$2o!");
     let blinker = parse("#N Blinker\n3o!");
-    let unmarked = [Format::Text, Format::Matrix, Format::Bitplane];
+    let unmarked = [Format::Text, Format::Matrix, Format::Bitplane, Format::MCell];
     for format in Format::all().filter(|format| !unmarked.contains(format)) {
         let [first, second] = [&blinker, &block].map(|document| format.to_text(document).unwrap());
         for text in [

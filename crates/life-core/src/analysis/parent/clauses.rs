@@ -86,7 +86,14 @@ impl Clauses {
 
     /// Refuses, before it takes any memory, a problem that cannot be tried.
     pub(super) fn check(child: &Document, depth: u32, margin: Option<u32>) -> Result<()> {
-        let rule = child.rule();
+        let rule = child.automaton().rule_for("a search for parents")?;
+        if child.board().strip().is_some() {
+            return Err(error!(
+                Unsupported,
+                "parents cannot be searched for on the strip {}",
+                child.board()
+            ));
+        }
         if rule.next(0) {
             return Err(error!(
                 Unsupported,

@@ -3,11 +3,12 @@
 use alloc::string::ToString;
 
 use super::Editor;
+use crate::document::{check_state, check_states};
 use crate::editor::cursor::{Cursor, Mode, Stamp};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, States};
 use crate::support::error::{Result, error};
 
 /// The most of the unbounded plane that is filled at once, along each side.
@@ -20,12 +21,31 @@ pub(super) struct Stroke {
 }
 
 impl Editor {
-    /// Makes any cells the cursor's shape, ready to be placed. Fails if there are none.
-    pub fn set_stamp(&mut self, cells: &Pattern, name: &str) -> Result<()> {
-        let bounds =
-            cells.bounds().ok_or_else(|| error!(Invalid, "that pattern has no live cell"))?;
-        self.hold(Stamp::new(cells, &bounds), name);
+    /// Makes any cells the cursor's shape, ready to be placed. Fails if there are none, or if one has a
+    /// state that the rule has not.
+    pub fn set_stamp(&mut self, cells: impl Into<States>, name: &str) -> Result<()> {
+        let cells = cells.into();
+        check_states(&cells, self.document().automaton())?;
+        let bounds = cells
+            .occupied()
+            .bounds()
+            .ok_or_else(|| error!(Invalid, "that pattern has no live cell"))?;
+        self.hold(Stamp::new(&cells, &bounds), name);
         Ok(())
+    }
+
+    /// The state that a key's shape is drawn in.
+    pub fn pen(&self) -> u8 {
+        self.cursor.pen
+    }
+
+    pub(super) fn choose_state(&mut self, state: u8) -> Result<()> {
+        if state == 0 {
+            return Err(error!(Invalid, "state 0 is drawn by erasing"));
+        }
+        check_state(state, self.document().automaton())?;
+        self.cursor.pen = state;
+        if self.cursor.name.is_some() { self.choose(self.cursor.chosen.key()) } else { Ok(()) }
     }
 
     /// The name of the cursor's shape, unless that is a key's [`shape`](Self::shape).
@@ -43,6 +63,7 @@ impl Editor {
         self.cursor = Cursor {
             at: self.cursor.at.clone(),
             mode: self.cursor.mode,
+            pen: self.cursor.pen,
             ..Cursor::new(shape.clone())
         };
         if self.cursor.mode == Mode::Select {
@@ -52,28 +73,27 @@ impl Editor {
     }
 
     pub(super) fn place(&mut self) -> Result<()> {
-        let pattern = match self.cursor.mode {
+        let cells = match self.cursor.mode {
             Mode::Select => return self.mark(),
-            Mode::Tile => self.filled(|area, grid| self.cursor.tile(area, grid))?,
+            Mode::Tile => self.cursor.tiled(&self.area_to_fill()?)?,
             mode => self
                 .cursor
                 .drawn(self.document(), &self.cursor.at, mode == Mode::Erase)?
-                .take_pattern(),
+                .take_states(),
         };
-        self.edit_cells(pattern);
-        Ok(())
+        self.edit_cells(cells)
     }
 
     pub(super) fn press(&mut self) -> Result<()> {
-        let is_on_live_dot =
-            self.cursor.is_single_dot() && self.document().pattern().is_alive(&self.cursor.at);
+        let is_on_own_dot = self.cursor.is_single_dot()
+            && self.document().states().cropped(&self.cursor.area())? == self.cursor.cells();
         let erases = match self.cursor.mode {
-            Mode::Stamp => is_on_live_dot,
+            Mode::Stamp => is_on_own_dot,
             Mode::Erase => true,
             Mode::Select | Mode::Tile => return self.place(),
         };
         let mut drawn = self.cursor.drawn(self.document(), &self.cursor.at, erases)?;
-        self.edit_cells(drawn.take_pattern());
+        self.edit_cells(drawn.take_states())?;
         // A gun would be ruined by the least slip of the hand, so only a key's shape draws lines.
         self.stroke = (erases || self.cursor.name.is_none()).then_some(Stroke { erases });
         Ok(())
@@ -91,33 +111,37 @@ impl Editor {
     }
 
     /// Replaces the live cells with some that fit the board, as an edit that can be undone.
-    pub(super) fn edit_cells(&mut self, pattern: Pattern) {
+    pub(super) fn edit_cells(&mut self, cells: States) -> Result<()> {
+        check_states(&cells, self.document().automaton())?;
         self.begin_edit();
         let board = self.document().board();
-        self.work.board.set_state(pattern, board);
+        self.work.board.set_cells(cells, board);
         // The plane must not slide away under the cursor.
         self.is_fitted &= board.size().is_some();
+        Ok(())
     }
 
-    /// The whole board, or the view of the unbounded plane, as `fill` draws it.
-    pub(super) fn filled(
-        &self,
-        fill: impl FnOnce(&Bounds, &mut Grid) -> Result<()>,
-    ) -> Result<Pattern> {
+    /// The whole board, or along an infinite axis what is in view.
+    fn area_to_fill(&self) -> Result<Bounds> {
         let board = self.document().board();
-        let area = board.bounds().unwrap_or(self.camera.view());
-        let [width, height] = [&area.width, &area.height].map(|side| side.saturating_u64());
-        let mut grid = match board.size() {
-            Some(_) => Grid::for_board(board)?,
-            None if width.max(height) <= MAX_FILL => Grid::new(width as u32, height as u32)?,
-            None => {
-                return Err(error!(
-                    TooLarge,
-                    "zoom in first: at most {MAX_FILL} cells a side are filled"
-                ));
-            }
+        let area = board.room_in(&self.camera.view());
+        if board.size().is_none() && *(&area.width).max(&area.height) > MAX_FILL {
+            return Err(error!(
+                TooLarge,
+                "zoom in first: at most {MAX_FILL} cells a side are filled"
+            ));
+        }
+        Ok(area)
+    }
+
+    /// That area, half full.
+    pub(super) fn random_cells(&self, seed: u64) -> Result<Pattern> {
+        let (area, board) = (self.area_to_fill()?, self.document().board());
+        let mut grid = match Grid::size_of(&area).filter(|_| board.size().is_none()) {
+            Some(size) => Grid::new(size.x, size.y)?,
+            None => Grid::for_board(board)?,
         };
-        fill(&area, &mut grid)?;
+        grid.randomize(0.5, seed);
         Ok(Pattern::from_grid(grid, area.corner()))
     }
 }

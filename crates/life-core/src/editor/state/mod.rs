@@ -11,6 +11,7 @@ use super::camera::Camera;
 use super::cursor::{Cursor, Mode, Stamp};
 use super::playback::{Playback, Speed, Task};
 use super::undo::{Undo, Work};
+use crate::automaton::Automaton;
 use crate::document::Document;
 use crate::engine::Settings;
 use crate::format::{KeyFile, KeyShape};
@@ -19,7 +20,6 @@ use crate::geometry::number::{Coord, Count};
 use crate::geometry::orientation::Orientation;
 use crate::geometry::point::Point;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
 use crate::support::error::{Result, error};
 
 /// Keeps zooming out from running away, far beyond the largest pattern.
@@ -44,7 +44,7 @@ pub struct Editor {
 
 /// A flashing background makes the generation's parity part of the state.
 fn restarted(mut document: Document) -> Document {
-    let is_odd = document.rule().alternates() && document.generation().is_odd();
+    let is_odd = document.automaton().alternates() && document.generation().is_odd();
     document.set_generation(u64::from(is_odd));
     document
 }
@@ -110,7 +110,7 @@ impl Editor {
         earlier.set_generation(earlier.generation().checked_sub(&1.into()).unwrap_or_default());
         let mut universe = crate::start_with(&earlier, &self.playback.settings)?;
         universe.advance(1)?;
-        if universe.try_pattern()? != *self.document().pattern() {
+        if universe.try_states()? != *self.document().states() {
             return Err(error!(Invalid, "that is no parent of the board"));
         }
         self.restart(Document::default());
@@ -119,11 +119,13 @@ impl Editor {
         Ok(())
     }
 
-    /// Changes the rule from this generation on. It can be undone.
-    pub fn set_rule(&mut self, rule: Rule) {
+    /// Changes the rule from this generation on. It can be undone. Fails if a cell has a state that the
+    /// rule has not.
+    pub fn set_rule(&mut self, rule: impl Into<Automaton>) -> Result<()> {
         let mut document = self.document().clone();
-        document.set_rule(rule);
+        document.set_automaton(rule.into())?;
         self.begin_era(document);
+        Ok(())
     }
 
     /// Changes the board. The cells stay where they are if they can, and else go to its middle. It
@@ -131,9 +133,9 @@ impl Editor {
     pub fn set_board(&mut self, board: Board) -> Result<()> {
         let mut document = self.document().clone();
         if let (Err(_), Some(cells)) = (document.set_board(board), document.pattern().bounds()) {
-            let (middle, pattern) = (cells.middle(), document.take_pattern());
+            let (middle, states) = (cells.middle(), document.take_states());
             document.set_board(board)?;
-            document.set_pattern(pattern.shifted(-middle.x, -middle.y))?;
+            document.set_states(states.shifted(-middle.x, -middle.y))?;
         }
         self.begin_era(document);
         self.look_afresh();
@@ -158,6 +160,7 @@ impl Editor {
         let now = self.document().generation();
         match action {
             Action::Choose(key) => self.choose(key)?,
+            Action::ChooseState(state) => self.choose_state(state)?,
             Action::Place => self.place()?,
             Action::Rotate => self.orient(Orientation::Rotate90)?,
             Action::Mirror => self.orient(Orientation::FlipX)?,
@@ -194,11 +197,7 @@ impl Editor {
             Action::Slower => self.set_speed(self.speed().slower()),
             Action::Clear => self.restart(self.holding(Pattern::new())),
             Action::RandomFill(seed) => {
-                let cells = self.filled(|_, grid| {
-                    grid.randomize(0.5, seed);
-                    Ok(())
-                })?;
-                self.restart(self.holding(cells));
+                self.restart(self.holding(self.random_cells(seed)?));
                 self.work.quick_save();
             }
             Action::QuickSave => self.work.quick_save(),
@@ -261,7 +260,7 @@ impl Editor {
     /// Says that the document has been written to a file.
     pub fn mark_saved(&mut self) {
         self.work.is_edited = false;
-        self.work.is_quick_edited = self.work.quick.pattern() != self.work.board.pattern();
+        self.work.is_quick_edited = self.work.quick.states() != self.work.board.states();
         self.undo.mark_all_edited();
     }
 
@@ -327,13 +326,19 @@ impl Editor {
         self.work.board = document;
         self.work.era += 1;
         self.set_mode(self.cursor.mode);
+        self.keep_pen_within_rule();
+    }
+
+    fn keep_pen_within_rule(&mut self) {
+        if u16::from(self.cursor.pen) >= self.document().automaton().state_count() {
+            self.cursor.pen = 1;
+        }
     }
 
     /// A new document on this board and under this rule. The old one's name would not suit it.
     fn holding(&self, pattern: Pattern) -> Document {
-        let mut document = Document::default();
-        document.set_state(pattern, self.document().board());
-        document.set_rule(self.document().rule());
+        let mut document = self.document().blank();
+        document.set_cells(pattern, document.board());
         document
     }
 
@@ -345,6 +350,7 @@ impl Editor {
         self.playback.edited();
         self.playback.set_running(false);
         (self.stroke, self.gesture) = (None, None);
+        self.keep_pen_within_rule();
         self.work.selection.take_if(|_| self.cursor.mode != Mode::Select);
         let after = place(&self.work);
         if before != after {

@@ -4,12 +4,12 @@
 //! a move is one edit, and can be called off.
 
 use super::Editor;
-use crate::document::Document;
+use crate::document::{Document, check_fit};
 use crate::editor::cursor::{Mode, Stamp};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::orientation::Orientation;
 use crate::geometry::point::Point;
-use crate::pattern::{Operation, Pattern};
+use crate::pattern::{Operation, States};
 use crate::support::error::{Result, error};
 
 /// What has been begun at a cell, and follows the cursor until it is ended.
@@ -36,9 +36,9 @@ impl Editor {
 
     /// The cells that were last copied or cut, under the board's rule, for a system's clipboard.
     pub fn clipboard(&self) -> Option<Document> {
-        let mut document = Document::new(self.clipboard.as_ref()?.cells.at_origin());
-        document.set_rule(self.document().rule());
-        Some(document)
+        let mut document = Document::default();
+        document.set_automaton(self.document().automaton().clone()).ok()?;
+        document.set_states(self.clipboard.as_ref()?.cells.at_origin()).ok().map(|()| document)
     }
 
     /// There is a selection only in [`Mode::Select`].
@@ -89,19 +89,16 @@ impl Editor {
         self.work.selection.as_ref().ok_or_else(|| error!(Invalid, "nothing is selected"))
     }
 
-    pub(super) fn selected_cells(&self) -> Result<Pattern> {
-        self.document().pattern().cropped(self.selected_area()?)
+    pub(super) fn selected_cells(&self) -> Result<States> {
+        self.document().states().cropped(self.selected_area()?)
     }
 
     /// Takes the selected cells off the board, adds these, and selects `area`.
-    fn replace_selection(&mut self, cells: Pattern, area: Bounds) -> Result<()> {
-        let room = self.document().board().bounds();
-        if room.zip(cells.bounds()).is_some_and(|(room, cells)| !room.contains(&cells)) {
-            return Err(error!(DoesNotFit, "the selection would not fit on the board"));
-        }
-        let rest =
-            self.document().pattern().combine(&self.selected_cells()?, Operation::Difference)?;
-        self.edit_cells(rest.combine(&cells, Operation::Union)?);
+    fn replace_selection(&mut self, cells: States, area: Bounds) -> Result<()> {
+        check_fit(cells.occupied(), self.document().board())
+            .map_err(|_| error!(DoesNotFit, "the selection would not fit on the board"))?;
+        let rest = self.document().states().without(self.selected_cells()?.occupied())?;
+        self.edit_cells(rest.combine(&cells, Operation::Union)?)?;
         self.work.selection = Some(area);
         Ok(())
     }
@@ -122,7 +119,7 @@ impl Editor {
     pub(super) fn copy(&mut self) -> Result<()> {
         self.end_gesture()?;
         let cells = self.selected_cells()?;
-        if cells.is_empty() {
+        if cells.occupied().is_empty() {
             return Err(error!(Invalid, "the selection has no live cell"));
         }
         self.clipboard = Some(Stamp::new(&cells, self.selected_area()?));
@@ -131,7 +128,7 @@ impl Editor {
 
     pub(super) fn erase_selection(&mut self) -> Result<()> {
         self.end_gesture()?;
-        self.replace_selection(Pattern::new(), self.selected_area()?.clone())
+        self.replace_selection(States::default(), self.selected_area()?.clone())
     }
 
     pub(super) fn paste(&mut self) -> Result<()> {

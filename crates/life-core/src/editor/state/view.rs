@@ -6,7 +6,6 @@ use crate::editor::cursor::Mode;
 use crate::editor::scene::{Ink, Scene};
 use crate::geometry::bounds::Bounds;
 use crate::geometry::point::Point;
-use crate::pattern::Operation;
 use crate::support::error::Result;
 
 /// The least that is shown of the unbounded plane when the pattern is fitted.
@@ -15,13 +14,14 @@ const LEAST_MARGIN: u64 = 8;
 impl Editor {
     /// What is in view.
     pub fn scene(&self) -> Result<Scene> {
-        let (mut board, mut carried) = (self.document().pattern().clone(), None);
+        let (mut board, mut carried) = (self.document().states().clone(), None);
         if let Some(Gesture::Carrying(grip)) = &self.gesture {
             let (cells, by) = (self.selected_cells()?, &self.cursor.at - grip);
-            board = board.combine(&cells, Operation::Difference)?;
+            board = board.without(cells.occupied())?;
             carried = Some(cells.shifted(by.x, by.y));
         }
-        let mut scene = Scene::new(&self.camera, &board, self.document().board())?;
+        let mut scene =
+            Scene::new(&self.camera, &board, self.document().board(), self.document().automaton())?;
         if self.has_grid {
             scene.draw_grid();
         }
@@ -36,10 +36,7 @@ impl Editor {
     }
 
     pub(super) fn put_cursor(&mut self, at: Point) {
-        self.cursor.at = match self.document().board().bounds() {
-            Some(room) => room.nearest(at),
-            None => at,
-        };
+        self.cursor.at = self.document().board().room_in(&Bounds::of_cell(at.clone())).nearest(at);
     }
 
     /// The board, or the pattern with some room to grow.
@@ -47,7 +44,7 @@ impl Editor {
         self.document().board().bounds().unwrap_or_else(|| {
             let cells = self.document().pattern().bounds().unwrap_or(self.cursor.area());
             let margin = (&cells.width).min(&cells.height).0.clone() / 16u8 + LEAST_MARGIN;
-            cells.padded(&crate::Count(margin))
+            self.document().board().room_in(&cells.padded(&crate::Count(margin)))
         })
     }
 

@@ -1,0 +1,142 @@
+//! Finds when a pattern comes back as a whole, under any rule and on any board.
+//!
+//! Now and then the cells are marked, and compared with each generation of a *watch* that follows.
+//! Watches lengthen as the run does. Once a period is known, the first generation that has it is
+//! found by bisection.
+
+use alloc::boxed::Box;
+
+use super::{Limits, Watch, report};
+use crate::document::Document;
+use crate::engine::{Engine, Settings, Universe, start_with};
+use crate::geometry::point::Point;
+use crate::pattern::States;
+use crate::support::error::{Result, error};
+
+/// A watch has at least this many generations and at most that many, and a quarter of those so far.
+const SHORTEST_WATCH: u64 = 256;
+const LONGEST_WATCH: u64 = 1 << 15;
+/// The population is looked at whenever the run has grown by one part in this many.
+const PARTS: u64 = 8;
+
+pub(super) struct Return {
+    pub lifespan: u64,
+    pub population: u64,
+    pub period: u64,
+    pub displacement: (i64, i64),
+}
+
+struct Run<'a> {
+    universe: Box<dyn Universe>,
+    start: &'a Document,
+    /// The generations since the start.
+    age: u64,
+    watch: Watch<'a>,
+}
+
+/// The cells at some age.
+struct Mark {
+    age: u64,
+    cells: States,
+}
+
+impl Run<'_> {
+    fn advance(&mut self, generations: u64) -> Result<()> {
+        let (age, watch) = (self.age, &mut *self.watch);
+        report(watch, age)?;
+        self.universe.advance_with(&generations.into(), &mut |progress| {
+            watch(age + progress.done().saturating_u64())
+        })?;
+        self.age += generations;
+        Ok(())
+    }
+
+    fn mark(&self) -> Result<Mark> {
+        Ok(Mark { age: self.age, cells: self.universe.try_states()? })
+    }
+
+    fn go_back_to(&mut self, mark: &Mark) -> Result<()> {
+        self.age = mark.age;
+        self.universe.reset_states(&mark.cells, &(self.start.generation() + mark.age))
+    }
+
+    /// How far the cells have moved since a mark, if that is all that has changed. Only along an
+    /// infinite axis does a moved pattern have the same future.
+    fn displacement_since(&self, mark: &Mark) -> Result<Option<(i64, i64)>> {
+        if self.universe.population() != mark.cells.occupied().population() {
+            return Ok(None);
+        }
+        let (now, board) = (self.universe.try_states()?, self.universe.board());
+        let corner = |cells: &States| {
+            cells.occupied().bounds().map(|at| board.room_in(&at).corner()).unwrap_or_default()
+        };
+        let Point { x, y } = &corner(&now) - &corner(&mark.cells);
+        // Where odd cells have another neighbourhood, they must move to odd cells.
+        let keeps_parity = !(self.start.automaton().tells_odd_cells() && (&x + &y).0.bit(0));
+        Ok(x.to_i64().zip(y.to_i64()).filter(|_| keeps_parity && mark.cells.shifted(&x, &y) == now))
+    }
+
+    /// The first mark that comes back after `period`. `late` does, and `early` may.
+    fn first_with(&mut self, period: u64, mut early: Mark, mut late: Mark) -> Result<Mark> {
+        let mut age = early.age;
+        while age < late.age {
+            self.go_back_to(&early)?;
+            self.advance(age - early.age)?;
+            let tried = self.mark()?;
+            self.advance(period)?;
+            match self.displacement_since(&tried)? {
+                Some(_) => late = tried,
+                None => early = tried,
+            }
+            age = (early.age + late.age).div_ceil(2);
+        }
+        Ok(late)
+    }
+}
+
+/// `None` if a limit comes first.
+pub(super) fn find(
+    document: &Document,
+    limits: Limits,
+    settings: &Settings,
+    watch: Watch<'_>,
+) -> Result<Option<Return>> {
+    if document.automaton().alternates() {
+        return Err(error!(
+            Unsupported,
+            "patterns cannot be identified under {}, whose background flashes",
+            document.automaton()
+        ));
+    }
+    let universe = start_with(document, &settings.clone().with_engine(Engine::Auto))?;
+    let watch = &mut |age| watch(age);
+    let mut run = Run { universe, start: document, age: 0, watch };
+    let is_over = |run: &Run<'_>| {
+        run.age >= limits.generations
+            || (run.universe.board().size().is_none()
+                && run.universe.population() > limits.population)
+    };
+    while !is_over(&run) {
+        let mark = run.mark()?;
+        for period in 1..=(mark.age / 4)
+            .clamp(SHORTEST_WATCH, LONGEST_WATCH)
+            .min(limits.generations - mark.age)
+        {
+            run.advance(1)?;
+            if let Some(displacement) = run.displacement_since(&mark)? {
+                let first = run.first_with(
+                    period,
+                    Mark { age: 0, cells: document.states().clone() },
+                    mark,
+                )?;
+                let population = first.cells.occupied().population().saturating_u64();
+                return Ok(Some(Return { lifespan: first.age, population, period, displacement }));
+            }
+        }
+        let next_watch = run.age.saturating_mul(2);
+        while run.age < next_watch && !is_over(&run) {
+            run.advance((run.age / PARTS + 1).min(limits.generations - run.age))?;
+        }
+    }
+    Ok(None)
+}
