@@ -23,6 +23,8 @@ pub struct View {
     /// A dot's side in pixels.
     side: u32,
     pub has_grid: bool,
+    /// Whether a dot shows its state, and not its density.
+    has_states: bool,
 }
 
 impl View {
@@ -32,6 +34,7 @@ impl View {
         cell_size: Option<u32>,
         most: u32,
         wants_grid: bool,
+        has_states: bool,
     ) -> Result<Self> {
         let most_dots = cell_size.map_or(most, |side| most / side).max(1);
         let outline = Pattern::new().overview(&window, most_dots, most_dots)?;
@@ -39,7 +42,7 @@ impl View {
         let largest = if cells_per_dot == 1 { LARGEST_CELL } else { 1 };
         let side = cell_size.unwrap_or((most / dots.width.max(dots.height)).clamp(1, largest));
         let has_grid = wants_grid && side >= LEAST_RULED_CELL && cells_per_dot == 1;
-        Ok(Self { window, dots, cells_per_dot, side, has_grid })
+        Ok(Self { window, dots, cells_per_dot, side, has_grid, has_states })
     }
 
     pub fn size(&self) -> Size {
@@ -54,11 +57,15 @@ impl View {
     pub fn draw(&self, canvas: &mut dyn Canvas, at: Point, frame: &Frame) -> Result {
         let window =
             self.window.translated(&frame.moved_x.cells.into(), &frame.moved_y.cells.into());
-        let dots = frame.pattern.overview(&window, self.dots.width, self.dots.height)?;
+        let dots = frame.cells.overview(&window, self.dots.width, self.dots.height)?;
         let corner = at - Point::new(self.drift(frame.moved_x), self.drift(frame.moved_y));
-        let shade_of = shading(&dots);
+        let of_density = shading(&dots);
+        let shade_at = |x, y| match self.has_states {
+            true => dots.state(x, y).min(ALIVE - 1),
+            false => of_density(dots.density(x, y)),
+        };
         for y in 0..dots.height() {
-            let row: Vec<_> = (0..dots.width()).map(|x| shade_of(dots.density(x, y))).collect();
+            let row: Vec<_> = (0..dots.width()).map(|x| shade_at(x, y)).collect();
             let mut start = corner + Size::new(0, y * self.side);
             for run in row.chunk_by(Shade::eq) {
                 let size = Size::new(run.len() as u32, 1) * self.side;

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use life_core::ErrorKind;
+use life_core::{Automaton, ErrorKind};
 
 /// An opaque colour. As text it is written as in CSS: `black`, `#ffcc00` or `rgb(0 80 160)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,8 @@ impl fmt::Display for Colour {
     }
 }
 
-/// An index into the palette: a ramp from [`DEAD`] to [`ALIVE`], then [`LINE`].
+/// An index into the palette: a ramp from [`DEAD`] to [`ALIVE`], then [`LINE`]. Under a rule with
+/// colours of its own, the states take the place of the ramp's inner shades.
 pub(crate) type Shade = u8;
 
 pub(crate) const DEAD: Shade = 0;
@@ -45,21 +46,47 @@ pub(crate) const LINE: Shade = 255;
 /// Lines that have no colour of their own look like this.
 const FAINT: Shade = ALIVE / 5;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Palette {
-    pub dead: Colour,
-    pub alive: Colour,
+/// The colours that the user has chosen.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Choices {
+    pub dead: Option<Colour>,
+    pub alive: Option<Colour>,
     pub line: Option<Colour>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Palette {
+    colours: [Colour; 256],
+    pub has_states: bool,
+}
+
 impl Palette {
+    const BLUE: Colour = Colour::rgb(0x00, 0x55, 0xaa);
+    const WHITE: Colour = Colour::rgb(0xff, 0xff, 0xff);
+    const BLACK: Colour = Colour::rgb(0, 0, 0);
+
+    /// For cells under this rule, or for a plot if there is none.
+    pub fn new(chosen: Choices, rule: Option<&Automaton>) -> Self {
+        let rule = rule.filter(|rule| rule.state_count() > 2 || rule.colour(1) != Self::WHITE.0);
+        let dead = chosen.dead.or(rule.map(|rule| Colour(rule.colour(0)))).unwrap_or(Self::BLUE);
+        let is_light = rule.is_some() && dead.0.iter().all(|&channel| channel >= 0x80);
+        let ink = chosen.alive.unwrap_or(if is_light { Self::BLACK } else { Self::WHITE });
+        let ramp = |shade: Shade| {
+            Colour(std::array::from_fn(|channel| {
+                let (from, to) = (i32::from(dead.0[channel]), i32::from(ink.0[channel]));
+                (from + (to - from) * i32::from(shade) / i32::from(ALIVE)) as u8
+            }))
+        };
+        let colours = std::array::from_fn(|shade| match (shade as Shade, rule) {
+            (LINE, _) => chosen.line.unwrap_or(ramp(FAINT)),
+            (1, Some(_)) if chosen.alive.is_some() => ink,
+            (state, Some(rule)) if state != DEAD && state != ALIVE => Colour(rule.colour(state)),
+            (shade, _) => ramp(shade),
+        });
+        Self { colours, has_states: rule.is_some() }
+    }
+
     pub fn colour(&self, shade: Shade) -> Colour {
-        if shade == LINE {
-            return self.line.unwrap_or_else(|| self.colour(FAINT));
-        }
-        Colour(std::array::from_fn(|channel| {
-            let (from, to) = (i32::from(self.dead.0[channel]), i32::from(self.alive.0[channel]));
-            (from + (to - from) * i32::from(shade) / i32::from(ALIVE)) as u8
-        }))
+        self.colours[usize::from(shade)]
     }
 }

@@ -12,6 +12,7 @@ use crate::canvas::Canvas;
 use crate::canvas::raster::{Animation, Raster};
 use crate::canvas::svg::Svg;
 use crate::cells::LEAST_RULED_CELL;
+use crate::colour::Palette;
 use crate::error::{Error, Result};
 use crate::frames::Frames;
 use crate::layout::Layout;
@@ -23,6 +24,7 @@ use crate::{Watch, plan};
 #[derive(Debug)]
 pub struct Drawing {
     picture: Picture,
+    palette: Palette,
     frames: Frames,
     content: Content,
     warnings: Vec<Warning>,
@@ -42,9 +44,13 @@ impl Drawing {
         watch: Watch<'_>,
     ) -> Result<Self> {
         let frames = plan::frames(picture, document, settings, watch)?;
+        let palette = Palette::new(
+            picture.colours,
+            Some(frames.start.automaton()).filter(|_| !picture.is_plot),
+        );
         let content = match picture.is_plot {
             true => Content::Plot(Plot::new(&frames, watch)?),
-            false => Content::Cells(Layout::new(picture, &frames, watch)?),
+            false => Content::Cells(Layout::new(picture, &frames, palette.has_states, watch)?),
         };
         let mut warnings = Vec::new();
         if matches!(&content, Content::Cells(layout) if picture.has_grid && !layout.view.has_grid) {
@@ -52,7 +58,7 @@ impl Drawing {
                 format!("there are no grid lines, since a cell is under {LEAST_RULED_CELL} pixels");
             warnings.push(Warning::new(WarningKind::Lost, message));
         }
-        Ok(Self { picture: picture.clone(), frames, content, warnings })
+        Ok(Self { picture: picture.clone(), palette, frames, content, warnings })
     }
 
     /// The choices that could not be followed.
@@ -75,7 +81,7 @@ impl Drawing {
     ) -> std::result::Result<(), Error> {
         match &self.content {
             Content::Cells(layout) if self.picture.format == Format::Gif => {
-                let mut gif = Animation::new(layout.size, &self.picture.palette, out)?;
+                let mut gif = Animation::new(layout.size, &self.palette, out)?;
                 self.frames.each(watch, |frame| {
                     let mut raster = Raster::new(layout.size)?;
                     layout.draw(&mut raster, &frame)?;
@@ -99,7 +105,7 @@ impl Drawing {
         out: &mut dyn Write,
         draw: impl FnOnce(&mut dyn Canvas) -> Result,
     ) -> Result {
-        let palette = &self.picture.palette;
+        let palette = &self.palette;
         if self.picture.format == Format::Svg {
             let mut svg = Svg::new(size, *palette);
             draw(&mut svg)?;

@@ -1,6 +1,6 @@
 //! The generations that a picture shows.
 
-use life_core::{Bounds, Coord, Count, Document, ErrorKind, Pattern, Settings};
+use life_core::{Board, Bounds, Coord, Count, Document, ErrorKind, Rule, Settings, States};
 
 use crate::Watch;
 use crate::error::Result;
@@ -30,7 +30,7 @@ pub struct Extent {
 pub struct Frame {
     pub number: u64,
     pub generation: Count,
-    pub pattern: Pattern,
+    pub cells: States,
     pub moved_x: Movement,
     pub moved_y: Movement,
 }
@@ -48,6 +48,11 @@ pub fn cancelled() -> life_core::Error {
 }
 
 impl Frames {
+    /// The rule, if the cells have two states and are on the plane. Only then are guns and spaceships looked for.
+    pub fn plain_rule(&self) -> Option<Rule> {
+        self.start.automaton().as_rule().filter(|_| self.start.board() == Board::INFINITE)
+    }
+
     fn movement(&self, travel: i64, frame: u64) -> Movement {
         let (moved, count) = (travel * frame as i64, self.count as i64);
         let fraction = moved.rem_euclid(count) as f64 / count as f64;
@@ -66,7 +71,7 @@ impl Frames {
             visit(Frame {
                 number,
                 generation: universe.generation(),
-                pattern: universe.try_pattern()?,
+                cells: universe.try_states()?,
                 moved_x: self.movement(self.travel.0, number),
                 moved_y: self.movement(self.travel.1, number),
             })?;
@@ -78,9 +83,9 @@ impl Frames {
         let (mut all, mut cells): (Option<Bounds>, _) = (None, Count::default());
         self.each(watch, |frame| {
             let (dx, dy) = (Coord::from(-frame.moved_x.cells), Coord::from(-frame.moved_y.cells));
-            let bounds = frame.pattern.bounds().map(|bounds| bounds.translated(&dx, &dy));
+            let bounds = frame.cells.occupied().bounds().map(|bounds| bounds.translated(&dx, &dy));
             all = all.take().into_iter().chain(bounds).reduce(|a, b| a.union(&b));
-            cells += frame.pattern.population();
+            cells += frame.cells.occupied().population();
             Ok(())
         })?;
         // A moving view is up to a cell further on.

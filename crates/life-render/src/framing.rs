@@ -54,8 +54,8 @@ pub fn gun_loop(
     chosen: Option<&Bounds>,
     watch: Watch<'_>,
 ) -> Result<Option<GunLoop>> {
-    let (mut start, rule) = (frames.start.clone(), frames.start.rule());
-    let Some(gun) = start.pattern().bounds().filter(|_| start.board().size().is_none()) else {
+    let mut start = frames.start.clone();
+    let Some((gun, rule)) = start.pattern().bounds().zip(frames.plain_rule()) else {
         return Ok(None);
     };
     let room = longer_side(&gun)
@@ -111,11 +111,12 @@ pub fn ash(
     {
         return Ok(None);
     }
-    let mut ships = Ships { rule: frames.start.rule(), travels: HashMap::new() };
+    let Some(rule) = frames.plain_rule() else { return Ok(None) };
+    let mut ships = Ships { rule, travels: HashMap::new() };
     let (mut kept, mut last) = (None, (Pattern::new(), Vec::new()));
     frames.each(watch, |frame| {
-        let (rest, escaped) = ships.split(&frame.pattern)?;
-        (kept, last) = (union(kept.take(), rest), (frame.pattern, escaped));
+        let (rest, escaped) = ships.split(frame.cells.occupied())?;
+        (kept, last) = (union(kept.take(), rest), (frame.cells.occupied().clone(), escaped));
         Ok(())
     })?;
     let Some(window) = kept.map(|kept| kept.padded(&1.into())) else { return Ok(None) };

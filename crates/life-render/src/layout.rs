@@ -60,7 +60,12 @@ fn window(
 }
 
 impl Layout {
-    pub fn new(picture: &Picture, frames: &Frames, watch: Watch<'_>) -> Result<Self> {
+    pub fn new(
+        picture: &Picture,
+        frames: &Frames,
+        has_states: bool,
+        watch: Watch<'_>,
+    ) -> Result<Self> {
         let (window, left_out) = window(picture, frames, watch)?;
         let count = frames.count as u32;
         let columns = match count {
@@ -72,7 +77,7 @@ impl Layout {
             Some(_) => Picture::LONGEST_SIDE - 1,
             None => (picture.max_size / columns.unwrap_or(1)).max(1),
         };
-        let view = View::new(window, picture.cell_size, most, picture.has_grid)?;
+        let view = View::new(window, picture.cell_size, most, picture.has_grid, has_states)?;
         if picture.cell_size.is_some() && view.cells_per_dot != 1 {
             return Err(Error::FrameTooLarge);
         }

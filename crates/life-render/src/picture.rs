@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use life_core::{Bounds, Count, Document, ErrorKind, Settings};
 
-use crate::colour::{Colour, Palette};
+use crate::colour::{Choices, Colour};
 use crate::drawing::Drawing;
 use crate::error::Error;
 
@@ -50,7 +50,7 @@ pub struct Picture {
     pub(crate) cell_size: Option<u32>,
     pub(crate) max_size: u32,
     pub(crate) has_grid: bool,
-    pub(crate) palette: Palette,
+    pub(crate) colours: Choices,
     pub(crate) delay: u32,
 }
 
@@ -58,12 +58,11 @@ impl Picture {
     /// No picture has a longer side, in pixels.
     pub const LONGEST_SIDE: u32 = 16_384;
 
-    /// The cells in white on blue, within 1024 pixels a side.
+    /// The cells in white on blue, or in their rule's colours, within 1024 pixels a side.
     ///
     /// A GIF is one loop of an oscillator, a spaceship or a gun, or else 100 frames. The other formats
     /// show one generation.
     pub fn new(format: Format) -> Self {
-        let (dead, alive) = (Colour::rgb(0x00, 0x55, 0xaa), Colour::rgb(0xff, 0xff, 0xff));
         Self {
             format,
             first: 0.into(),
@@ -75,7 +74,7 @@ impl Picture {
             cell_size: None,
             max_size: 1024,
             has_grid: false,
-            palette: Palette { dead, alive, line: None },
+            colours: Choices::default(),
             delay: 100,
         }
     }
@@ -136,22 +135,22 @@ impl Picture {
         Self { has_grid, ..self }
     }
 
-    /// Sets the colour of live cells, and of text.
+    /// Sets the colour of live cells, or of those in state 1, and of text.
     #[must_use]
     pub fn with_alive_colour(self, alive: Colour) -> Self {
-        Self { palette: Palette { alive, ..self.palette }, ..self }
+        Self { colours: Choices { alive: Some(alive), ..self.colours }, ..self }
     }
 
     /// Sets the colour of dead cells.
     #[must_use]
     pub fn with_dead_colour(self, dead: Colour) -> Self {
-        Self { palette: Palette { dead, ..self.palette }, ..self }
+        Self { colours: Choices { dead: Some(dead), ..self.colours }, ..self }
     }
 
     /// Sets the colour of lines. The default is a faint shade of the live cells'.
     #[must_use]
     pub fn with_line_colour(self, line: Colour) -> Self {
-        Self { palette: Palette { line: Some(line), ..self.palette }, ..self }
+        Self { colours: Choices { line: Some(line), ..self.colours }, ..self }
     }
 
     /// Sets the milliseconds that a GIF shows each frame, from 20 to 600,000. The default is 100.

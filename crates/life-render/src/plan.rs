@@ -74,7 +74,7 @@ fn advance(
         (life_core::start_taking(document, settings)?, generations.to_f64());
     universe.advance_with(generations, &mut |progress| watch(progress.done().to_f64() / total))?;
     document.set_generation(universe.generation());
-    Ok(document.set_pattern(universe.into_pattern())?)
+    Ok(document.set_states(universe.into_states())?)
 }
 
 /// A power of two, in which HashLife is quickest.
@@ -91,6 +91,9 @@ fn plot_stride(span: &Count) -> Count {
 fn identity(frames: &Frames, generations: u64, watch: Watch<'_>) -> Result<Option<Identity>> {
     let (width, height) = frames.start.board().size().unwrap_or_default();
     let affordable = SEARCH_CELLS / (u64::from(width) * u64::from(height) + 1);
+    // Under other rules, a generation costs more, and no periodic part is set aside.
+    let generations =
+        if frames.start.automaton().as_rule().is_some() { generations } else { generations / 20 };
     let limits = Limits::new()
         .with_generations(generations.min(affordable))
         .with_population(SEARCH_POPULATION);
