@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use life_core::{Document, Operation};
 
-use crate::files::input::{Loaded, Source, World, check_one_pipe, is_piped, name_of};
+use crate::files::input::{Loaded, Source, check_one_pipe, is_piped, name_of};
 use crate::files::output::{Output, positioned};
+use crate::files::world::World;
 use crate::process::failure::Outcome;
 use crate::process::memory::MemoryCap;
 use crate::terminal::report;
@@ -66,23 +67,23 @@ impl Combine {
         let Loaded { document: mut first, format, .. } = source.load(Some(&self.file[0]))?;
         let format = positioned(format);
         self.reporting.check(&self.output, format)?;
-        let mut cells = first.take_pattern();
+        let mut cells = first.take_states();
         for file in &self.file[1..] {
             let other = source.load(Some(file))?.document;
-            if other.rule() != first.rule() {
-                let (name, theirs, ours) = (name_of(file), other.rule(), first.rule());
+            if other.automaton() != first.automaton() {
+                let (name, theirs, ours) = (name_of(file), other.automaton(), first.automaton());
                 report::warning(&format!(
                     "{name} has the rule {theirs}, and the result {ours}; --rule sets another"
                 ));
             }
-            cells = cells.combine(other.pattern(), operation)?;
+            cells = cells.combine(other.states(), operation)?;
         }
         // The first pattern's name and comments would not suit the result.
         let mut result = Document::default();
-        result.set_rule(first.rule());
+        result.set_automaton(first.automaton().clone())?;
         result.set_generation(first.generation());
         result.set_board(first.board())?;
-        result.place_pattern(cells)?;
+        result.place(cells)?;
         self.reporting.deliver(
             &result,
             &self.output,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use life_core::analysis::{Match, Matches, Needle};
-use life_core::{Count, Pattern, Rule};
+use life_core::{Automaton, Board, Count, States};
 use serde_json::json;
 
-use crate::files::input::{Input, Loaded, Source, check_one_pipe, parse_number};
+use crate::files::input::{Input, Loaded, check_one_pipe, parse_number};
 use crate::files::output::{Output, positioned};
 use crate::files::write;
 use crate::process::failure::Outcome;
@@ -68,24 +68,25 @@ pub struct Find {
     reporting: Reporting,
 }
 
-fn cells_of(file: &Path) -> Outcome<Pattern> {
-    Ok(Source::default().load(Some(file))?.document.take_pattern())
-}
-
 fn counted(matches: &Matches) -> String {
     format!("{} match{}", matches.count(), if matches.count() == 1 { "" } else { "es" })
 }
 
 impl Find {
-    fn needle(&self, rule: Rule) -> Outcome<Needle> {
-        let mut needle = Needle::new(&cells_of(&self.needle)?).with_margin(&self.margin);
+    fn cells_of(&self, file: &Path, rule: &Automaton) -> Outcome<States> {
+        Ok(self.input.load_part(file, rule)?.take_states())
+    }
+
+    fn needle(&self, rule: &Automaton) -> Outcome<Needle> {
+        let mut needle =
+            Needle::of_states(&self.cells_of(&self.needle, rule)?).with_margin(&self.margin);
         if let Some(mask) = &self.dead {
-            needle = needle.with_dead_cells(&cells_of(mask)?);
+            needle = needle.with_dead_cells(self.cells_of(mask, rule)?.occupied());
         }
         if self.any_orientation {
             needle = needle.with_any_orientation();
         }
-        Ok(if self.any_phase { needle.with_any_phase(rule) } else { needle })
+        Ok(if self.any_phase { needle.with_any_phase(rule.clone()) } else { needle })
     }
 
     pub fn run(self) -> Outcome {
@@ -96,19 +97,24 @@ impl Find {
         let Loaded { mut document, format, .. } = self.input.load()?;
         let (format, board) = (positioned(format), document.board());
         self.reporting.check(&self.output, format)?;
-        let replacement = self.replace.as_deref().map(cells_of).transpose()?;
+        let replacement = self
+            .replace
+            .as_deref()
+            .map(|file| self.cells_of(file, document.automaton()))
+            .transpose()?;
         if let (Some(output), None) = (self.output.file(), &replacement) {
             self.input.check_distinct(output)?;
         }
-        if board.size().is_some() && !board.has_dead_edges() && !board.is_torus() {
+        if board != Board::INFINITE && !board.has_dead_edges() && !board.is_torus() {
             report::warning(&format!("nothing is matched across the edges of the board {board}"));
         }
-        let matches = self.needle(document.rule())?.find_on_board(&document)?;
+        let matches = self.needle(document.automaton())?.find_on_board(&document)?;
 
         let makes_pattern = replacement.is_some() || self.output.is_chosen();
         if makes_pattern && self.reporting.wants_pattern(&self.output) {
-            document.set_pattern(
-                replacement.map_or_else(|| matches.cells(), |cells| matches.replaced(&cells))?,
+            document.set_states(
+                replacement
+                    .map_or_else(|| matches.states(), |cells| matches.replaced_states(&cells))?,
             )?;
             self.reporting.write(&document, &self.output, format, self.input.is_piped())?;
         }

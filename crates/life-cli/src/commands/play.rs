@@ -58,7 +58,7 @@ impl Play {
         let mut editor = Editor::new(document, keys).with_settings(&settings);
         editor.set_speed(self.speed);
         editor.apply(Action::SetDepth(self.depth))?;
-        let mut app = App::new(editor);
+        let mut app = App::new(editor, self.source.world().without_choices());
         if let Some((path, loaded)) = self.file.as_ref().zip(loaded) {
             app.opened(path, &loaded);
         }
@@ -66,10 +66,11 @@ impl Play {
     }
 
     fn empty_board(&self) -> Outcome<Document> {
-        let (rule, board) = self.source.world().chosen()?;
+        let world = self.source.world();
+        let (rule, board) = world.chosen(&world.book(None)?)?;
         let mut document = Document::default();
         document.set_board(board.unwrap_or(Board::bounded(318, 188)?))?;
-        document.set_rule(rule.unwrap_or_default());
+        document.set_automaton(rule.unwrap_or_default())?;
         Ok(document)
     }
 }

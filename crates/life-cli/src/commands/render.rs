@@ -66,13 +66,14 @@ pub struct Render {
     #[arg(long, value_name = "COLOUR", require_equals = true)]
     grid: Option<Option<Colour>>,
 
-    /// The colour of live cells, as in CSS: black, '#ffcc00' or 'rgb(0 80 160)'
-    #[arg(long, value_name = "COLOUR", default_value = "white")]
-    alive: Colour,
+    /// The colour of live cells, or of state 1, as in CSS: black, '#ffcc00' or 'rgb(0 80 160)'
+    /// [default: white, or the rule's]
+    #[arg(long, value_name = "COLOUR")]
+    alive: Option<Colour>,
 
-    /// The colour of dead cells
-    #[arg(long, value_name = "COLOUR", default_value = "#0055aa")]
-    dead: Colour,
+    /// The colour of dead cells [default: #0055aa, or the rule's]
+    #[arg(long, value_name = "COLOUR")]
+    dead: Option<Colour>,
 
     /// The milliseconds that a GIF shows each frame
     #[arg(long, value_name = "MS", default_value = "100", value_parser = clap::value_parser!(u32).range(20..=600_000))]
@@ -120,9 +121,9 @@ impl Render {
             .with_whole(self.whole)
             .with_max_size(self.max_size)
             .with_grid(self.grid.is_some())
-            .with_alive_colour(self.alive)
-            .with_dead_colour(self.dead)
             .with_delay(self.delay);
+        picture = self.alive.into_iter().fold(picture, Picture::with_alive_colour);
+        picture = self.dead.into_iter().fold(picture, Picture::with_dead_colour);
         picture = self.every.clone().into_iter().fold(picture, Picture::with_stride);
         picture = self.window.clone().into_iter().fold(picture, Picture::with_window);
         picture = self.cell_size.into_iter().fold(picture, Picture::with_cell_size);

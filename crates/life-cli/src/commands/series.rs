@@ -109,7 +109,7 @@ impl Batch {
 /// What the threads share.
 struct Job<'a> {
     flags: &'a Series,
-    /// The one start, unless there are seeds. Then it is the first.
+    /// The one start, unless there are seeds. Then it has their rule and board.
     first: Document,
     seeds: RangeInclusive<u64>,
     rows_each: u64,
@@ -126,10 +126,7 @@ impl Series {
         })?;
         self.input.check_distinct(&self.output)?;
         write::check(&self.output)?;
-        let first = match &self.seeds {
-            Some(seeds) => self.input.with_seed(*seeds.start())?,
-            None => self.input.load()?.document,
-        };
+        let first = self.input.load()?.document;
         let seeds = self.seeds.clone().unwrap_or(0..=0);
         let cores = self
             .threads
@@ -175,7 +172,8 @@ impl Job<'_> {
         is_over: &AtomicBool,
     ) -> Outcome {
         let seed = self.flags.seeds.as_ref().map(|_| seed);
-        let start = seed.map_or(Ok(self.first.clone()), |seed| self.flags.input.with_seed(seed))?;
+        let start = seed
+            .map_or(Ok(self.first.clone()), |seed| self.flags.input.with_seed(seed, &self.first))?;
         let mut series = analysis::Series::new(&start, &self.settings)?
             .with_stride(&self.flags.every)
             .with_details();

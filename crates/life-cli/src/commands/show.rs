@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use life_core::analysis::{Cause as Why, Change, changes};
-use life_core::{Bounds, Document, Grid};
+use life_core::{Board, Bounds, Document, Grid};
 
 use crate::files::input::{Source, parse_number};
+use crate::files::world::two_state_rule;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::{self, MemoryCap};
 
@@ -55,6 +56,19 @@ fn ask(question: &str) -> Outcome<Option<String>> {
     Ok((length > 0).then(|| String::from_utf8_lossy(&answer).trim().into()))
 }
 
+/// Its pictures and explanations know two states, on the plane or a bounded board.
+fn showable(document: Document) -> Outcome<Document> {
+    let refused =
+        |why| Failure::new(Cause::Failed, why).help("`render` and `play` show every pattern");
+    two_state_rule(document.automaton(), "show").map_err(refused)?;
+    match document.board() {
+        strip if strip.size().is_none() && strip != Board::INFINITE => {
+            Err(refused(format!("`show` cannot draw the strip {strip}")))
+        }
+        _ => Ok(document),
+    }
+}
+
 fn means_quit(answer: &str) -> bool {
     ["q", "quit"].iter().any(|word| answer.eq_ignore_ascii_case(word))
 }
@@ -83,13 +97,14 @@ impl Show {
 
     /// Asks until a file opens. `None` means that the user has quit.
     fn document(&self) -> Outcome<Option<Document>> {
-        self.source.world().chosen()?;
+        self.source.world().chosen_for("show")?;
         let mut file = self.file.clone();
         loop {
             if file.is_some() || self.source.is_random() {
-                match self.source.load(file.as_deref()) {
+                match self.source.load(file.as_deref()).and_then(|loaded| showable(loaded.document))
+                {
                     Err(failure) if self.turns.is_none() && file.is_some() => failure.report(),
-                    loaded => return loaded.map(|loaded| Some(loaded.document)),
+                    loaded => return loaded.map(Some),
                 }
             } else if self.turns.is_some() {
                 return Err(Failure::usage("-n never asks, so it needs a file"));

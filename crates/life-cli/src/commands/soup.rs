@@ -10,8 +10,9 @@ use life_core::Board;
 use life_core::analysis::{Limits, SoupSearch, Soups, Tally};
 use life_core::format::Format;
 
-use crate::files::input::{World, parse_bounded, parse_density, parse_number};
+use crate::files::input::{parse_bounded, parse_density, parse_number};
 use crate::files::results::{self, Folder};
+use crate::files::world::World;
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::MemoryCap;
@@ -86,14 +87,12 @@ pub struct Soup {
 
 impl Soup {
     fn soups(&self) -> Outcome<Soups> {
-        let (rule, board) = self.world.chosen()?;
+        let (rule, board) = self.world.chosen_for("soup")?;
         let (width, height) = self.size.or(board).and_then(Board::size).unwrap_or((16, 16));
         let limits = Limits::new()
             .with_generations(self.max_generations)
             .with_population(self.max_population);
-        let soups = Soups::new(&self.seed)
-            .with_rule(rule.unwrap_or_default())
-            .with_board(board.unwrap_or_default());
+        let soups = Soups::new(&self.seed).with_rule(rule).with_board(board.unwrap_or_default());
         Ok(soups.with_size(width, height).with_density(self.density).with_limits(limits))
     }
 

@@ -62,7 +62,7 @@ impl Step {
         }
         let mut universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
             match error.kind() {
-                ErrorKind::Unsupported => {
+                ErrorKind::Unsupported if self.engine != Engine::Auto => {
                     Failure::from(error).help("--engine auto runs every pattern")
                 }
                 _ => error.into(),
@@ -76,7 +76,7 @@ impl Step {
         let seconds = watcher.finish().as_secs_f64();
         let engine = universe.engine();
         document.set_generation(universe.generation());
-        document.set_pattern(universe.into_pattern())?;
+        document.set_states(universe.into_states())?;
         ending::keep_pattern(self.output.unsaved(&document, format));
         drop(deferral);
         outcome?;

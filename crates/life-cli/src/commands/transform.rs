@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use life_core::{Bounds, Coord, Count, Orientation, Pattern};
+use life_core::{Bounds, Coord, Count, Orientation, States};
 
 use crate::files::input::{Input, Loaded, parse_positive};
 use crate::files::output::{Output, positioned};
@@ -142,7 +142,7 @@ impl FromArgMatches for Changes {
 }
 
 impl Transform {
-    fn apply(&self, pattern: &Pattern, change: &Change) -> Result<Pattern, life_core::Error> {
+    fn apply(&self, pattern: &States, change: &Change) -> Result<States, life_core::Error> {
         match change {
             Change::Orient(orientation) => pattern.oriented(*orientation),
             Change::Shift(dx, dy) => Ok(pattern.shifted(dx, dy)),
@@ -157,13 +157,13 @@ impl Transform {
         let Loaded { mut document, format, .. } = self.input.load()?;
         let format = positioned(format);
         self.reporting.check(&self.output, format)?;
-        let start = document.take_pattern();
+        let start = document.take_states();
         let result = self
             .changes
             .0
             .iter()
             .try_fold(start, |pattern, change| self.apply(&pattern, change))?;
-        document.place_pattern(result)?;
+        document.place(result)?;
         self.reporting.deliver(&document, &self.output, format, self.input.is_piped())
     }
 }

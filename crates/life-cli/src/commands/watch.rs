@@ -17,8 +17,9 @@ use ratatui::layout::{Constraint, Layout};
 use ratatui::style::Stylize;
 use ratatui::text::Line;
 
-use crate::files::input::{Source, World, parse_density, parse_number, parse_speed};
+use crate::files::input::{Source, parse_density, parse_number, parse_speed};
 use crate::files::records::{Extreme, Records};
+use crate::files::world::World;
 use crate::play::speed_name;
 use crate::process::ending::{self, Results};
 use crate::process::failure::{Failure, Outcome};
@@ -97,11 +98,10 @@ impl Watch {
     pub fn run(self) -> Outcome {
         screen::require("watch")?;
         self.memory.apply();
-        let (rule, board) = self.world.chosen()?;
+        let (rule, board) = self.world.chosen_for("watch")?;
         let source = Source::from(self.world);
         let first = self.file.map(|path| source.load(Some(&path))).transpose()?;
-        let (rule, board) =
-            (rule.unwrap_or_default(), board.unwrap_or(Board::bounded(SIZE.0, SIZE.1)?));
+        let board = board.unwrap_or(Board::bounded(SIZE.0, SIZE.1)?);
         let (width, height) = board.size().unwrap_or(SIZE);
         let root =
             self.seed.unwrap_or_else(|| format!("watch_{:016x}_", RandomState::new().hash_one(())));

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use clap::{Arg, Args};
+use clap::Args;
 use life_core::editor::Speed;
 use life_core::format::{self, Decode, Format, ReadOptions};
-use life_core::{Board, Count, Document, Grid, Rule, Warning, builtin};
+use life_core::{Automaton, Board, Count, Document, Grid, Warning, builtin};
 
+use crate::files::bundle;
+use crate::files::world::World;
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory;
 use crate::terminal::report;
@@ -49,24 +51,12 @@ pub struct Source {
     seed: Option<u64>,
 
     /// The input's format, if its content should not decide: pat, text, gibson, rle, cells,
-    /// life105, life106, macrocell, apgcode, matrix or bitplane
+    /// life105, life106, macrocell, apgcode, matrix, bitplane or mcell
     #[arg(long, value_name = "FORMAT", conflicts_with = "random")]
     from: Option<Format>,
 
     #[command(flatten)]
     world: World,
-}
-
-/// The board and the rule.
-#[derive(Args, Clone, Copy, Default)]
-pub struct World {
-    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 [default: the input's]
-    #[arg(long)]
-    board: Option<Board>,
-
-    /// A rule such as B36/S23, with or without a grid suffix [default: the input's]
-    #[arg(long, value_parser = Rule::parse_with_board)]
-    rule: Option<(Rule, Option<Board>)>,
 }
 
 pub struct Loaded {
@@ -87,22 +77,6 @@ pub fn parse_density(text: &str) -> Result<f64, &'static str> {
     density
         .filter(|d| (0.0..=1.0).contains(d))
         .ok_or("expected a share from 0 to 1, or a percentage such as 30%")
-}
-
-impl World {
-    /// Rewrites the help for a command that has no input to take them from.
-    pub fn defaults(board: &'static str) -> impl FnMut(Arg) -> Arg {
-        move |arg| {
-            let default = if arg.get_id() == "board" { board } else { "B3/S23" };
-            let help = arg.get_help().map(|help| help.to_string().replace("the input's", default));
-            arg.help(help.unwrap_or_default())
-        }
-    }
-
-    pub fn chosen(&self) -> Outcome<(Option<Rule>, Option<Board>)> {
-        let (rule, suffix) = self.rule.unzip();
-        Ok((rule, Board::reconcile(self.board, suffix.flatten()).map_err(Failure::of_flags)?))
-    }
 }
 
 /// Refuses to write something that is no pattern over the pattern.
@@ -148,9 +122,17 @@ impl Input {
         self.source.load(self.file.as_deref())
     }
 
-    /// The random start of another seed than the flag's.
-    pub fn with_seed(&self, seed: u64) -> Outcome<Document> {
-        Ok(Source { seed: Some(seed), ..self.source }.read(None)?.document)
+    /// The random start of another seed than the flag's, under the rule and on the board of `like`.
+    pub fn with_seed(&self, seed: u64, like: &Document) -> Outcome<Document> {
+        self.source.random(seed, like.automaton().clone(), Some(like.board()))
+    }
+
+    /// Reads a part of the input, such as a needle, under its rule.
+    pub fn load_part(&self, file: &Path, rule: &Automaton) -> Outcome<Document> {
+        let loaded =
+            Source::from(self.source.world.without_choices()).read_under(Some(file), Some(rule))?;
+        report::warnings(&name_of(file), &loaded.warnings);
+        Ok(loaded.document)
     }
 }
 
@@ -173,49 +155,69 @@ impl Source {
     pub fn load(&self, file: Option<&Path>) -> Outcome<Loaded> {
         let loaded = self.read(file)?;
         report::warnings(&file.map(name_of).unwrap_or_default(), &loaded.warnings);
+        if loaded.warnings.iter().any(|warning| {
+            ["LifeHistory", "LifeSuper"].iter().any(|rule| warning.message().starts_with(rule))
+        }) {
+            report::note("--states keeps them");
+        }
         Ok(loaded)
     }
 
     pub fn read(&self, file: Option<&Path>) -> Outcome<Loaded> {
-        let (rule, board) = self.world.chosen()?;
+        self.read_under(file, None)
+    }
+
+    /// `rule` takes the place of the flag's and the file's.
+    pub fn read_under(&self, file: Option<&Path>, rule: Option<&Automaton>) -> Outcome<Loaded> {
+        let mut book = self.world.book(file)?;
+        let (chosen, board) = self.world.chosen(&book)?;
+        let rule = rule.cloned().or(chosen);
         let Some(path) = file else {
-            let mut document = self.random()?;
-            document.set_board(board.unwrap_or(document.board()))?;
-            document.set_rule(rule.unwrap_or_default());
+            let document = self.random(self.seed.unwrap_or(0), rule.unwrap_or_default(), board)?;
             return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
         };
 
-        let mut options = ReadOptions::new();
+        let (mut name, mut bytes, mut warning) = (name_of(path), read_pattern(path)?, None);
+        if bundle::is_zip(&bytes) && self.from != Some(Format::Bitplane) {
+            let bundle = bundle::open(&bytes).map_err(|mut failure| {
+                failure.message = format!("{name}: {}", failure.message);
+                failure
+            })?;
+            book = bundle.rules.iter().fold(book, |book, text| book.with_text(text));
+            (name, bytes, warning) =
+                (format!("{name}/{}", bundle.name), bundle.pattern, bundle.warning);
+        }
+        let mut options = ReadOptions::new().with_rule_book(book);
         options = board.into_iter().fold(options, ReadOptions::with_board);
-        options = rule.into_iter().fold(options, ReadOptions::with_rule);
+        options = rule.into_iter().fold(options, ReadOptions::with_automaton);
         options = format_of(path).into_iter().fold(options, ReadOptions::with_hint);
-        let (name, bytes) = (name_of(path), read_pattern(path)?);
         let decoded = match self.from {
             Some(format) => format.decode(&bytes, &options),
             None => format::parse_with(&bytes, &options),
         };
-        let decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
+        let mut decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
+        decoded.warnings.extend(warning);
         let is_builtin = name.starts_with('@') && !path.exists();
         let keeps = |format: &Format| {
             format.is_writable()
                 && !matches!(format, Format::Apgcode | Format::Matrix)
+                && (format.holds_states() || decoded.document.automaton().as_rule().is_some())
                 && !is_builtin
         };
-        Ok(Loaded {
-            document: decoded.document,
-            format: decoded.format.filter(keeps).unwrap_or(Format::Rle),
-            warnings: decoded.warnings,
-        })
+        let format = decoded.format.filter(keeps).unwrap_or(Format::Rle);
+        Ok(Loaded { document: decoded.document, format, warnings: decoded.warnings })
     }
 
-    fn random(&self) -> Outcome<Document> {
+    fn random(&self, seed: u64, rule: Automaton, board: Option<Board>) -> Outcome<Document> {
         let size = self.random.unwrap_or_default();
         // On a board of the same size, the grid can be used as it is.
-        let mut grid = Grid::for_board(
-            self.world.board.filter(|board| board.size() == size.size()).unwrap_or(size),
-        )?;
-        grid.randomize(self.density.unwrap_or(0.5), self.seed.unwrap_or(0));
-        Ok(grid.into())
+        let mut grid =
+            Grid::for_board(board.filter(|board| board.size() == size.size()).unwrap_or(size))?;
+        grid.randomize(self.density.unwrap_or(0.5), seed);
+        let mut document = Document::from(grid);
+        document.set_board(board.unwrap_or(size))?;
+        document.set_automaton(rule)?;
+        Ok(document)
     }
 }
 

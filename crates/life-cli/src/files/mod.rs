@@ -1,5 +1,6 @@
 //! What is read and written: patterns, pictures, searches and records.
 
+mod bundle;
 pub mod destination;
 pub mod input;
 pub mod output;
@@ -7,4 +8,5 @@ pub mod records;
 mod replace;
 pub mod rescue;
 pub mod results;
+pub mod world;
 pub mod write;

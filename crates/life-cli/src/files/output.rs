@@ -122,7 +122,7 @@ impl Output {
                 Err(fmt::Error)
             }
         }
-        document.take_pattern();
+        document.take_states();
         match self.format(input).encode(&document, &mut Unwilling) {
             Err(error) if error.kind() != ErrorKind::Write && !self.is_preview() => {
                 Err(does_not_hold(error, self.path(), self.format(input)))

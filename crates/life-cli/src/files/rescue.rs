@@ -56,7 +56,8 @@ impl Unsaved {
         let pattern = self.document.pattern();
         let area = pattern.bounds().map_or(0.0, |at| at.width().to_f64() * at.height().to_f64());
         let is_quick = pattern.population().to_f64() < MOST_SPELLED_CELLS;
-        let is_bounded = self.document.board().size().is_some();
+        let is_bounded =
+            self.document.board().size().is_some() && self.document.automaton().as_rule().is_some();
         let [rle, macrocell] = [(Format::Rle, "rle"), (Format::Macrocell, "mc")];
         let familiar = match self.format {
             _ if cause != Cause::Interrupted || !is_quick => None,

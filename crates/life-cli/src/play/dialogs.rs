@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf, is_separator};
 
 use life_core::editor::{Action, Editor};
-use life_core::{Board, Count, Rule, builtin};
+use life_core::report::printable;
+use life_core::{Automaton, Board, Count, RuleBook, builtin};
 
 use super::bindings::{BINDINGS, Command, OTHER_CONTROLS, key_name};
 use super::chooser::{Chooser, Item};
@@ -19,7 +20,7 @@ pub enum Choice {
     Open(PathBuf),
     Stamp(PathBuf),
     /// A new rule, a new board, or both.
-    World(Option<Rule>, Option<Board>),
+    World(Option<Automaton>, Option<Board>),
     GoTo(Count),
     /// Asks first if that would replace another file.
     Save(PathBuf),
@@ -72,6 +73,15 @@ pub fn help(editor: &Editor) -> Dialog {
     Chooser::new("Help", notes.map(Into::into).collect(), None, items.collect())
 }
 
+pub fn states(rule: &Automaton) -> Dialog {
+    let item = |state: u8| {
+        let label = format!("{state} {}", printable(rule.state_name(state).unwrap_or_default()));
+        plain(label, Choice::Run(Command::Do(Action::ChooseState(state))))
+    };
+    let items = (1..rule.state_count()).map(|state| item(state as u8));
+    Chooser::new("State", vec!["Shapes are drawn in this state.".into()], None, items.collect())
+}
+
 /// The answer that Enter gives is no.
 pub fn confirm(question: String, yes: Choice) -> Dialog {
     let items = vec![keyed('n', "No", Choice::Nothing), keyed('y', "Yes", yes)];
@@ -88,7 +98,7 @@ pub fn unsaved(then: Choice) -> Dialog {
 }
 
 impl Prompt {
-    pub fn dialog(self, field: String) -> Dialog {
+    pub fn dialog(self, field: String, book: &RuleBook) -> Dialog {
         let (title, note) = match self {
             Self::Open => ("Open", "A file, an @name or an apgcode. Ctrl-U clears."),
             Self::Save => ("Save", "The extension sets the format. Ctrl-U clears."),
@@ -101,26 +111,36 @@ impl Prompt {
             Self::Generation => ("Go to", "A generation such as 1000, 1e6 or 2^20."),
         };
         // What is wrong with the field takes the note's place.
-        let (note, items) = match self.items(&field) {
+        let (note, items) = match self.items(&field, book) {
             Ok(items) => (note.into(), items),
             Err(error) => (error.to_string(), Vec::new()),
         };
         Chooser::new(title, vec![note], Some(field), items)
     }
 
-    fn items(self, field: &str) -> Result<Vec<Item<Choice>>, life_core::Error> {
+    fn items(self, field: &str, book: &RuleBook) -> Result<Vec<Item<Choice>>, life_core::Error> {
         let suggestions: &[&str] = match self {
             Self::Open | Self::Save => return Ok(self.files(field)),
             Self::Stamp => return Ok(stamps(field)),
             Self::Depth => return Ok(depths(field)),
-            Self::Rule => &["Life", "HighLife", "Day & Night", "Seeds"],
+            Self::Rule => &[
+                "Life",
+                "HighLife",
+                "Day & Night",
+                "Seeds",
+                "Brian's Brain",
+                "Star Wars",
+                "WireWorld",
+                "Bosco",
+            ],
             Self::Board => &["infinite", "318x188", "318x188:torus"],
             Self::Generation => &["0", "1000", "1e6"],
         };
         let item = |&text: &&str| {
             let choice = match self {
-                Self::Rule => Rule::parse_with_board(text)
-                    .map(|(rule, board)| Choice::World(Some(rule), board)),
+                Self::Rule => {
+                    book.parse(text).map(|(rule, board)| Choice::World(Some(rule), board))
+                }
                 Self::Board => text.parse().map(|board| Choice::World(None, Some(board))),
                 _ => text.parse().map(Choice::GoTo),
             };

@@ -34,13 +34,17 @@ pub fn title(editor: &Editor, rate: Option<f64>, file: &str) -> String {
         speed += &format!(" ({}/s)", brief(&format!("{rate:.0}")));
     }
     let mark = if editor.has_unsaved_work() { "*" } else { "" };
-    let (rule, board) = (document.rule(), document.board());
+    let (rule, board) = (document.automaton(), document.board());
     format!(" {state}  gen {generation}  pop {population}  {speed}  {file}{mark}  {board}  {rule}")
 }
 
 pub fn status(editor: &Editor) -> String {
     let (camera, (x, y)) = (editor.camera(), editor.cursor());
-    let of_key = || format!("{} [{}]", editor.shape().name(), editor.shape().key_label());
+    let (rule, pen) = (editor.document().automaton(), editor.pen());
+    let name = rule.state_name(pen).map(|name| format!(" ({name})")).unwrap_or_default();
+    let state =
+        if rule.state_count() > 2 { format!(" in state {pen}{name}") } else { String::new() };
+    let of_key = || format!("{} [{}]{state}", editor.shape().name(), editor.shape().key_label());
     let shape = editor.stamp_name().map_or_else(of_key, String::from);
     let tool = match (editor.mode(), editor.selection()) {
         (Mode::Select, Some(area)) => {

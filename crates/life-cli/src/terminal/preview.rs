@@ -52,6 +52,9 @@ fn draw(document: &Document, [columns, rows]: [u32; 2]) -> Outcome<String> {
         Some(1) => "\n".into(),
         _ => format!("; a dot is {} cells wide\n", brief(&picture.scale())),
     };
+    if document.automaton().state_count() > 2 {
+        text += "All states look alike here; `render` and `play` have their colours\n";
+    }
     Ok(text)
 }
 

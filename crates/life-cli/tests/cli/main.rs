@@ -15,5 +15,6 @@ mod patterns;
 mod released;
 mod render;
 mod series;
+mod states;
 mod step;
 mod terminal;

@@ -43,6 +43,7 @@ fn the_docs_commands_work() {
     let (analysis, interactive) = (page("docs/analysis.md"), page("docs/interactive.md"));
     assert!(run_examples(&analysis)[0].contains("stabilises at generation 5206 with 633 cells"));
     assert!(run_examples(&page("docs/building.md"))[3].starts_with("13 matches"));
+    assert!(run_examples(&page("docs/rules.md"))[2].contains("an oscillator with period 4"));
     assert!(interactive.contains(&run_examples(&interactive)[0]));
 }
 

@@ -6,7 +6,7 @@ use life_core::format::{self, Format, ReadOptions};
 use life_core::report::brief;
 use life_core::{Document, Warning, builtin};
 
-use super::{App, read};
+use super::App;
 use crate::files::input::name_of;
 use crate::process::failure::{Failure, Outcome};
 use crate::terminal::screen;
@@ -23,13 +23,20 @@ impl App {
         if Path::new(word).is_file() || word.strip_prefix('@').and_then(builtin::find).is_some() {
             return self.stamp_file(word.as_ref());
         }
-        let pasted = format::parse_with(text.as_bytes(), &ReadOptions::new())
-            .map_err(|error| Failure::in_file(&error, "the pasted text", &[]))?;
+        // Runs with no header can have the board's states.
+        let options = ReadOptions::new().with_rule_book(self.book());
+        let under_ours = options.clone().with_automaton(self.editor.document().automaton().clone());
+        let pasted = format::parse_with(
+            text.as_bytes(),
+            if text.contains("rule") { &options } else { &under_ours },
+        )
+        .map_err(|error| Failure::in_file(&error, "the pasted text", &[]))?;
         self.stamp(&pasted.document, "Pasted", &pasted.warnings)
     }
 
     pub(super) fn stamp_file(&mut self, path: &Path) -> Outcome {
-        let loaded = read(path)?;
+        let loaded =
+            self.read(path, Some(self.editor.document().automaton()).filter(|_| !path.exists()))?;
         self.stamp(
             &loaded.document,
             &name_of(path.file_name().unwrap_or_default().as_ref()),
@@ -38,8 +45,8 @@ impl App {
     }
 
     fn stamp(&mut self, document: &Document, name: &str, warnings: &[Warning]) -> Outcome {
-        self.editor.set_stamp(document.pattern(), document.name().unwrap_or(name))?;
-        let (theirs, ours) = (document.rule(), self.editor.document().rule());
+        self.editor.set_stamp(document.states(), document.name().unwrap_or(name))?;
+        let (theirs, ours) = (document.automaton(), self.editor.document().automaton());
         let other_rule =
             (theirs != ours).then(|| format!("its rule is {theirs}, and the board's {ours}"));
         let warning = other_rule.or(warnings.first().map(Warning::to_string));

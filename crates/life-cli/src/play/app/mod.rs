@@ -6,10 +6,10 @@ mod mouse;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
-use life_core::Count;
 use life_core::editor::{Action, Editor, Mode};
 use life_core::format::Format;
 use life_core::report::brief;
+use life_core::{Automaton, Count, RuleBook};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
@@ -18,9 +18,10 @@ use super::bindings::{self, Command};
 use super::chooser::Reply;
 use super::dialogs::{self, Choice, Dialog, Prompt};
 use super::view;
-use crate::files::input::{Loaded, Source, format_of, name_of};
+use crate::files::input::{Loaded, Source, extension_of, format_of, name_of};
 use crate::files::output;
 use crate::files::rescue::Unsaved;
+use crate::files::world::World;
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::terminal::screen::dots;
@@ -30,6 +31,8 @@ const DRAWING_ZOOM: u32 = 4;
 
 pub struct App {
     pub editor: Editor,
+    /// Where rules are looked for.
+    world: World,
     /// Shown until the next key or click.
     pub message: Option<String>,
     pub has_quit: bool,
@@ -46,16 +49,12 @@ pub struct App {
     grip: Position,
 }
 
-fn read(path: &Path) -> Outcome<Loaded> {
-    // Here `-` must not stand for standard input, which is the keyboard.
-    Source::default().read(Some(if path == "-" { Path::new("./-") } else { path }))
-}
-
 impl App {
-    pub fn new(editor: Editor) -> Self {
+    pub fn new(editor: Editor, world: World) -> Self {
         let (message, file, dialog, after_saving, screen, grip) = Default::default();
         Self {
             editor,
+            world,
             message,
             has_quit: false,
             wants_parent: false,
@@ -68,11 +67,26 @@ impl App {
         }
     }
 
+    /// `rule` takes the place of the file's.
+    fn read(&self, path: &Path, rule: Option<&Automaton>) -> Outcome<Loaded> {
+        // Here `-` must not stand for standard input, which is the keyboard.
+        Source::from(self.world.clone())
+            .read_under(Some(if path == "-" { Path::new("./-") } else { path }), rule)
+    }
+
+    fn book(&self) -> RuleBook {
+        self.world.book(self.file.as_ref().map(|(path, _)| path.as_path())).unwrap_or_default()
+    }
+
     /// Takes note of where the board came from.
     pub fn opened(&mut self, path: &Path, loaded: &Loaded) {
         let format =
             format_of(path).filter(|_| loaded.format == Format::Rle).unwrap_or(loaded.format);
-        self.file = path.is_file().then(|| (path.into(), format));
+        // A bundle or an MCell file cannot be written, so it is saved under another name.
+        let is_read_only = extension_of(path)
+            .is_some_and(|end| ["zip", "mcl"].contains(&&*end.to_ascii_lowercase()));
+        let name = if is_read_only { path.with_extension("rle") } else { path.into() };
+        self.file = (path.is_file() && !(is_read_only && name.exists())).then_some((name, format));
         self.message = loaded.warnings.first().map(|warning| format!("warning: {warning}"));
     }
 
@@ -181,7 +195,7 @@ impl App {
     }
 
     fn prompt(&mut self, prompt: Prompt, field: String) {
-        self.dialog = Some((prompt.dialog(field), Some(prompt)));
+        self.dialog = Some((prompt.dialog(field, &self.book()), Some(prompt)));
     }
 
     /// Asks first if unsaved work would be lost.
@@ -232,6 +246,13 @@ impl App {
                 ));
             }
             Command::AskDepth => self.prompt(Prompt::Depth, String::new()),
+            Command::AskState => self.ask(dialogs::states(self.editor.document().automaton())),
+            Command::NextState => {
+                let next = u16::from(self.editor.pen())
+                    % (self.editor.document().automaton().state_count() - 1)
+                    + 1;
+                self.editor.apply(Action::ChooseState(next as u8))?;
+            }
             Command::AskStamp => self.prompt(Prompt::Stamp, String::new()),
             Command::AskRule => self.prompt(Prompt::Rule, String::new()),
             Command::AskBoard => self.prompt(Prompt::Board, String::new()),
@@ -242,7 +263,9 @@ impl App {
                 self.prompt(Prompt::Open, folder);
             }
             Command::AskSave => {
-                let is_bounded = self.editor.document().board().size().is_some();
+                let document = self.editor.document();
+                let is_bounded =
+                    document.board().size().is_some() && document.automaton().as_rule().is_some();
                 self.prompt(
                     Prompt::Save,
                     path.unwrap_or(if is_bounded { "life.pat" } else { "life.rle" }.into()),
@@ -264,7 +287,7 @@ impl App {
             Choice::Stamp(path) => self.stamp_file(&path)?,
             Choice::World(rule, board) => {
                 board.map(|board| self.editor.set_board(board)).transpose()?;
-                rule.inspect(|&rule| self.editor.set_rule(rule));
+                rule.map(|rule| self.editor.set_rule(rule)).transpose()?;
             }
             Choice::GoTo(generation) => {
                 self.editor.go_to(&generation)?;
@@ -294,7 +317,7 @@ impl App {
     }
 
     fn open(&mut self, path: &Path) -> Outcome {
-        let loaded = read(path)?;
+        let loaded = self.read(path, None)?;
         self.opened(path, &loaded);
         self.editor.open(loaded.document);
         Ok(())

@@ -12,9 +12,18 @@ const BOARD: Color = Color::Indexed(19);
 const SELECTED: Color = Color::Indexed(28);
 const OUTSIDE: Color = Color::Indexed(16);
 
-fn colour(ink: Ink) -> Color {
-    match ink {
-        Ink::Live => Color::Indexed(231),
+/// The nearest of the numbered colours that form a cube.
+fn numbered(colour: [u8; 3]) -> Color {
+    const LEVELS: [u8; 6] = [0, 95, 135, 175, 215, 255];
+    let level = |channel: u8| {
+        (0..6).min_by_key(|&at| LEVELS[usize::from(at)].abs_diff(channel)).unwrap_or(0)
+    };
+    Color::Indexed(16 + colour.into_iter().fold(0, |index, channel| 6 * index + level(channel)))
+}
+
+fn colour(scene: &Scene, x: u32, y: u32) -> Color {
+    match scene.ink(x, y) {
+        Ink::Live => scene.colour(x, y).map_or(Color::Indexed(231), numbered),
         Ink::Cursor => Color::Indexed(214),
         _ => Color::Indexed(69),
     }
@@ -26,6 +35,7 @@ pub fn size_in_dots(area: Rect) -> (u32, u32) {
 
 pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
     let has_blocks = scene.camera().dots_per_cell() > 1;
+    let board = scene.background().map_or(BOARD, numbered);
     for place in area.positions() {
         let (left, top) = (2 * u32::from(place.x - area.x), 4 * u32::from(place.y - area.y));
         let ink = |x: u32, y: u32| scene.ink(left + x, top + y);
@@ -42,19 +52,22 @@ pub fn draw(scene: &Scene, area: Rect, buffer: &mut Buffer) {
         } else if (0..8).any(|dot| scene.is_selected(left + dot % 2, top + dot / 2)) {
             SELECTED
         } else {
-            BOARD
+            board
         };
-        let glyph = match (ink(0, 0), ink(0, 2)) {
-            _ if !has_blocks || strongest < Ink::Live => braille(is_lit),
-            (upper @ Ink::Cursor, Ink::Live) | (Ink::Live, upper @ Ink::Cursor)
-                if is_coloured() =>
-            {
-                background = colour(Ink::Live);
-                half_block(ink(0, 0) == upper, ink(0, 2) == upper)
-            }
-            _ => half_block(is_lit(0, 0), is_lit(0, 2)),
+        let colour = |x: u32, y: u32| colour(scene, left + x, top + y);
+        let first = (0..8).find(|dot| ink(dot % 2, dot / 2) == strongest).unwrap_or(0);
+        let foreground = colour(first % 2, first / 2);
+        let glyph = if !has_blocks || strongest < Ink::Live {
+            braille(is_lit)
+        } else if is_lit(0, 0) && is_lit(0, 2) && colour(0, 0) != colour(0, 2) && is_coloured() {
+            // Two cells of different colours need the background too.
+            let is_upper = colour(0, 0) == foreground;
+            background = colour(0, if is_upper { 2 } else { 0 });
+            half_block(is_upper, !is_upper)
+        } else {
+            half_block(is_lit(0, 0), is_lit(0, 2))
         };
-        buffer[place].set_char(glyph).set_fg(colour(strongest)).set_bg(background);
+        buffer[place].set_char(glyph).set_fg(foreground).set_bg(background);
     }
 }
 

@@ -1,0 +1,86 @@
+//! The flags that choose the board and the rule.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, Args};
+use life_core::{Automaton, Board, Rule, RuleBook};
+
+use crate::process::failure::{Failure, Outcome};
+
+#[derive(Args, Clone, Default)]
+pub struct World {
+    /// 318x188, 318x188:torus, infinite, or a grid suffix such as K40*,20 or T0,68 [default: the input's]
+    #[arg(long)]
+    board: Option<Board>,
+
+    /// A rule such as B36/S23, 345/2/4 or WireWorld, with or without a grid suffix [default: the input's]
+    #[arg(long)]
+    rule: Option<String>,
+
+    /// A folder with .rule files. Also searched: the input's folder, LIFE_RULES and Golly's folders
+    #[arg(long, value_name = "DIR")]
+    rules: Vec<PathBuf>,
+
+    /// Keep the states of a History or Super rule, in place of live and dead cells
+    #[arg(long)]
+    states: bool,
+}
+
+impl World {
+    /// Rewrites the help for a command that has no input to take them from, and only two states.
+    pub fn defaults(board: &'static str) -> impl FnMut(Arg) -> Arg {
+        move |arg| {
+            let (id, help) = (
+                arg.get_id().as_str(),
+                arg.get_help().map(ToString::to_string).unwrap_or_default(),
+            );
+            match id {
+                "board" => arg.help(help.replace("the input's", board).replace(" or T0,68", "")),
+                "rule" => arg.help("A two-state rule such as B36/S23, with or without a grid suffix [default: B3/S23]"),
+                "rules" | "states" => arg.hide(true),
+                _ => arg,
+            }
+        }
+    }
+
+    /// The same folders, with no board and no rule.
+    pub fn without_choices(&self) -> Self {
+        Self { board: None, rule: None, ..self.clone() }
+    }
+
+    /// Where the rules of an input are looked for. What is no file lies in the current folder.
+    pub fn book(&self, input: Option<&Path>) -> Outcome<RuleBook> {
+        if let Some(missing) = self.rules.iter().find(|folder| !folder.is_dir()) {
+            return Err(Failure::usage(format!("--rules {} is no folder", missing.display())));
+        }
+        let own = input
+            .filter(|path| path.is_file())
+            .and_then(Path::parent)
+            .filter(|folder| *folder != "");
+        let book = self.rules.iter().fold(RuleBook::new(), RuleBook::with_folder);
+        Ok(book
+            .with_folder(own.unwrap_or(".".as_ref()))
+            .with_usual_folders()
+            .with_marks(self.states))
+    }
+
+    pub fn chosen(&self, book: &RuleBook) -> Outcome<(Option<Automaton>, Option<Board>)> {
+        let parsed = self.rule.as_deref().map(|rule| book.parse(rule));
+        let (rule, suffix) = parsed.transpose().map_err(Failure::of_flags)?.unzip();
+        Ok((rule, Board::reconcile(self.board, suffix.flatten()).map_err(Failure::of_flags)?))
+    }
+
+    /// For a command that runs only two-state rules.
+    pub fn chosen_for(&self, command: &str) -> Outcome<(Rule, Option<Board>)> {
+        let (automaton, board) = self.chosen(&self.book(None)?)?;
+        let rule =
+            two_state_rule(&automaton.unwrap_or_default(), command).map_err(Failure::usage)?;
+        Ok((rule, board))
+    }
+}
+
+pub fn two_state_rule(automaton: &Automaton, command: &str) -> Result<Rule, String> {
+    let refusal =
+        || format!("`{command}` needs a two-state rule on the 3x3 neighbourhood, not {automaton}");
+    automaton.as_rule().ok_or_else(refusal)
+}

@@ -1,0 +1,162 @@
+//! Every command under rules with more states, and where their files are found.
+#![cfg(unix)]
+
+use std::io::{Cursor, Write};
+
+use serde_json::json;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use crate::common::Folder;
+use crate::common::pty::Session;
+
+const WIRE: &str = "x = 6, y = 1, rule = WireWorld\nBA4C!";
+const SWAP: &str = "@RULE Swap\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:reflect\n1022\n2011\n@COLORS\n2 1 2 3\n";
+const PAIR: &str = "x = 2, y = 1, rule = Swap\nAB!";
+
+fn with_wire() -> Folder {
+    let folder = Folder::new();
+    folder.write("wire.rle", WIRE);
+    folder
+}
+
+#[track_caller]
+fn runs(folder: &Folder, script: &str) -> String {
+    folder.script(script).ok().out.lines().last().unwrap().into()
+}
+
+#[test]
+fn the_commands_keep_states() {
+    let folder = with_wire();
+    assert_eq!(
+        runs(&folder, "life-cli step wire.rle -n 2 --to macrocell | life-cli convert - --to rle"),
+        "2CBA2C!"
+    );
+    assert_eq!(runs(&folder, "life-cli transform wire.rle --flip x"), "4CAB!");
+    assert_eq!(
+        runs(&folder, "life-cli step wire.rle | life-cli combine wire.rle - --op xor"),
+        "BAC!"
+    );
+    assert_eq!(runs(&folder, "life-cli find 'BA!' wire.rle --margin 0 --replace 'AB!'"), "AB4C!");
+    assert_eq!(runs(&folder, "life-cli series '2A$2B!' --rule /2/3 -n 5"), "5,4,1.0,2,2,0,-5,2,2");
+    let stepped = folder.run("step wire.rle --json").json();
+    assert_eq!(
+        [&stepped["population"], &stepped["states"]],
+        [&json!("6"), &json!({"1": "1", "2": "1", "3": "4"})]
+    );
+    let found = folder.run("identify wire.rle --json").json();
+    assert_eq!(
+        [&found["lifespan"], &found["period"], &found["census"]],
+        [&json!("6"), &json!("1"), &json!(null)]
+    );
+    assert!(
+        folder.run("render wire.rle -o - --to svg --dead white").ok().out.matches("<path").count()
+            == 3
+    );
+    // A format with two states is not kept where the rule has more.
+    assert!(
+        folder
+            .run("step patterns/Start.pat --rule 23/3/3")
+            .ok()
+            .out
+            .contains("rule = 23/3/3:P318,188")
+    );
+}
+
+#[test]
+fn what_cannot_take_states_refuses_by_name() {
+    let folder = with_wire();
+    folder.run("step wire.rle -n 1e9 -o wire.cells").fails(1, &["cells", "WireWorld", ".rle"]);
+    folder.run("show wire.rle -n 1").fails(1, &["`show`", "WireWorld"]);
+    folder.run("parent wire.rle --dimacs -").fails(1, &["parents", "WireWorld"]);
+    folder.run("soup --seed a --count 1 --rule /2/3").fails(2, &["`soup`", "/2/3"]);
+    folder.run("step wire.rle --rule Life").fails(1, &["does not exist"]);
+    folder.run("step @glider --rule Bosco --engine hashlife").fails(1, &["hashlife", "R5"]);
+    assert_eq!(folder.names(), ["wire.rle"]);
+}
+
+#[test]
+fn marks_are_kept_on_request() {
+    let file = "x = 3, y = 1, rule = LifeHistory\nACA!";
+    let flat = Folder::new().pipe(file, "step -").ok();
+    assert!(
+        flat.out.ends_with("B3/S23\no$o$o!\n") && flat.err.contains("--states"),
+        "{}",
+        flat.err
+    );
+    assert!(
+        Folder::new().pipe(file, "step - --states").ok().out.ends_with("LifeHistory\n.A$BCB$.A!\n")
+    );
+}
+
+#[test]
+fn rule_files_are_found_or_the_places_listed() {
+    let folder = Folder::new();
+    folder.script("mkdir own rules listed").ok();
+    folder.write("own/pair.rle", PAIR);
+    let step = "LIFE_RULES=none:listed life-cli step own/pair.rle --rules rules";
+    folder.script(step).fails(1, &["Swap.rule", "rules, own, none, listed", ".golly"]);
+    for place in ["listed", "own", "rules"] {
+        folder.write(&format!("{place}/Swap.rule"), format!("\u{FEFF}{SWAP}"));
+        assert_eq!(runs(&folder, step), "BA!");
+        // It hides the places after it.
+        folder.write(&format!("{place}/Swap.rule"), "@RULE Swap\n@TREE\nnum_states=1");
+        folder.script(step).fails(1, &[&format!("{place}/Swap.rule, line 3")]);
+    }
+    folder.write("Swap.rule", SWAP);
+    folder.run("step @glider --rules rules --rule ../Swap").fails(2, &["no path"]);
+    folder.run("step @glider --rules absent").fails(2, &["no folder"]);
+    folder.run("step Swap.rule").fails(1, &["a rule file"]);
+}
+
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in entries {
+        writer.start_file(name, SimpleFileOptions::default()).unwrap();
+        writer.write_all(content.as_bytes()).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_bundle_with_one_pattern_opens() {
+    let folder = Folder::new();
+    folder.write(
+        "one.zip",
+        zip(&[
+            ("a/pair.rle", PAIR),
+            ("Swap.rule", SWAP),
+            ("__MACOSX/._pair.rle", ""),
+            ("go.lua", ""),
+        ]),
+    );
+    let ran = folder.script("life-cli step one.zip | life-cli step - -n 2").ok();
+    assert!(
+        ran.out.contains("\nBA!\n@RULE Swap") && ran.err.contains("go.lua is not run"),
+        "{}",
+        ran.err
+    );
+    folder.write("two.zip", zip(&[("a.rle", PAIR), ("b.mc", "")]));
+    folder.run("step two.zip").fails(1, &["2 patterns", "a.rle, b.mc"]);
+
+    // The size that the directory states is at offset 24 of its entry.
+    for (size, cause) in [(u32::MAX - 1, "256 MiB"), (3, "cannot be read")] {
+        let mut bomb = zip(&[("a.rle", WIRE)]);
+        let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        bomb[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
+        folder.write("bomb.zip", bomb);
+        folder.run("step bomb.zip").fails(1, &[cause]);
+    }
+}
+
+#[test]
+fn play_draws_any_state() {
+    let folder = Folder::new();
+    let mut play = Session::start(&folder.command("play --rule LifeHistory --states"), 80, 24);
+    play.sees("state 1 (on)")
+        .send("\r\x1b[C\x1b;")
+        .click("3 marked on")
+        .sees("state 3 (marked on)");
+    play.send("\r\x7f").sees("gen 1").send("\x1bOS").sees("life.rle").send("\r").sees("Saved");
+    assert_eq!(play.send("\x03").end().0, 0);
+    assert!(folder.read("life.rle").ends_with("LifeHistory:P318,188\nBD!\n"));
+}
