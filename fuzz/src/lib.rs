@@ -2,7 +2,7 @@
 
 use life_core::analysis::{Tally, identify};
 use life_core::format::{self, Decode, Decoded, Format, KeyFile, ReadOptions};
-use life_core::{Board, Document, Engine, ErrorKind, Rule, Settings};
+use life_core::{Automaton, Board, Document, Engine, ErrorKind, Rule, RuleBook, Settings, States};
 
 /// A little under the format's limit, which a float cannot tell from its neighbours.
 const LONGEST_RLE_SIDE: f64 = 1e18;
@@ -16,14 +16,15 @@ fn is_small(document: &Document, side: f64) -> bool {
 
 fn rewritten(document: &Document, format: Format) -> Document {
     let text = format.to_text(document).unwrap_or_else(|error| panic!("{format}: {error}"));
-    format::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{format}: {error}\n{text}"))
+    let again = format::parse_with(text.as_bytes(), &ReadOptions::new().with_states());
+    again.unwrap_or_else(|error| panic!("{format}: {error}\n{text}")).document
 }
 
 /// Reads bytes with one decoder, on their own board and on another.
 pub fn read(decoder: &dyn Decode, bytes: &[u8]) {
     let elsewhere =
         ReadOptions::new().with_board(Board::torus(40, 30).unwrap()).with_rule(Rule::LIFE);
-    for options in [ReadOptions::new(), elsewhere] {
+    for options in [ReadOptions::new(), elsewhere, ReadOptions::new().with_states()] {
         match decoder.decode(bytes, &options) {
             Ok(Decoded { document, .. }) if is_small(&document, LONGEST_RLE_SIDE) => {
                 assert_eq!(rewritten(&document, Format::Rle), document);
@@ -56,9 +57,35 @@ pub fn rule(bytes: &[u8]) {
     if let Some(rule) = rule {
         assert_eq!(rule.to_string().parse(), Ok(rule));
     }
+    if let Ok(automaton) = text.parse::<Automaton>() {
+        assert_eq!(automaton.to_string().parse(), Ok(automaton));
+    }
     for board in suffix.flatten().into_iter().chain(text.parse::<Board>()) {
         assert_eq!(board.to_string().parse(), Ok(board));
     }
+}
+
+/// Reads the sections of a rule file, and runs each of its states on both engines.
+pub fn rule_file(bytes: &[u8]) {
+    let book =
+        RuleBook::new().with_text(&format!("@RULE Fuzz\n{}", String::from_utf8_lossy(bytes)));
+    let automaton = match book.parse("Fuzz") {
+        Ok((automaton, _)) => automaton,
+        Err(error) => return assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+    };
+    let cells = (0..256)
+        .map(|at: i64| (at % 16, at / 16, (at * 7 / 3 % i64::from(automaton.state_count())) as u8));
+    let mut document = Document::default();
+    document.set_automaton(automaton.clone()).unwrap();
+    document.set_states(States::from_cells(cells).unwrap()).unwrap();
+    let [tiled, hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| {
+        let mut universe = life_core::start_with(&document, &Settings::new().with_engine(engine))?;
+        universe.advance(5).and_then(|()| universe.try_states())
+    });
+    assert!(
+        tiled == hashlife
+            && tiled.err().is_none_or(|error| error.message().contains("fills empty space"))
+    );
 }
 
 /// Takes a file through every format, and runs it on every engine. The first byte says how far.
@@ -86,9 +113,9 @@ pub fn round_trip(bytes: &[u8]) {
         universe.advance(u64::from(generations % 48)).map(|()| universe.pattern())
     };
     let expected = after(Engine::Auto).expect("auto runs every small pattern");
-    let engines = match document.board().size() {
-        Some(_) => [Engine::Dense, Engine::Sparse],
-        None => [Engine::Tiled, Engine::HashLife],
+    let engines = match document.board() {
+        Board::INFINITE => [Engine::Tiled, Engine::HashLife],
+        _ => [Engine::Dense, Engine::Sparse],
     };
     for engine in engines {
         match after(engine) {
@@ -120,6 +147,7 @@ mod tests {
                 let bytes = fs::read(entry.unwrap().path()).unwrap();
                 super::round_trip(&[&[7], &bytes[..]].concat());
                 super::read(&life_core::format::Format::Rle, &bytes);
+                super::rule_file(&bytes);
             }
         }
     }
