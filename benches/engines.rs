@@ -80,9 +80,33 @@ fn plane(criterion: &mut Criterion) {
     }
 }
 
+/// Throughput is in cell-generations, on one thread.
+fn families(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("families");
+    let settings = Settings::new().with_engine(Engine::Dense).with_threads(1);
+    for (rule, generations) in [
+        ("/2/3", 240),
+        ("345/2/4", 240),
+        ("R5,C0,M1,S34..58,B34..45,NM", 24),
+        ("R7,C0,M1,S50..90,B50..70,NC", 8),
+        ("LifeHistory", 2),
+    ] {
+        let mut document = Document::from(random("2048x2048:torus"));
+        document.set_automaton(rule.parse().unwrap()).unwrap();
+        group.throughput(Throughput::Elements(2048 * 2048 * generations));
+        group.bench_function(rule, |bencher| {
+            bencher.iter_batched_ref(
+                || life_core::start_with(&document, &settings).unwrap(),
+                |universe| universe.advance(generations),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
-    targets = dense, crossover, plane
+    targets = dense, crossover, plane, families
 }
 criterion_main!(benches);

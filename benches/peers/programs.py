@@ -70,7 +70,21 @@ def ours(file: Path, generations: int, engine: str = "auto") -> Run:
 def bgolly(file: Path, generations: int, algorithm: str, *options: str | Path) -> Run:
     count = str(generations)
     seconds, megabytes, output = _measure(
-        ["bgolly", "-a", algorithm, "-M", "4000", "-m", count, "-i", count, *options, file]
+        [
+            "bgolly",
+            "-a",
+            algorithm,
+            "-M",
+            "4000",
+            "-s",
+            f"{PATTERNS.parent}/Rules/",
+            "-m",
+            count,
+            "-i",
+            count,
+            *options,
+            file,
+        ]
     )
     return Run(seconds, megabytes, int(re.findall(r"^[\d,]+: ([\d,]+)$", output, re.MULTILINE)[-1].replace(",", "")))
 
