@@ -15,7 +15,7 @@ use crate::support::memory::{self, TryVec};
 
 /// Generations between fingerprints.
 const SAMPLE: u64 = 12;
-/// The census's name for what does not repeat away from its board's edges.
+/// The census's name for what is not seen to repeat alone, away from its board's edges.
 const ON_EDGE: &str = "zz_EDGE";
 /// The cells times generations between two reports.
 const CELLS_PER_REPORT: u64 = 1 << 29;
@@ -80,6 +80,7 @@ pub(super) fn find_cycle(
         }
     }
 
+    // The cells came back after a multiple of their period. Each prime that it can spare is taken out.
     drop(now);
     let mut period = replay.generation - marked_at;
     let (mut unfactored, mut prime) = (period, 2);

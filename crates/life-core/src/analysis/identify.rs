@@ -26,7 +26,7 @@ pub enum Fate {
     Spaceship,
     /// No cell is left.
     Dies,
-    /// It becomes objects that repeat and never meet again.
+    /// It becomes objects that repeat and never meet again, or comes to repeat as a whole.
     Stabilises,
     /// It is or becomes a gun, a puffer or a breeder.
     Grows,

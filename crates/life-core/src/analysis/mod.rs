@@ -51,7 +51,8 @@ use crate::support::error::{Result, error};
 /// Is told the generation now and then, and can cancel.
 type Watch<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
-/// Is called between pieces of work that do not advance the generation, and fails to cancel them.
+/// Is called between pieces of work that do not advance the generation, and cancels them by returning
+/// an error.
 type Poll<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 fn report(watch: Watch<'_>, generation: u64) -> Result<()> {

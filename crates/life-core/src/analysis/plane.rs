@@ -29,7 +29,8 @@ const FIRST_REVIEW: usize = 40;
 /// A quick proof may step this many cells, and a hundred times the population.
 const QUICK_BUDGET: u64 = 20_000;
 const QUICK_BUDGET_PER_CELL: u64 = 100;
-/// Where the population has a period, a thorough proof may step four times the cells of the run.
+/// Where the population has a period, a thorough proof may step four times the population
+/// times the generations so far.
 const PERIODIC_BUDGET_FACTOR: u64 = 4;
 /// Many small oscillators may have a common period that no run would reach. So a thorough proof is
 /// also tried with no period in sight: first when the run has stepped this many cells, and again

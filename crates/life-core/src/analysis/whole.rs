@@ -1,7 +1,7 @@
 //! Finds when a pattern comes back as a whole, under any rule and on any board.
 //!
-//! Now and then the cells are marked, and compared with each generation of a *watch* that follows.
-//! Watches lengthen as the run does. Once a period is known, the first generation that has it is
+//! Now and then the cells are marked, and compared with each generation of a *stretch* that follows.
+//! Stretches lengthen as the run does. Once a period is known, the first generation that has it is
 //! found by bisection.
 
 use alloc::boxed::Box;
@@ -13,9 +13,9 @@ use crate::geometry::point::Point;
 use crate::pattern::States;
 use crate::support::error::{Result, error};
 
-/// A watch has at least this many generations and at most that many, and a quarter of those so far.
-const SHORTEST_WATCH: u64 = 256;
-const LONGEST_WATCH: u64 = 1 << 15;
+/// A stretch has a quarter of the generations so far, within these limits.
+const SHORTEST_STRETCH: u64 = 256;
+const LONGEST_STRETCH: u64 = 1 << 15;
 /// The population is looked at whenever the run has grown by one part in this many.
 const PARTS: u64 = 8;
 
@@ -119,7 +119,7 @@ pub(super) fn find(
     while !is_over(&run) {
         let mark = run.mark()?;
         for period in 1..=(mark.age / 4)
-            .clamp(SHORTEST_WATCH, LONGEST_WATCH)
+            .clamp(SHORTEST_STRETCH, LONGEST_STRETCH)
             .min(limits.generations - mark.age)
         {
             run.advance(1)?;
@@ -133,8 +133,8 @@ pub(super) fn find(
                 return Ok(Some(Return { lifespan: first.age, population, period, displacement }));
             }
         }
-        let next_watch = run.age.saturating_mul(2);
-        while run.age < next_watch && !is_over(&run) {
+        let next_stretch = run.age.saturating_mul(2);
+        while run.age < next_stretch && !is_over(&run) {
             run.advance((run.age / PARTS + 1).min(limits.generations - run.age))?;
         }
     }

@@ -34,7 +34,7 @@ pub(crate) struct Effort<'a> {
     pub longest_period: u64,
     /// Cells times generations.
     pub budget: u64,
-    /// Is called now and then, and fails to cancel.
+    /// Is called now and then, and cancels by returning an error.
     pub poll: &'a mut dyn FnMut() -> Result<()>,
 }
 

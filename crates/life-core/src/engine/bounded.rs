@@ -46,7 +46,7 @@ struct ReviewSchedule {
 impl ReviewSchedule {
     const FIRST: Self = Self { due_in: 256, interval: 256 };
 
-    /// Reviews thin out, so that switching back and forth cannot hide a cycle for ever.
+    /// Reviews thin out. A switch discards the fingerprints, so frequent ones could hide a cycle for ever.
     fn plan_next(&mut self) {
         self.due_in = self.interval;
         self.interval = self.interval.saturating_add(self.interval / 2);

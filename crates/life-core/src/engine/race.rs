@@ -11,8 +11,9 @@
 //! credit = 5% of the tiles' work so far + a share of their remaining work − loss
 //! ```
 //!
-//! is above zero. A pattern that suits the tiles wastes at most those shares, and one that suits
-//! HashLife never runs out. The second share is large for what looks like a *machine*, which is
+//! is above zero, where a leap in progress counts as if it were done. A pattern that suits the tiles
+//! wastes at most those shares, unless they cannot take it back, and one that suits HashLife never
+//! runs out. The second share is large for what looks like a *machine*, which is
 //! sparse and keeps its pace, and small for *chaos*, which dies down, flickers or fills the plane.
 //!
 //! # An example
