@@ -149,13 +149,7 @@ impl Quilt {
             }
         }
         let Some(surface) = self.twisted else { return };
-        let (width, height) = (i64::from(surface.width), i64::from(surface.height));
-        let beside = cells.y.clone().flat_map(|y| [(-1, y), (width, y)]);
-        let above_and_below = cells.x.clone().flat_map(|x| [(x, -1), (x, height)]);
-        for (x, y) in beside
-            .chain(above_and_below)
-            .filter(|(x, y)| cells.x.contains(x) && cells.y.contains(y))
-        {
+        for (x, y) in beyond(surface, cells) {
             let state =
                 surface.wrap(x, y).map_or(0, |(x, y)| self.byte(Point::new(x.into(), y.into())));
             rows[(y - cells.y.start) as usize * stride + (x - cells.x.start) as usize] = state;
@@ -165,6 +159,18 @@ impl Quilt {
     pub fn free_empty(&mut self) {
         self.patches.retain(|_, patch| !is_empty(patch));
     }
+}
+
+/// The cells of a rectangle that lie just outside a board.
+fn beyond(surface: Surface, cells: &Point<Range<i64>>) -> impl Iterator<Item = (i64, i64)> {
+    let (width, height) = (i64::from(surface.width), i64::from(surface.height));
+    let beside = cells.y.clone().flat_map(move |y| [(-1, y), (width, y)]);
+    let above_and_below = cells.x.clone().flat_map(move |x| [(x, -1), (x, height)]);
+    let is_near = move |&(x, y): &(i64, i64)| x <= width && y <= height;
+    beside
+        .chain(above_and_below)
+        .filter(is_near)
+        .filter(|(x, y)| cells.x.contains(x) && cells.y.contains(y))
 }
 
 pub(super) fn is_empty(cells: &[u8]) -> bool {
@@ -180,16 +186,12 @@ impl Awake {
     pub fn wake(&mut self, quilt: &Quilt, cells: Point<Range<i64>>) -> Result<()> {
         self.wake_within(quilt, &cells)?;
         let Some(surface) = quilt.twisted else { return Ok(()) };
-        let (width, height) = (i64::from(surface.width), i64::from(surface.height));
-        if cells.x.start < 0 || cells.y.start < 0 || cells.x.end > width || cells.y.end > height {
-            for (x, y) in [
-                (0..width, 0..1),
-                (0..width, height - 1..height),
-                (0..1, 0..height),
-                (width - 1..width, 0..height),
-            ] {
-                self.wake_within(quilt, &Point::new(x, y))?;
-            }
+        // The margin covers the corners, at which seeing is not mutual on every surface.
+        for (x, y) in beyond(surface, &cells).filter_map(|(x, y)| surface.wrap(x, y)) {
+            self.wake_within(
+                quilt,
+                &Point::new(x, y).map(|at| i64::from(at) - 1..i64::from(at) + 2),
+            )?;
         }
         Ok(())
     }
