@@ -63,6 +63,12 @@ fn misreading(format: Format, document: &Document) -> Option<&'static str> {
         Format::Rle if edges(document).any(is_far) => {
             Some("Golly misreads positions beyond 32 bits in RLE; macrocell (.mc) works there")
         }
+        Format::Rle
+            if matches!(document.automaton().0, Family::LongRange(_))
+                && document.board().strip().is_some() =>
+        {
+            Some("Golly has no strips under Larger than Life, and reads a small bounded board")
+        }
         Format::Macrocell if matches!(document.automaton().0, Family::LongRange(_)) => {
             Some("Golly reads no macrocell file under Larger than Life; RLE (.rle) works there")
         }
