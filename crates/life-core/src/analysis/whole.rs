@@ -132,6 +132,9 @@ pub(super) fn find(
                 let population = first.cells.occupied().population().saturating_u64();
                 return Ok(Some(Return { lifespan: first.age, population, period, displacement }));
             }
+            if is_over(&run) {
+                return Ok(None);
+            }
         }
         let next_stretch = run.age.saturating_mul(2);
         while run.age < next_stretch && !is_over(&run) {
