@@ -63,11 +63,17 @@ impl RuleBook {
         Self::default()
     }
 
-    /// Adds the text of a rule file. It wins over every folder, and is written with each RLE file
-    /// that uses it.
+    /// Adds the text of a rule file, from its line `@RULE` on. It wins over every folder and over a name
+    /// such as `Maze`, and is written with each RLE file that uses it.
     #[must_use]
     pub fn with_text(mut self, text: &str) -> Self {
-        self.texts.push(text.into());
+        let starts_line = |&at: &usize| at == 0 || text[..at].ends_with(['\n', '\r', '\u{FEFF}']);
+        self.texts.extend(
+            text.match_indices("@RULE")
+                .map(|(at, _)| at)
+                .find(starts_line)
+                .map(|at| text[at..].into()),
+        );
         self
     }
 
@@ -124,12 +130,22 @@ impl RuleBook {
                 return Ok(Resolved { automaton: base.into(), flattened: Some(marks) });
             }
             Some((base, marks)) => {
-                return Marked::new(base, marks).map(Lookup::Marked).map(looked_up).map_err(bad);
+                return Marked::new(base, marks, name)
+                    .map(Lookup::Marked)
+                    .map(looked_up)
+                    .map_err(bad);
             }
             None => {}
         }
         if let Some(rule) = VonNeumann::find(name) {
             return Ok(looked_up(Lookup::VonNeumann(rule)));
+        }
+        let is_attached = self.texts.iter().any(|text| name_in(text) == Some(name));
+        if is_attached
+            && !parse::is_reserved(name)
+            && let Some(file) = self.load(name)?
+        {
+            return Ok(looked_up(Lookup::File(file.into())));
         }
         let long =
             || Some(long_range::parse(name)?.map(|rule| Automaton(Family::LongRange(rule.into()))));

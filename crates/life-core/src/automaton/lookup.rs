@@ -61,7 +61,7 @@ impl Lookup {
 
     pub(super) fn spelling(&self) -> String {
         match self {
-            Self::Marked(rule) => rule.spelling(),
+            Self::Marked(rule) => rule.spelling.clone(),
             Self::VonNeumann(rule) => rule.name().into(),
             Self::File(file) => file.name.clone(),
         }

@@ -3,7 +3,7 @@
 use alloc::{format, string::String};
 
 use super::lookup::{Around, C};
-use crate::rule::Rule;
+use crate::rule::{Rule, parse};
 use crate::support::error::{Result, error};
 
 /// Under History and Super, this state kills the live cells beside it.
@@ -46,6 +46,7 @@ pub(crate) struct Marked {
     /// The rule that acts on the stored cells, and the neighbours that it reads, as its bits.
     acting: Rule,
     neighbours: u16,
+    pub(super) spelling: String,
 }
 
 /// A set of states below 32.
@@ -75,7 +76,7 @@ impl Marked {
         })
     }
 
-    pub(super) fn new(base: Rule, marks: Marks) -> Result<Self> {
+    pub(super) fn new(base: Rule, marks: Marks, name: &str) -> Result<Self> {
         if base.alternates() {
             return Err(error!(
                 Unsupported,
@@ -83,13 +84,17 @@ impl Marked {
                 marks.suffix()
             ));
         }
-        Ok(Self { marks, base, acting: base.phases()[0], neighbours: base.neighbours() })
-    }
-
-    pub(super) fn spelling(&self) -> String {
-        let base =
-            if self.base == Rule::LIFE { "Life".into() } else { self.base.spelling_as_base() };
-        format!("{base}{}", self.marks.suffix())
+        // A rule such as `B/S01234V` reads no neighbour, so only its name says which the marks reach.
+        let stem = &name[..name.len() - marks.suffix().len()];
+        let named = parse::named_neighbours(stem).filter(|_| base.counts().is_some());
+        let stem = match named {
+            Some(_) => stem.trim().to_ascii_uppercase(),
+            None if base == Rule::LIFE => "Life".into(),
+            None => base.spelling_as_base(),
+        };
+        let (neighbours, spelling) =
+            (named.unwrap_or(base.neighbours()), format!("{stem}{}", marks.suffix()));
+        Ok(Self { marks, base, acting: base.phases()[0], neighbours, spelling })
     }
 
     /// What the two-state rule makes of the cells that `is_on` picks.

@@ -3,6 +3,7 @@
 use alloc::{format, string::String, vec::Vec};
 
 use super::input::{Line, Lines};
+use super::rle::is_header;
 use super::{Decoded, Format, ReadOptions};
 use crate::automaton::lookup::Lookup;
 use crate::automaton::marked::{BOUNDARY, Marks};
@@ -38,6 +39,10 @@ pub(super) struct Draft<'a> {
     flattened: Option<Marks>,
     /// The text of a rule file that follows the pattern.
     attached_rule: Option<String>,
+    /// The file's own rule has two states, whatever the options make of it.
+    has_two_states: bool,
+    /// The lines that have given a rule of another family, each of which may take long to make.
+    other_rules: usize,
     /// A size stands above the picture, which is then not bare.
     pub states_its_size: bool,
     /// Whether the warning has been given that the file has more patterns.
@@ -58,6 +63,8 @@ impl<'a> Draft<'a> {
             digits: Vec::new(),
             flattened: None,
             attached_rule: None,
+            has_two_states: false,
+            other_rules: 0,
             states_its_size: false,
             has_others: false,
             warnings: Vec::new(),
@@ -102,9 +109,11 @@ impl<'a> Draft<'a> {
             return lines;
         };
         let (pattern, rule) = (lines.ending_at(first), lines.starting_at(first).text());
-        if !name_in(rule)
-            .is_some_and(|name| pattern.text().contains(name) && parse::parse(name).is_err())
-        {
+        let is_named = |name: &str| {
+            let gives_rule = |line: &Line<'_>| is_header(*line) || rule_on(*line).is_some();
+            pattern.clone().filled().filter(gives_rule).any(|line| line.text.contains(name))
+        };
+        if !name_in(rule).is_some_and(|name| !parse::is_reserved(name) && is_named(name)) {
             return lines;
         }
         self.attached_rule = Some(rule.into());
@@ -125,10 +134,20 @@ impl<'a> Draft<'a> {
     /// Reads a rule with its grid suffix. What the options replace need not be readable.
     pub fn read_rule(&mut self, text: Line<'_>) -> Result<()> {
         let (name, suffix) = text.text.split_at(text.text.find(':').unwrap_or(text.text.len()));
-        match (
-            self.resolve(if name.is_empty() && !suffix.is_empty() { "Life" } else { name }),
-            &self.options.rule,
-        ) {
+        const MOST_OTHER_RULES: usize = 16;
+        let own = self.resolve(if name.is_empty() && !suffix.is_empty() { "Life" } else { name });
+        let is_plain = own.as_ref().is_ok_and(|own| own.automaton.as_rule().is_some());
+        self.has_two_states = own
+            .as_ref()
+            .is_ok_and(|own| own.automaton.state_count() == 2 && own.flattened.is_none());
+        self.other_rules += usize::from(!is_plain && self.options.book.is_some());
+        if self.other_rules > MOST_OTHER_RULES {
+            return Err(text.locate(error!(
+                TooLarge,
+                "a file gives its rule at most {MOST_OTHER_RULES} times"
+            )));
+        }
+        match (own, &self.options.rule) {
             (Ok(own), None) => (self.automaton, self.flattened) = (own.automaton, own.flattened),
             (Ok(own), Some(chosen)) if chosen.state_count() == 2 => {
                 self.flattened = match own.automaton.0 {
@@ -155,7 +174,7 @@ impl<'a> Draft<'a> {
 
     /// Whether the file's cells have more than two states.
     pub fn has_letters(&self) -> bool {
-        self.flattened.is_some() || self.automaton.state_count() > 2
+        self.flattened.is_some() || (self.automaton.state_count() > 2 && !self.has_two_states)
     }
 
     /// The state that is kept for one that the file has. Fails if the rule has no such state.

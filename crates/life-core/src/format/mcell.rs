@@ -27,7 +27,8 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
         lines.clone().filled().filter(is_keyed).map(|line| line.from(key.len()).trim())
     };
     let table: String = values("#RULE").map(|part| part.text).collect();
-    let golly = values("#GOLLY").next();
+    let first_rule = values("#RULE").next().map_or(usize::MAX, |line| line.number);
+    let golly = values("#GOLLY").next().filter(|line| line.number < first_rule);
     let is_history = golly.is_none() && table.starts_with(HISTORY_TABLE);
     let is_foreign =
         |game: &Line<'_>| golly.is_none() && !is_history && !GAMES.contains(&game.text);

@@ -316,6 +316,7 @@ fn read_text(text: &Text<'_>, forced: Option<Format>, draft: &mut Draft<'_>) -> 
     let lines = draft.take_attached_rule(text.lines());
     // Letters alone could be words, so they are runs only under a rule that is known to need them.
     if draft.has_letters()
+        && matches!(forced, None | Some(Format::Rle))
         && lines.clone().filled().next().is_some_and(|line| rle::is_lettered_data(line.text))
     {
         return rle::read(lines, draft).map(|()| Format::Rle);

@@ -11,13 +11,13 @@ use super::draft::{Draft, rule_on};
 use super::input::{Line, Lines};
 use super::runs::{AMONG_RUNS, CAPITALS, Runs};
 use super::{labels, picture};
+use crate::automaton::RuleBook;
 use crate::document::Document;
 use crate::geometry::board::Board;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::Run;
 use crate::pattern::builder::MAX_SPAN;
-use crate::rule::parse;
 use crate::support::error::{Quoted, Result, WarningKind, error};
 
 const LINE_LENGTH: usize = 70;
@@ -45,7 +45,9 @@ pub(super) fn is_data(text: &str) -> bool {
 /// Whether a line can be the runs of a rule with more states.
 pub(super) fn is_lettered_data(text: &str) -> bool {
     let is_run = |c: char| matches!(c, '0'..='9' | '.' | 'A'..='X' | 'p'..='y' | '$');
-    text.contains(['$', '!']) && text.trim_end_matches('!').chars().all(is_run)
+    text.contains(['$', '!'])
+        && text.contains(char::is_uppercase)
+        && text.trim_end_matches('!').chars().all(is_run)
 }
 
 pub(super) fn read_position(text: Line<'_>) -> Result<Point> {
@@ -171,7 +173,9 @@ fn rule_in(value: Line<'_>) -> Line<'_> {
             && is_runs(rest.split(char::is_whitespace).next().unwrap_or(rest))
     });
     match runs {
-        Some((at, ..)) if whole.text.contains(['$', '!']) || parse::parse(whole.text).is_err() => {
+        Some((at, ..))
+            if whole.text.contains(['$', '!']) || RuleBook::new().parse(whole.text).is_err() =>
+        {
             up_to(at)
         }
         _ => whole,

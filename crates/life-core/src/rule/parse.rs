@@ -46,6 +46,20 @@ pub(crate) fn parse(text: &str) -> Result<Parsed> {
     Ok(Parsed { rule, board: suffix.map(Board::from_suffix).transpose()?, history })
 }
 
+/// Whether the text is a two-state rule that no rule file can stand for: B3/S23, or one that is spelled out.
+pub(crate) fn is_reserved(text: &str) -> bool {
+    parse(text).is_ok_and(|parsed| parsed.rule == Rule::LIFE || names::find(text).is_none())
+}
+
+/// The neighbourhood that the last letter of lists such as `B2/S34H` names.
+pub(crate) fn named_neighbours(text: &str) -> Option<Neighbourhood> {
+    let (lists, letter) = text.split_at_checked(text.len().checked_sub(1)?)?;
+    let shape = [("V", VON_NEUMANN), ("H", HEXAGONAL)]
+        .into_iter()
+        .find(|shape| shape.0.eq_ignore_ascii_case(letter));
+    shape.filter(|_| parse_lists(lists).is_ok()).map(|shape| shape.1)
+}
+
 enum Refusal {
     Family(&'static str),
     Unknown,

@@ -176,3 +176,14 @@ fn an_attached_rule_goes_on_with_its_pattern() {
     assert_eq!((document.states().get(0, 0), document.comments().len()), (2, 0));
     assert_eq!(read(&Format::Rle.to_text(&document).unwrap()), document);
 }
+
+#[test]
+fn an_attached_rule_wins_over_a_name_and_must_be_named() {
+    let file = |rule| {
+        format!(
+            "#C Maze\nx = 1, y = 1, rule = {rule}\no!\n@RULE Maze\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none"
+        )
+    };
+    assert_eq!(read(&file("Maze")).automaton().state_count(), 3);
+    assert!(read(&file("Life")).comments().any(|comment| comment == "@TABLE"));
+}

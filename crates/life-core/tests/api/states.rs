@@ -256,3 +256,32 @@ proptest! {
         prop_assert!(a.iter().all(|(&(x, y), &state)| first.get(x, y) == state));
     }
 }
+
+#[test]
+fn a_file_means_the_same_whatever_rule_is_chosen_for_it() {
+    let many = ReadOptions::new().with_states().with_automaton("/2/25".parse().unwrap());
+    let cells =
+        |text: &str| format::parse_with(text.as_bytes(), &many).unwrap().document.take_states();
+    for text in ["x = 4, y = 1, rule = B3/S23\nOB2O!", "!\n! A comment\nO.OO\n", "A.2A!"] {
+        assert_eq!(&cells(text), under("Life", "ob2o!").states(), "{text}");
+    }
+    assert_eq!(under("R2, C2, S2-3, B3", "o!").automaton().to_string(), "R2,C0,S2-3,B3");
+    assert_eq!(read("#MCell\n#RULE 345/2/4\n#GOLLY /2/3\n#L A").automaton().state_count(), 4);
+    let repeated = "#R R9,C0,S2,B3\n".repeat(99) + "o!";
+    assert_eq!(
+        format::parse_with(repeated.as_bytes(), &many).unwrap_err().kind(),
+        ErrorKind::TooLarge
+    );
+}
+
+#[test]
+fn marks_reach_the_neighbours_that_the_rule_names() {
+    for (rule, state) in [("B/S01234VHistory", 1), ("B/S012345678History", 2)] {
+        let mut document = under(rule, "A$.F!");
+        document.advance(1).unwrap();
+        assert_eq!(
+            (document.states().get(0, 0), &*document.automaton().to_string()),
+            (state, rule)
+        );
+    }
+}
