@@ -170,9 +170,10 @@ impl Source {
     /// `rule` takes the place of the flag's and the file's.
     pub fn read_under(&self, file: Option<&Path>, rule: Option<&Automaton>) -> Outcome<Loaded> {
         let mut book = self.world.book(file)?;
-        let (chosen, board) = self.world.chosen(&book)?;
-        let rule = rule.cloned().or(chosen);
-        let Some(path) = file else {
+        let mut chosen = self.world.chosen(&book);
+        // A file may bring the rule that the flag names.
+        let Some(path) = file.filter(|path| chosen.is_ok() || path.is_file()) else {
+            let (rule, board) = chosen?;
             let document = self.random(self.seed.unwrap_or(0), rule.unwrap_or_default(), board)?;
             return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
         };
@@ -187,6 +188,15 @@ impl Source {
             (name, bytes, warning) =
                 (format!("{name}/{}", bundle.name), bundle.pattern, bundle.warning);
         }
+        if self.world.has_rule()
+            && !matches!(&chosen, Ok((Some(rule), _)) if rule.as_rule().is_some())
+        {
+            chosen = self
+                .world
+                .chosen(&book.clone().with_text(&format::source_text(&bytes).unwrap_or_default()));
+        }
+        let (chosen, board) = chosen?;
+        let rule = rule.cloned().or(chosen);
         let mut options = ReadOptions::new().with_rule_book(book);
         options = board.into_iter().fold(options, ReadOptions::with_board);
         options = rule.into_iter().fold(options, ReadOptions::with_automaton);

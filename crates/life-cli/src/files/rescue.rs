@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use life_core::Document;
 use life_core::format::Format;
+use life_core::{Automaton, Document};
 
 use crate::files::destination::{folder_of, is_stream};
 use crate::files::output;
@@ -18,6 +18,8 @@ const LONGEST_GENERATION: usize = 40;
 /// With more live cells or a larger picture, only macrocell is written within a second.
 const MOST_SPELLED_CELLS: f64 = 1e6;
 const MOST_DRAWN_CELLS: f64 = 1e8;
+/// Keeping a rule file with its pattern is worth a few seconds.
+const MOST_CELLS_WITH_RULE: u64 = 50_000_000;
 
 /// A pattern that has been computed and is in no file yet.
 pub struct Unsaved {
@@ -59,7 +61,10 @@ impl Unsaved {
         let is_bounded =
             self.document.board().size().is_some() && self.document.automaton().as_rule().is_some();
         let [rle, macrocell] = [(Format::Rle, "rle"), (Format::Macrocell, "mc")];
+        let needs_rule_file = self.document.automaton().to_string().parse::<Automaton>().is_err();
         let familiar = match self.format {
+            // Only RLE carries a rule that came with the pattern.
+            _ if needs_rule_file && pattern.population() <= MOST_CELLS_WITH_RULE => Some(rle),
             _ if cause != Cause::Interrupted || !is_quick => None,
             Format::Macrocell => None,
             Format::Pat if is_bounded && area < MOST_DRAWN_CELLS => Some((Format::Pat, "pat")),

@@ -43,6 +43,10 @@ impl World {
         }
     }
 
+    pub fn has_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
     /// The same folders, with no board and no rule.
     pub fn without_choices(&self) -> Self {
         Self { board: None, rule: None, ..self.clone() }

@@ -160,3 +160,18 @@ fn play_draws_any_state() {
     assert_eq!(play.send("\x03").end().0, 0);
     assert!(folder.read("life.rle").ends_with("LifeHistory:P318,188\nBD!\n"));
 }
+
+#[test]
+fn an_attached_rule_serves_the_flag_and_survives_a_rescue() {
+    let folder = Folder::new();
+    let grow = "@RULE Grow\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:permute\nvar a={0,1}\nvar b={a}\nvar c={a}\n0,1,a,b,c,1";
+    folder.write("seed.rle", format!("x = 1, y = 1, rule = Grow\nA!\n{grow}"));
+    assert_eq!(folder.run("step seed.rle --rule Grow:T3,1 --json").json()["population"], "3");
+    folder
+        .run("step seed.rle -n 1e8 --engine tiled --memory 200K -o out.rle")
+        .fails(1, &["saved as out.gen"]);
+    assert_eq!(folder.script("life-cli step out.gen* --json").json()["rule"], "Grow");
+    let unknown =
+        folder.run("identify 2o$2o! --rule R20,C0,S1-1000,B1-1000 --max-population 1000 --json");
+    assert_eq!(unknown.json()["fate"], "unknown");
+}
