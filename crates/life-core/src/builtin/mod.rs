@@ -115,7 +115,7 @@ fn is_rle(text: &str) -> bool {
     has_header || has_comments || runs.is_some_and(|runs| runs.chars().all(is_run))
 }
 
-/// Reads the text of any [`format`], an apgcode, or a built-in `@name`.
+/// Reads the text of any [`format`](mod@format), an apgcode, or a built-in `@name`.
 impl FromStr for Document {
     type Err = Error;
 
