@@ -13,6 +13,14 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     fn comment(line: Line<'_>) -> Option<&str> {
         line.text.trim_start().strip_prefix('!')
     }
+    let is_row = |line: &Line<'_>| comment(*line).is_none() && !line.text.trim().is_empty();
+    let is_name = |line: &Line<'_>| comment(*line).is_some_and(|text| text.starts_with("Name:"));
+    // Files that were joined have a second name, after the first one's rows.
+    let after_name = lines.clone().skip_while(|line| !is_name(line));
+    let other = after_name.skip_while(|line| !is_row(line)).find(is_name);
+    other.inspect(|&line| draft.warn_of_other_pattern(line));
+    let lines = lines.take_while(move |line| other.is_none_or(|other| line.number < other.number));
+
     let mut comments = lines.clone().filter_map(comment).peekable();
     let has_comments = comments.peek().is_some();
     comments.try_for_each(|text| labels::read_worded(text, draft))?;

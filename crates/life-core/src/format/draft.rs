@@ -192,20 +192,19 @@ impl<'a> Draft<'a> {
             })?;
         let Some(marks) = self.flattened else { return Ok(state) };
         let kind = if state == BOUNDARY { WarningKind::Inexact } else { WarningKind::Lost };
-        if state > 2
+        if state > 1
             && !self
                 .warnings
                 .iter()
                 .any(|old| old.kind() == kind && old.message().starts_with("Life"))
         {
             let family = marks.suffix();
-            let which = if marks == Marks::History { "C, D and E" } else { "from C on" };
             self.warn(kind, match state {
                 BOUNDARY => format!(
                     "Life{family}'s state F kills its neighbours; it is read as dead, so the pattern may evolve differently"
                 ),
                 _ => format!(
-                    "Life{family}'s marks (the states {which}) are not kept; marked cells are read as plain live or dead ones"
+                    "Life{family}'s marks (the states from B on) are not kept; marked cells are read as plain live or dead ones"
                 ),
             });
         }

@@ -144,7 +144,12 @@ fn a_second_pattern_is_never_dropped_silently() {
             );
         }
     }
-    for text in ["3o!\n2o$2o!", ".O\nO.\n[code]3o![/code]", "1 3\n***\n\n2 2\n*.\n.*\n"] {
+    for text in [
+        "3o!\n2o$2o!",
+        ".O\nO.\n[code]3o![/code]",
+        "1 3\n***\n\n2 2\n*.\n.*\n",
+        "!Name: a\nOOO\n!Name: b\nOO\n",
+    ] {
         assert!(warnings(&read(text)).contains("second pattern"), "{text}");
     }
     assert_eq!(warnings(&read("Well...\n---\n```\n3o!\n```\n***\nBoo!")), "");
@@ -196,8 +201,8 @@ fn other_encodings_get_a_warning_or_a_message() {
 #[test]
 fn flattening_life_history_warns_of_lost_marks() {
     let warned = |runs: &str| warnings(&read(format!("x = 3, y = 1, rule = LifeHistory\n{runs}!")));
-    assert_eq!(warned("ABA"), "");
-    assert!(["C", "AD", "E"].iter().all(|runs| warned(runs).contains("marks")));
+    assert_eq!(warned("A.A"), "");
+    assert!(["ABA", "C", "AD", "E"].iter().all(|runs| warned(runs).contains("marks")));
 }
 
 #[test]
