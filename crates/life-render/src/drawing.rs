@@ -73,7 +73,7 @@ impl Drawing {
     }
 
     /// Writes the file. The frames are computed on the way, one at a time, and `watch` is as in
-    /// [`Picture::prepare`].
+    /// [`Picture::prepare`]. `out` is flushed after each frame of a GIF.
     pub fn write(
         &self,
         out: &mut dyn Write,

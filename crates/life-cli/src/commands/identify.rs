@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use life_core::analysis::{Fate, Limits, Series, identify_with};
 use life_core::report::{Report, printable};
-use life_core::{Document, Settings};
+use life_core::{Document, Progress, Settings};
 
 use crate::files::input::{Source, check_distinct, name_of, parse_number};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
+use crate::process::ending::{self, Results};
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
@@ -18,6 +20,8 @@ use crate::terminal::summary::{print_json, to_json};
 
 /// How far the population is written for a pattern that has no end.
 const ENDLESS_HISTORY: u64 = 10_000;
+/// A signal keeps the rows that have been flushed.
+const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 /// Say what a pattern is, or what it becomes
 #[derive(Args)]
@@ -125,9 +129,14 @@ impl Identify {
             .with_generations(self.max_generations)
             .with_population(self.max_population);
 
-        let found =
-            identify_with(&document, limits, settings, &mut |progress| watcher.watch(progress))
-                .map_err(|error| Failure::in_file(&error, &name, &[]))?;
+        let mut watch = |progress: &Progress| {
+            let news = format!("{name}: no verdict within {} generations", progress.done());
+            ending::keep(Results { news: Some(news), ..Results::default() });
+            watcher.watch(progress)
+        };
+        let found = identify_with(&document, limits, settings, &mut watch)
+            .map_err(|error| Failure::in_file(&error, &name, &[]))?;
+        ending::forget();
         watcher.hide();
         let report = Report::of_identity(&found, document.rule());
         if self.json {
@@ -166,11 +175,16 @@ fn write_populations(
     out: &mut dyn Write,
 ) -> Outcome {
     writeln!(out, "{}generation,population", if with_names { "file," } else { "" })?;
+    let mut flushed_at = Instant::now();
     for History { name, document, end } in histories {
         let name = if with_names { csv_field(name) + "," } else { String::new() };
         for (_, sample) in (0..=*end).zip(Series::new(document, settings)?) {
             let sample = sample?;
             writeln!(out, "{name}{},{}", sample.generation(), sample.population())?;
+            if flushed_at.elapsed() >= FLUSH_EVERY {
+                out.flush()?;
+                flushed_at = Instant::now();
+            }
         }
     }
     Ok(())

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use life_core::{Bounds, Count};
+use life_core::format::Format as PatternFormat;
+use life_core::{Bounds, Count, Document, Settings};
 use life_render::{Colour, Format, Picture};
 
 use crate::files::destination::Destination;
 use crate::files::input::{Input, parse_positive};
-use crate::files::rescue::write_or_rescue;
+use crate::files::rescue::{Unsaved, write_or_rescue};
 use crate::files::write;
-use crate::process::failure::{Failure, Outcome};
+use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::MemoryCap;
+use crate::process::{ending, run};
 use crate::terminal::progress::Watcher;
 use crate::terminal::report;
 
@@ -114,6 +116,15 @@ fn parse_range(text: &str) -> Result<Generations, String> {
     Ok(Generations::Range(first, last))
 }
 
+/// Another failure is mended by other flags, and should leave no file behind.
+fn forget_unless_interrupted(failure: impl Into<Failure>) -> Failure {
+    let failure = failure.into();
+    if failure.cause != Cause::Interrupted {
+        ending::forget();
+    }
+    failure
+}
+
 impl Render {
     fn picture(&self, format: Format) -> Picture {
         let mut picture = Picture::new(format)
@@ -128,11 +139,31 @@ impl Render {
         picture = self.window.clone().into_iter().fold(picture, Picture::with_window);
         picture = self.cell_size.into_iter().fold(picture, Picture::with_cell_size);
         picture = self.grid.flatten().into_iter().fold(picture, Picture::with_line_colour);
+        self.span().1.into_iter().fold(picture, Picture::with_last)
+    }
+
+    /// The generations before the first frame, and from there to the last if the user has chosen that.
+    fn span(&self) -> (Count, Option<Count>) {
         match self.generations.clone() {
-            Generations::One(length) if self.plot && !length.is_zero() => picture.with_last(length),
-            Generations::One(first) => picture.with_first(first),
-            Generations::Range(first, last) => picture.with_first(first).with_last(last),
+            Generations::One(length) if self.plot && !length.is_zero() => (0.into(), Some(length)),
+            Generations::One(first) => (first, None),
+            Generations::Range(first, last) => (first.clone(), last.checked_sub(&first)),
         }
+    }
+
+    /// Runs the pattern up to the first frame.
+    fn advance(&self, document: &mut Document, settings: &Settings) -> Outcome {
+        let (first, _) = self.span();
+        if first.is_zero() {
+            return Ok(());
+        }
+        let universe = life_core::start_taking(document, settings)?;
+        let unsaved = |document: &Document| Unsaved {
+            document: document.clone(),
+            format: PatternFormat::Rle,
+            output: Some(self.output.clone()).filter(|path| path != "-"),
+        };
+        run::advance(universe, &first, document, self.quiet, unsaved).map(drop)
     }
 
     pub fn run(self) -> Outcome {
@@ -149,20 +180,22 @@ impl Render {
         }
         let settings = self.memory.apply();
         self.input.check_distinct(&self.output)?;
-        let document = self.input.load()?.document;
+        let mut document = self.input.load()?.document;
         write::check(&self.output)?;
+        self.advance(&mut document, &settings)?;
 
         let mut watcher = Watcher::new(&1.into(), self.quiet);
         let mut planning = |share| watcher.update(share, || "planning".into());
         let drawing = self.picture(format).prepare(document, &settings, &mut planning);
         watcher.hide();
-        let drawing = drawing?;
+        let drawing = drawing.map_err(forget_unless_interrupted)?;
         drawing.warnings().iter().for_each(|warning| report::warning(warning.message()));
         let written = write_or_rescue(&self.output, format.extension(), |out| {
             Ok(drawing.write(out, &mut |share| watcher.update(share, || "drawing".into()))?)
         });
         watcher.finish();
-        written?;
+        written.map_err(forget_unless_interrupted)?;
+        ending::forget();
         if !self.quiet {
             report::note(&drawing.to_string());
             drawing.left_out().inspect(|what| report::note(&format!("{what}; --whole shows all")));

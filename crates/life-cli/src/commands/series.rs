@@ -217,7 +217,9 @@ impl Job<'_> {
                         sent.map_err(|_| Failure::new(Cause::Failed, "a thread has stopped"))??
                     }
                 };
-                out.write_all(batch.text.as_bytes()).and_then(|()| out.flush())?;
+                if batch.rows > 0 {
+                    out.write_all(batch.text.as_bytes()).and_then(|()| out.flush())?;
+                }
                 rows += batch.rows;
                 watcher
                     .update(rows as f64, || format!("{rows} rows"))

@@ -2,14 +2,14 @@
 
 use clap::Args;
 use life_core::report::Report;
-use life_core::{Count, Engine, ErrorKind, VectorPath};
+use life_core::{Count, Document, Engine, ErrorKind, VectorPath};
 
 use crate::files::input::{Input, Loaded};
 use crate::files::output::Output;
 use crate::process::ending;
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory::MemoryCap;
-use crate::terminal::progress::Watcher;
+use crate::process::run::{self, Run};
 use crate::terminal::summary::{Reporting, to_json};
 
 /// Advance a pattern by exactly N generations
@@ -60,7 +60,7 @@ impl Step {
             result.set_generation(document.generation() + &self.generations);
             self.output.check_format(result, format)?;
         }
-        let mut universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
+        let universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
             match error.kind() {
                 ErrorKind::Unsupported if self.engine != Engine::Auto => {
                     Failure::from(error).help("--engine auto runs every pattern")
@@ -69,17 +69,14 @@ impl Step {
             }
         })?;
 
-        let deferral = ending::defer();
-        let mut watcher = Watcher::new(&self.generations, self.reporting.quiet);
-        let outcome =
-            universe.advance_with(&self.generations, &mut |progress| watcher.watch(progress));
-        let seconds = watcher.finish().as_secs_f64();
-        let engine = universe.engine();
-        document.set_generation(universe.generation());
-        document.set_states(universe.into_states())?;
-        ending::keep_pattern(self.output.unsaved(&document, format));
-        drop(deferral);
-        outcome?;
+        let unsaved = |document: &Document| self.output.unsaved(document, format);
+        let Run { seconds, engine } = run::advance(
+            universe,
+            &self.generations,
+            &mut document,
+            self.reporting.quiet,
+            unsaved,
+        )?;
         if wants_pattern {
             self.output.write(&document, format)?;
         }

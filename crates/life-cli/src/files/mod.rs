@@ -4,6 +4,7 @@ mod bundle;
 pub mod destination;
 pub mod input;
 pub mod output;
+pub mod partial;
 pub mod records;
 mod replace;
 pub mod rescue;

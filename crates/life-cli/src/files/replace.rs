@@ -8,11 +8,11 @@ use crate::files::destination::folder_of;
 use crate::process::ending;
 
 /// New content for a file. If it is dropped before [`commit`](Self::commit), or a signal ends the
-/// program, the file is as it was and nothing is left beside it.
+/// program, the file is as it was and nothing is left beside it but [finished pieces](super::partial).
 pub struct Replacement {
     pub file: File,
-    temporary: PathBuf,
-    target: PathBuf,
+    pub temporary: PathBuf,
+    pub target: PathBuf,
 }
 
 impl Replacement {
@@ -28,7 +28,7 @@ impl Replacement {
                 .prefix(".life-cli-")
                 .make_in(folder_of(target), |path| File::create_new(path));
             let kept = made?.keep()?;
-            temporaries.push(kept.1.clone());
+            temporaries.paths.push(kept.1.clone());
             io::Result::Ok(kept)
         })?;
         let replacement = Self { file, temporary, target: target.into() };
@@ -53,7 +53,10 @@ impl Replacement {
         if must_last {
             self.file.sync_all()?;
         }
-        ending::with_temporary_files(|_| fs::rename(&self.temporary, &self.target))?;
+        ending::with_temporary_files(|temporaries| {
+            temporaries.partial = None;
+            fs::rename(&self.temporary, &self.target)
+        })?;
         if must_last {
             // Not every system can sync a folder, and the file is in its place regardless.
             let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
@@ -65,8 +68,10 @@ impl Replacement {
 impl Drop for Replacement {
     fn drop(&mut self) {
         ending::with_temporary_files(|temporaries| {
-            let _ = fs::remove_file(&self.temporary);
-            temporaries.retain(|path| *path != self.temporary);
+            if temporaries.partial.as_ref().is_none_or(|kept| kept.temporary != self.temporary) {
+                let _ = fs::remove_file(&self.temporary);
+                temporaries.paths.retain(|path| *path != self.temporary);
+            }
         });
     }
 }

@@ -9,6 +9,7 @@ use life_core::{Automaton, Document};
 
 use crate::files::destination::{folder_of, is_stream};
 use crate::files::output;
+use crate::files::partial::Piecewise;
 use crate::files::write;
 use crate::process::failure::{Cause, Failure, Outcome};
 
@@ -75,13 +76,14 @@ impl Unsaved {
 }
 
 /// As [`write::write`]. If the output fails, `fill` runs again for another place, which the
-/// failure then names.
+/// failure then names. A CSV file or a GIF is written in pieces.
 pub fn write_or_rescue<T>(
     path: &Path,
     extension: &str,
     mut fill: impl FnMut(&mut dyn Write) -> Outcome<T>,
 ) -> Outcome<T> {
-    write::write(path, &mut fill).map_err(|failure| {
+    let kind = Piecewise::ALL.into_iter().find(|kind| kind.extension == extension);
+    write::write_in_pieces(path, kind, &mut fill).map_err(|failure| {
         if failure.cause != Cause::Unwritten {
             return failure;
         }
@@ -93,6 +95,16 @@ pub fn write_or_rescue<T>(
     })
 }
 
+/// `NAME.LABEL.EXT` after the output's name, and numbered if the folder has such a file.
+pub fn free_name(folder: &Path, output: Option<&Path>, label: &str, extension: &str) -> PathBuf {
+    let name = output.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+    let stem = name.split('.').find(|part| !part.is_empty());
+    let stem = stem.filter(|stem| stem.len() <= LONGEST_STEM).unwrap_or("life");
+    let numbers = std::iter::once(String::new()).chain((2..).map(|n| format!("-{n}")));
+    let mut paths = numbers.map(|n| folder.join(format!("{stem}.{label}{n}.{extension}")));
+    paths.find(|path| fs::symlink_metadata(path).is_err()).unwrap_or_default()
+}
+
 /// Calls `save` with a free name until that works: beside the output, then in the current folder,
 /// the folder for temporary files and the home folder.
 fn anywhere(
@@ -102,18 +114,12 @@ fn anywhere(
     mut save: impl FnMut(&Path) -> Outcome,
 ) -> Outcome<PathBuf> {
     let output = output.filter(|path| !is_stream(path));
-    let name = output.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-    let stem = name.split('.').find(|part| !part.is_empty());
-    let stem = stem.filter(|stem| stem.len() <= LONGEST_STEM).unwrap_or("life");
-
     let beside = output.and_then(Path::parent).map(Path::to_path_buf);
     let folders = [beside, Some(PathBuf::new()), Some(env::temp_dir()), env::home_dir()];
     let mut tried = Vec::new();
     let mut first_failure: Option<Failure> = None;
     for folder in folders.into_iter().flatten() {
-        let numbers = std::iter::once(String::new()).chain((2..).map(|n| format!("-{n}")));
-        let mut paths = numbers.map(|n| folder.join(format!("{stem}.{label}{n}.{extension}")));
-        let path = paths.find(|path| fs::symlink_metadata(path).is_err()).unwrap_or_default();
+        let path = free_name(&folder, output, label, extension);
         let real_folder = fs::canonicalize(folder_of(&path)).ok();
         if tried.contains(&real_folder) {
             continue;

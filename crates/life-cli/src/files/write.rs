@@ -6,6 +6,7 @@ use std::path::Path;
 use life_core::report::printable;
 
 use crate::files::destination::{Destination, is_pipe, open_stream};
+use crate::files::partial::{Pieces, Piecewise};
 use crate::files::replace::Replacement;
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
@@ -38,6 +39,15 @@ pub fn check(path: &Path) -> Outcome {
 /// Writes what `fill` gives: to a file whole or not at all, and to a terminal with no control code.
 /// If the writer fails, that is the failure, whatever `fill` has made of it.
 pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+    write_in_pieces(path, None, fill)
+}
+
+/// As [`write()`]. For a `kind` that allows it, an early end keeps what `fill` has flushed.
+pub fn write_in_pieces<T>(
+    path: &Path,
+    kind: Option<Piecewise>,
+    fill: impl FnOnce(&mut dyn Write) -> Outcome<T>,
+) -> Outcome<T> {
     let failed = |error: io::Error| failure(path, &error);
     let destination = Destination::of(path).map_err(failed)?;
     let is_terminal = destination.is_terminal();
@@ -45,7 +55,9 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) ->
         let out = BufWriter::with_capacity(BUFFER_BYTES, out);
         let mut sink = Sink { out, is_terminal, error: None };
         let filled = fill(&mut sink);
-        sink.error.or_else(|| sink.out.flush().err()).map_or(filled, |error| Err(failed(error)))
+        // Dropping the buffer passes on the rest to a stream, and ends no piece.
+        let flush = || filled.as_ref().ok().and_then(|_| sink.out.flush().err());
+        sink.error.or_else(flush).map_or(filled, |error| Err(failed(error)))
     };
     match destination {
         Destination::StandardOutput => pour(&mut io::stdout()),
@@ -53,7 +65,10 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) ->
         Destination::Stream(path) => pour(&mut open_stream(&path).map_err(failed)?),
         Destination::File(target) => {
             let mut replacement = Replacement::begin(&target).map_err(failed)?;
-            let filled = pour(&mut replacement.file)?;
+            let filled = match kind {
+                Some(kind) => pour(&mut Pieces::new(&mut replacement, kind)),
+                None => pour(&mut replacement.file),
+            }?;
             replacement.commit().map(|()| filled).map_err(failed)
         }
     }

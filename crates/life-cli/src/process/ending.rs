@@ -13,6 +13,7 @@ use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 use std::{fs, mem, process};
 
+use crate::files::partial::Partial;
 use crate::files::rescue::Unsaved;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::signals::{self, Signals};
@@ -32,16 +33,28 @@ pub struct Results {
     pub patterns: Vec<Unsaved>,
     /// For standard output.
     pub text: String,
+    /// How far the command had come, for the message after a signal.
+    pub news: Option<String>,
+}
+
+/// The files that must not stay as they are.
+pub struct TemporaryFiles {
+    pub paths: Vec<PathBuf>,
+    /// One of them, which an early end keeps under a proper name.
+    pub partial: Option<Partial>,
 }
 
 struct State {
     deferrals: u32,
-    temporary_files: Vec<PathBuf>,
+    temporary_files: TemporaryFiles,
     results: Option<Results>,
 }
 
-static STATE: Mutex<State> =
-    Mutex::new(State { deferrals: 0, temporary_files: Vec::new(), results: None });
+static STATE: Mutex<State> = Mutex::new(State {
+    deferrals: 0,
+    temporary_files: TemporaryFiles { paths: Vec::new(), partial: None },
+    results: None,
+});
 static DEFERRAL_ENDED: Condvar = Condvar::new();
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 /// The thread that is ending the program. All others stop when they next come here.
@@ -100,7 +113,7 @@ pub fn forget() {
 }
 
 /// Makes, renames or removes a temporary file, in one step with the list of those to remove.
-pub fn with_temporary_files<T>(change: impl FnOnce(&mut Vec<PathBuf>) -> T) -> T {
+pub fn with_temporary_files<T>(change: impl FnOnce(&mut TemporaryFiles) -> T) -> T {
     change(&mut state().temporary_files)
 }
 
@@ -120,7 +133,7 @@ impl Drop for Deferral {
 }
 
 fn remove_temporary_files(state: &mut State) {
-    state.temporary_files.drain(..).for_each(|path| _ = fs::remove_file(path));
+    state.temporary_files.paths.drain(..).for_each(|path| _ = fs::remove_file(path));
 }
 
 /// Ends the program with a command's outcome.
@@ -130,10 +143,13 @@ pub fn finish(outcome: Outcome) -> ! {
 
 fn end(mut state: MutexGuard<'_, State>, outcome: Outcome) -> ! {
     ENDER.get_or_init(|| thread::current().id());
+    let partial = state.temporary_files.partial.take().map(|partial| partial.save());
     remove_temporary_files(&mut state);
-    let Results { patterns, text } = mem::take(&mut state.results).unwrap_or_default();
+    let Results { patterns, text, news } = mem::take(&mut state.results).unwrap_or_default();
     drop(state);
     let Err(mut failure) = outcome else { process::exit(0) };
+    let news = news.filter(|_| failure.cause == Cause::Interrupted);
+    failure = news.into_iter().chain(partial).fold(failure, Failure::help);
     if failure.cause != Cause::ClosedPipe {
         for pattern in patterns {
             let saved = pattern.save(failure.cause);

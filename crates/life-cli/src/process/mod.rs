@@ -4,6 +4,7 @@ pub mod ending;
 pub mod failure;
 mod free_memory;
 pub mod memory;
+pub mod run;
 mod signals;
 
 /// The stack of a thread that runs an engine. HashLife recurses once for each level of its tree.

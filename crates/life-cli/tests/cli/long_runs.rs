@@ -132,17 +132,50 @@ mod signals {
     }
 
     #[test]
-    fn a_signal_ends_other_commands_with_no_litter() {
+    fn a_signal_keeps_the_finished_rows() {
         for line in [
-            "render --random 1000x1000 -n 0..9000 -o out.gif",
-            "convert --random 4000x4000 -o out.lif",
+            "series --random 600x600 -n 1e9 -o",
+            "identify @gosper-gun --rule Seeds --max-population 500 --csv",
         ] {
             let folder = Folder::new();
-            let child = folder.command(line).spawn().unwrap();
+            let child = folder.command(&format!("{line} out.csv")).spawn().unwrap();
             wait_until("the write", || has_temporary_file(&folder));
-            interrupt(child, "TERM");
-            assert!(folder.names().is_empty(), "{line}");
+            assert!(interrupt(child, "INT").err.contains("out.partial.csv"));
+            assert_eq!(folder.names(), ["out.partial.csv"]);
+            let rows = folder.read("out.partial.csv");
+            let (last, commas) = (rows.lines().count() - 2, |row: &str| row.matches(',').count());
+            assert!(rows.ends_with('\n') && rows.contains(&format!("\n{last},")));
+            assert_eq!(rows.lines().next().map(commas), rows.lines().last().map(commas));
         }
+    }
+
+    #[test]
+    fn a_signal_keeps_the_finished_frames_or_the_generation_reached() {
+        let (folder, line) = (Folder::new(), "render --random 1000x1000 -o out.gif -n");
+        let child = folder.command(&format!("{line} 0..9000")).spawn().unwrap();
+        wait_until("the write", || has_temporary_file(&folder));
+        interrupt(child, "TERM");
+        assert_eq!(folder.names(), ["out.partial.gif"]);
+        let file = fs::File::open(folder.path("out.partial.gif")).unwrap();
+        let frames = gif::Decoder::new(file).unwrap().into_iter();
+        assert!(frames.map(Result::unwrap).count() > 0);
+
+        let folder = Folder::new();
+        let child = folder.command("render @acorn --rule Seeds -n 1e9 -o out.png").spawn().unwrap();
+        wait_for_work(&child);
+        check_rescue(&folder, "@acorn --rule Seeds", &interrupt(child, "INT").err);
+    }
+
+    #[test]
+    fn a_signal_ends_other_commands_with_no_litter() {
+        let folder = Folder::new();
+        let child = folder.command("convert --random 4000x4000 -o out.lif").spawn().unwrap();
+        wait_until("the write", || has_temporary_file(&folder));
+        interrupt(child, "TERM");
+        assert!(folder.names().is_empty());
+        let child = folder.command("identify --random 2000x2000 --rule Seeds").spawn().unwrap();
+        wait_for_work(&child);
+        assert!(interrupt(child, "INT").err.contains("no verdict within"));
         let child = Folder::new().command("soup --seed a --count 1e9").spawn().unwrap();
         wait_for_work(&child);
         assert!(interrupt(child, "HUP").out.contains(" soups\n"));

@@ -65,7 +65,8 @@ impl<W: Write> Animation<W> {
         let frame = gif::Frame::from_indexed_pixels(width, height, raster.pixels, None);
         self.0
             .write_frame(&gif::Frame { delay: milliseconds.div_ceil(10) as u16, ..frame })
-            .map_err(gif_error)
+            .map_err(gif_error)?;
+        self.0.get_mut().flush()
     }
 
     pub fn finish(self) -> io::Result<()> {
