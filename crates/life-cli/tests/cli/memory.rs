@@ -49,7 +49,8 @@ fn every_command_keeps_to_the_cap() {
     ] {
         let folder = Folder::new();
         within_cap(&folder, line).fails(1, &["memory"]);
-        assert!(folder.names().is_empty(), "{line}");
+        let kept = line.contains("--csv").then_some("x.partial.csv");
+        assert_eq!(folder.names(), kept.as_slice(), "{line}");
     }
 }
 
