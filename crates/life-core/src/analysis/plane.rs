@@ -21,6 +21,7 @@ use crate::kernel::Kernel;
 use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory::TryVec;
+use crate::support::team::Team;
 
 /// Generations between looks at the population. The common periods divide it.
 const SAMPLE: u64 = 24;
@@ -83,7 +84,14 @@ impl PlaneRun {
         Ok(Self {
             rule,
             settings: settings.clone().with_engine(Engine::HashLife),
-            tiled: Tiled::new(kernel, rule, &Default::default(), false, settings.memory),
+            tiled: Tiled::new(
+                kernel,
+                rule,
+                &Default::default(),
+                false,
+                settings.memory,
+                Team::new(1),
+            ),
             prover: Prover::new(rule),
             populations: Vec::new(),
             cells: Vec::new(),

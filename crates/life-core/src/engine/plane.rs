@@ -26,6 +26,7 @@ use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, States};
 use crate::support::error::Result;
 use crate::support::memory;
+use crate::support::team::Team;
 
 /// The work of putting one of a pattern's 8×8 leaves into the tiles.
 const LEAF_LOAD_COST: f64 = 200.0;
@@ -64,6 +65,7 @@ struct EngineConfig {
     automaton: Automaton,
     engine: Engine,
     memory: u64,
+    team: Team,
 }
 
 /// What one slice of a run did.
@@ -98,6 +100,7 @@ impl EngineConfig {
             origin,
             generation.is_odd(),
             limit,
+            self.team.clone(),
         );
         load(&mut tiled).map(|()| Box::new(tiled))
     }
@@ -179,8 +182,8 @@ impl Plane {
         let kernel = Kernel::new(automaton.base_rule(), isa).with_states(automaton.state_count());
         let engine =
             if let Family::Lookup(_) = automaton.0 { Engine::HashLife } else { settings.engine };
-        let config =
-            EngineConfig { kernel, automaton: automaton.clone(), engine, memory: settings.memory };
+        let (memory, team) = (settings.memory, Team::new(settings.thread_count()));
+        let config = EngineConfig { kernel, automaton: automaton.clone(), engine, memory, team };
         let (active, race) = config.start(states, &generation)?;
         Ok(Self { active, config, generation, race })
     }

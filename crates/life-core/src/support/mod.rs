@@ -3,3 +3,4 @@
 pub(crate) mod bits;
 pub(crate) mod error;
 pub(crate) mod memory;
+pub(crate) mod team;

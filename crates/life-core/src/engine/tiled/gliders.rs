@@ -154,7 +154,7 @@ impl Gliders {
                 continue;
             }
             let population = tiles.population(tile);
-            let may_fly = population <= 5 && tiles.links[tile as usize].queued;
+            let may_fly = population <= 5 && tiles.is_queued[tile as usize];
             match may_fly.then(|| self.recognise(tiles, tile, population, now)).flatten() {
                 Some(glider) => candidates.try_push(glider)?,
                 None if population == 0 => {}

@@ -7,9 +7,11 @@
 //!
 //! A tile is computed only if its window differs from two steps before. Whatever repeats every
 //! eight generations therefore sleeps. Empty tiles are freed, and [`gliders`] that have escaped
-//! are taken out of the tiles altogether.
+//! are taken out of the tiles altogether. The tiles that are awake wait in a queue, unless they are
+//! so many that all threads [`scan`] for them.
 
 mod gliders;
+mod scan;
 mod step;
 mod tiles;
 mod transfer;
@@ -17,7 +19,8 @@ mod transfer;
 use alloc::vec::Vec;
 
 use self::gliders::Gliders;
-use self::step::{Population, Step};
+use self::scan::Scan;
+use self::step::Population;
 use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
@@ -27,6 +30,7 @@ use crate::pattern::layers;
 use crate::rule::Rule;
 use crate::support::error::{Error, Result, error};
 use crate::support::memory::TryRoom;
+use crate::support::team::Team;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
 const RANGE_LEVEL: u32 = 56;
@@ -41,6 +45,8 @@ const VISIT_CIRCUIT_COST: u64 = 25;
 /// Beyond this many awake tiles, a visit waits for main memory, which adds [`CACHE_MISS_COST`].
 const CACHED_TILES: usize = 16_000;
 const CACHE_MISS_COST: u64 = 45;
+/// The work of seeing whether a tile is awake.
+const SCAN_COST: u64 = 2;
 /// The work of giving a tile the neighbours that it lacks.
 const FRONTIER_COST: u64 = 160;
 /// Tidying frees empty tiles and takes out gliders, for this much work a tile.
@@ -69,6 +75,8 @@ pub(crate) struct Tiled {
     origin: Point,
     tiles: Tiles,
     gliders: Gliders,
+    scan: Scan,
+    team: Team,
     /// Generations since the pattern was loaded, and whether that was at an odd one.
     clock: i64,
     loaded_odd: bool,
@@ -92,11 +100,20 @@ fn out_of_range() -> Error {
 
 impl Tiled {
     /// An empty plane, at an odd generation or an even one.
-    pub fn new(kernel: Kernel, rule: Rule, origin: &Point, odd: bool, limit: u64) -> Self {
+    pub fn new(
+        kernel: Kernel,
+        rule: Rule,
+        origin: &Point,
+        odd: bool,
+        limit: u64,
+        team: Team,
+    ) -> Self {
         Self {
             visit_cost: Self::visit_cost(&kernel),
             tiles: Tiles::new(kernel.layers(), limit),
             gliders: Gliders::new(rule, kernel.layers()),
+            scan: Scan::default(),
+            team,
             kernel,
             alternates: rule.alternates(),
             origin: origin.clone(),
@@ -115,6 +132,7 @@ impl Tiled {
     pub fn restart(&mut self, cells: &[Cell]) -> Result<()> {
         self.tiles.clear();
         self.gliders.clear();
+        self.scan = Scan::default();
         self.frontier.clear();
         self.awake.clear();
         (self.origin, self.clock, self.loaded_odd, self.last_step) =
@@ -168,6 +186,13 @@ impl Tiled {
     /// Advances by up to `most` generations, and stops once `budget` is spent. Returns how many.
     /// An error means that it could not advance at all.
     pub fn advance(&mut self, most: u64, budget: u64) -> Result<u64> {
+        match self.scan.pays(&self.tiles) {
+            true => self.team.clone().stand_by(|| self.take_steps(most, budget)),
+            false => self.take_steps(most, budget),
+        }
+    }
+
+    fn take_steps(&mut self, most: u64, budget: u64) -> Result<u64> {
         let (start, enough) = (self.clock, self.work.saturating_add(budget));
         let end = start.saturating_add_unsigned(most).min(RANGE);
         if start == RANGE {
@@ -205,7 +230,7 @@ impl Tiled {
         let starts_odd = self.alternates && self.loaded_odd != (self.clock % 2 == 1);
         let full = Some(StepKind { generations: STRIDE, starts_odd });
         let cycle = 2 * i64::from(STRIDE);
-        if self.tiles.queue.is_empty() && self.last_step == [full; 2] && most >= cycle {
+        if self.scan.awake(&self.tiles) == 0 && self.last_step == [full; 2] && most >= cycle {
             // Nothing in the tiles will ever change again, so nothing can catch up with a glider.
             self.clock += most / cycle * cycle;
             return Ok(());
@@ -215,23 +240,27 @@ impl Tiled {
         }
 
         let generations = most.min(STRIDE.into()) as u32;
-        let (tiles, kind) = (&mut self.tiles, Some(StepKind { generations, starts_odd }));
-        if self.last_step[tiles.phase].is_some_and(|last| Some(last) != kind) {
+        let (tiles, kind) = (&mut self.tiles, StepKind { generations, starts_odd });
+        if self.last_step[tiles.phase].is_some_and(|last| last != kind) {
             tiles.wake_all()?;
         }
-        // All that the kernel fills has its room before any cell changes.
-        self.awake.try_room(tiles.links.len() + 1 - self.awake.len())?;
-        self.frontier.try_room(tiles.queue.len())?;
-        self.last_step[tiles.phase] = kind;
-
-        core::mem::swap(&mut self.awake, &mut tiles.queue);
-        let (awake, frontier) = (&self.awake, &mut self.frontier);
-        Step { tiles, awake, frontier, generations, starts_odd }.take(&self.kernel);
+        let (kernel, team, frontier) = (&self.kernel, &self.team, &mut self.frontier);
+        let work = if self.scan.pays(tiles) {
+            let awake = self.scan.step(tiles, frontier, kind, kernel, team)? as u64;
+            (self.visit_cost * awake + SCAN_COST * tiles.links.len() as u64) / team.size() as u64
+        } else {
+            self.scan.fill_queue(tiles);
+            // All that the kernel fills has its room before any cell changes.
+            self.awake.try_room(tiles.links.len() + 1 - self.awake.len())?;
+            frontier.try_room(tiles.queue.len())?;
+            core::mem::swap(&mut self.awake, &mut tiles.queue);
+            step::take_listed(tiles, &self.awake, frontier, kind, kernel);
+            let misses = if self.awake.len() > CACHED_TILES { CACHE_MISS_COST } else { 0 };
+            (self.visit_cost + misses) * self.awake.len() as u64
+        };
+        self.work += STEP_COST + work + FRONTIER_COST * frontier.len() as u64;
+        self.last_step[tiles.phase] = Some(kind);
         tiles.phase = 1 - tiles.phase;
-        let misses = if awake.len() > CACHED_TILES { CACHE_MISS_COST } else { 0 };
-        self.work += STEP_COST
-            + (self.visit_cost + misses) * awake.len() as u64
-            + FRONTIER_COST * frontier.len() as u64;
         while let Some(tile) = tiles.edited.pop() {
             tiles.wake(tile);
         }
@@ -240,6 +269,7 @@ impl Tiled {
     }
 
     fn tidy(&mut self) -> Result<()> {
+        self.scan.fill_queue(&mut self.tiles);
         self.tiles.free_empty();
         let size = self.tile_count();
         let extra_gap = GAP_PER_SLEEPER * size / (self.tiles.queue.len() as u64 + 1);

@@ -15,18 +15,14 @@ pub(super) const STRIDE: u32 = 4;
 /// Tile 0 is always empty, and stands for every missing neighbour.
 pub(super) const NONE: u32 = 0;
 
-/// The cells in both phases. Only the first 24 rows and columns of each are ever alive.
+/// One layer of a tile in one phase. Only the first 24 rows and columns are ever alive.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Cells(pub [Window; 2]);
+pub(super) struct Cells(pub Window);
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Links {
-    /// By phase, the horizontal, vertical and diagonal neighbour: towards the south-east in phase 0
-    /// and the north-west in phase 1.
-    pub neighbours: [[u32; 3]; 2],
-    pub queued: bool,
-}
+/// By phase, the horizontal, vertical and diagonal neighbour: towards the south-east in phase 0
+/// and the north-west in phase 1.
+pub(super) type Links = [[u32; 3]; 2];
 
 /// Writing to a tile adds at most itself and three neighbours.
 pub(super) const TILES_PER_EDIT: usize = 4;
@@ -34,10 +30,9 @@ pub(super) const TILES_PER_EDIT: usize = 4;
 const DIRECTIONS: [Cell; 3] = [(1, 0), (0, 1), (1, 1)];
 
 pub(super) struct Tiles {
-    /// The occupied cells.
-    pub cells: Vec<Cells>,
-    /// The further [layers](crate::pattern::layers), each laid out in the same way.
-    pub digits: Vec<Vec<Cells>>,
+    /// By phase, the [layers](crate::pattern::layers) of one tile after those of another.
+    pub cells: [Vec<Cells>; 2],
+    pub layers: usize,
     pub links: Vec<Links>,
     positions: Vec<Cell>,
     by_position: HashMap<Cell, u32>,
@@ -46,6 +41,8 @@ pub(super) struct Tiles {
     pub phase: usize,
     /// The tiles that the next step computes.
     pub queue: Vec<u32>,
+    /// Whether each tile is in the queue.
+    pub is_queued: Vec<bool>,
     /// Tiles that were written to. The step after the next one must compute them too.
     pub edited: Vec<u32>,
     /// The most bytes that the tiles may take.
@@ -55,28 +52,29 @@ pub(super) struct Tiles {
 impl Tiles {
     /// With the lists and the map, and twice the cells, which are copied when they grow.
     fn bytes_each(&self) -> u64 {
-        (2 * size_of::<Cells>() * (1 + self.digits.len())) as u64 + 128
+        (4 * size_of::<Cells>() * self.layers) as u64 + 128
     }
 
     pub fn new(layers: usize, limit: u64) -> Self {
         Self {
-            cells: vec![Cells::default()],
-            digits: (1..layers).map(|_| vec![Cells::default()]).collect(),
-            // Marked as queued, so that it never is.
-            links: vec![Links { queued: true, ..Links::default() }],
+            cells: [0, 1].map(|_| vec![Cells::default(); layers]),
+            layers,
+            links: vec![Links::default()],
             positions: vec![(0, 0)],
             by_position: HashMap::new(),
             free: Vec::new(),
             phase: 0,
             queue: Vec::new(),
+            // Marked as queued, so that it never is.
+            is_queued: vec![true],
             edited: Vec::new(),
             limit,
         }
     }
 
     pub fn clear(&mut self) {
-        self.cells.truncate(1);
-        self.digits.iter_mut().for_each(|layer| layer.truncate(1));
+        self.cells.iter_mut().for_each(|cells| cells.truncate(self.layers));
+        self.is_queued.truncate(1);
         self.links.truncate(1);
         self.positions.truncate(1);
         // A map that stayed large would be slow to walk.
@@ -97,8 +95,8 @@ impl Tiles {
     /// Makes sure that `more` tiles can be added, woken and written to without allocating.
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
-        let needed = self.cells.len() + more.saturating_sub(self.free.len());
-        if needed > self.cells.capacity() {
+        let needed = self.links.len() + more.saturating_sub(self.free.len());
+        if needed > self.links.capacity() {
             self.grow(needed)?;
         }
         self.by_position.try_room(more)?;
@@ -111,20 +109,22 @@ impl Tiles {
     fn grow(&mut self, needed: usize) -> Result<()> {
         memory::check("the pattern", needed as u128 * u128::from(self.bytes_each()), self.limit)?;
         let doubled = (2 * needed as u64).min(self.limit / self.bytes_each()).min(u32::MAX.into());
-        let more = doubled as usize - self.cells.len();
-        // The cells come last, since their capacity stands for all the others'.
-        self.links.try_room_exact(more)?;
+        let more = doubled as usize - self.links.len();
+        self.is_queued.try_room_exact(more)?;
         self.positions.try_room_exact(more)?;
         self.free.try_room_exact(doubled as usize - self.free.len())?;
-        self.digits.iter_mut().try_for_each(|layer| layer.try_room_exact(more))?;
-        self.cells.try_room_exact(more)?;
-        hints::prefer_huge_pages(&mut self.cells);
-        Ok(())
+        for cells in &mut self.cells {
+            cells.try_room_exact(more * self.layers)?;
+            hints::prefer_huge_pages(cells);
+        }
+        // The links come last, since their capacity stands for all the others'.
+        self.links.try_room_exact(more)
     }
 
     /// Frees all but what is needed to list the cells.
     pub fn free_links(&mut self) {
         (self.links, self.free, self.queue, self.edited) = Default::default();
+        self.cells[1 - self.phase] = Vec::new();
     }
 
     /// The present cell at the tile's corner.
@@ -134,24 +134,20 @@ impl Tiles {
         (i * SIDE + offset, j * SIDE + offset)
     }
 
-    pub fn present(&self, tile: u32) -> &Window {
-        &self.cells[tile as usize].0[self.phase]
+    fn present(&self, layer: usize, tile: u32) -> &Window {
+        &self.cells[self.phase][tile as usize * self.layers + layer].0
     }
 
     pub fn row(&self, tile: u32, y: usize) -> u32 {
-        self.present(tile)[y % 4][y / 4]
-    }
-
-    fn layer(&self, layer: usize) -> &[Cells] {
-        layer.checked_sub(1).map_or(&self.cells, |digit| &self.digits[digit])
+        self.row_of(0, tile, y)
     }
 
     pub fn row_of(&self, layer: usize, tile: u32, y: usize) -> u32 {
-        self.layer(layer)[tile as usize].0[self.phase][y % 4][y / 4]
+        self.present(layer, tile)[y % 4][y / 4]
     }
 
     pub fn population(&self, tile: u32) -> u32 {
-        self.present(tile).as_flattened().iter().map(|row| row.count_ones()).sum()
+        self.present(0, tile).as_flattened().iter().map(|row| row.count_ones()).sum()
     }
 
     /// The position of the tile that holds a cell now, and the cell's place in it.
@@ -184,11 +180,13 @@ impl Tiles {
             return tile;
         }
         let tile = self.free.pop().unwrap_or_else(|| {
-            self.cells.push(Cells::default());
-            self.digits.iter_mut().for_each(|layer| layer.push(Cells::default()));
+            for cells in &mut self.cells {
+                cells.resize(cells.len() + self.layers, Cells::default());
+            }
             self.links.push(Links::default());
+            self.is_queued.push(false);
             self.positions.push(position);
-            self.cells.len() as u32 - 1
+            self.links.len() as u32 - 1
         });
         self.positions[tile as usize] = position;
         self.by_position.insert(position, tile);
@@ -196,9 +194,9 @@ impl Tiles {
             (0..2).flat_map(|phase| (0..3).map(move |direction| (phase, direction)))
         {
             let neighbour = self.find(self.beside(tile, phase, direction));
-            self.links[tile as usize].neighbours[phase][direction] = neighbour;
+            self.links[tile as usize][phase][direction] = neighbour;
             if neighbour != NONE {
-                self.links[neighbour as usize].neighbours[1 - phase][direction] = tile;
+                self.links[neighbour as usize][1 - phase][direction] = tile;
             }
         }
         tile
@@ -210,7 +208,7 @@ impl Tiles {
     }
 
     pub fn wake(&mut self, tile: u32) {
-        if !core::mem::replace(&mut self.links[tile as usize].queued, true) {
+        if !core::mem::replace(&mut self.is_queued[tile as usize], true) {
             self.queue.push(tile);
         }
     }
@@ -219,7 +217,7 @@ impl Tiles {
     /// are missing. Bit d of `directions` stands for direction d.
     pub fn wake_beside(&mut self, tile: u32, directions: u8) {
         for direction in (0..3).filter(|direction| directions >> direction & 1 == 1) {
-            let neighbour = match self.links[tile as usize].neighbours[1 - self.phase][direction] {
+            let neighbour = match self.links[tile as usize][1 - self.phase][direction] {
                 NONE => self.obtain(self.beside(tile, 1 - self.phase, direction)),
                 neighbour => neighbour,
             };
@@ -253,9 +251,8 @@ impl Tiles {
         let tile = self.obtain(position);
         let mut directions = 0;
         for (y, &cells) in (top..).zip(rows) {
-            let layer =
-                layer.checked_sub(1).map_or(&mut self.cells, |digit| &mut self.digits[digit]);
-            layer[tile as usize].0[self.phase][y % 4][y / 4] ^= u32::from(cells) << x;
+            let window = &mut self.cells[self.phase][tile as usize * self.layers + layer].0;
+            window[y % 4][y / 4] ^= u32::from(cells) << x;
             directions |= self.overlaps(y, u32::from(cells) << x);
         }
         if self.edited.last() != Some(&tile) {
@@ -267,16 +264,20 @@ impl Tiles {
 
     /// Frees the tiles that are asleep, and empty in both phases.
     pub fn free_empty(&mut self) {
-        let Self { cells, links, by_position, free, .. } = self;
+        let Self { cells, layers, links, is_queued, by_position, free, .. } = self;
         by_position.retain(|_, &mut tile| {
-            let Links { neighbours, queued } = links[tile as usize];
-            let rows = cells[tile as usize].0.as_flattened().as_flattened();
-            if queued || rows.iter().fold(0, |any, row| any | row) != 0 {
+            let is_occupied = |cells: &Vec<Cells>| {
+                let rows = cells[tile as usize * *layers].0.as_flattened();
+                rows.iter().fold(0, |any, row| any | row) != 0
+            };
+            if is_queued[tile as usize] || cells.iter().any(is_occupied) {
                 return true;
             }
-            for (phase, neighbours) in neighbours.into_iter().enumerate() {
+            for (phase, neighbours) in
+                core::mem::take(&mut links[tile as usize]).into_iter().enumerate()
+            {
                 for (direction, neighbour) in neighbours.into_iter().enumerate() {
-                    links[neighbour as usize].neighbours[1 - phase][direction] = NONE;
+                    links[neighbour as usize][1 - phase][direction] = NONE;
                 }
             }
             free.push(tile);

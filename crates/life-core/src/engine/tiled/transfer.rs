@@ -161,7 +161,7 @@ impl Tiled {
     }
 
     pub fn into_states(mut self) -> Result<States> {
-        (self.awake, self.frontier) = Default::default();
+        (self.awake, self.frontier, self.scan) = Default::default();
         self.tiles.free_links();
         self.states()
     }

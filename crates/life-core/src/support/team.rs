@@ -1,0 +1,85 @@
+//! Threads that share a job. Without the `parallel` feature, the caller's thread does all of it.
+
+pub(crate) use self::threads::Team;
+
+#[cfg(all(feature = "parallel", target_has_atomic = "64"))]
+mod threads {
+    pub(crate) use core::marker::Sync as Shareable;
+    use std::sync::{Arc, Mutex, OnceLock};
+
+    /// Its threads start with the first job. If the system refuses them, the caller works alone.
+    /// Copies have the same threads.
+    #[derive(Clone)]
+    pub(crate) struct Team {
+        size: usize,
+        pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+    }
+
+    impl Team {
+        pub fn new(size: usize) -> Self {
+            Self { size, pool: Arc::default() }
+        }
+
+        pub fn size(&self) -> usize {
+            self.size
+        }
+
+        fn pool(&self) -> Option<&rayon::ThreadPool> {
+            let start = || rayon::ThreadPoolBuilder::new().num_threads(self.size).build().ok();
+            self.pool.get_or_init(|| (self.size > 1).then(start).flatten()).as_ref()
+        }
+
+        /// Runs a series of short jobs, between which the threads need not fall asleep.
+        pub fn stand_by<T: Send>(&self, jobs: impl FnOnce() -> T + Send) -> T {
+            match self.pool() {
+                Some(pool) => pool.install(jobs),
+                None => jobs(),
+            }
+        }
+
+        /// Calls `job` on every item. The threads take them in order, as they become free.
+        pub fn for_each<I: Iterator + Send>(&self, items: I, job: impl Fn(I::Item) + Shareable) {
+            let threads = items.size_hint().1.map_or(self.size, |items| items.min(self.size));
+            let items = Mutex::new(items);
+            self.run(threads, &|| {
+                core::iter::from_fn(|| items.lock().ok()?.next()).for_each(&job);
+            });
+        }
+
+        fn run(&self, threads: usize, job: &(dyn Fn() + Sync)) {
+            let Some(pool) = (threads > 1).then(|| self.pool()).flatten() else { return job() };
+            pool.in_place_scope(|scope| {
+                (1..threads).for_each(|_| scope.spawn(|_| job()));
+                job();
+            });
+        }
+    }
+}
+
+#[cfg(not(all(feature = "parallel", target_has_atomic = "64")))]
+mod threads {
+    /// Stands for `Sync`, which nothing needs on one thread.
+    pub(crate) trait Shareable {}
+    impl<T> Shareable for T {}
+
+    #[derive(Clone)]
+    pub(crate) struct Team;
+
+    impl Team {
+        pub fn new(_: usize) -> Self {
+            Self
+        }
+
+        pub fn size(&self) -> usize {
+            1
+        }
+
+        pub fn stand_by<T>(&self, jobs: impl FnOnce() -> T) -> T {
+            jobs()
+        }
+
+        pub fn for_each<I: Iterator>(&self, items: I, job: impl Fn(I::Item) + Shareable) {
+            items.for_each(job);
+        }
+    }
+}
