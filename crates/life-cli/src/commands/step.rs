@@ -23,7 +23,7 @@ pub struct Step {
     #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
     generations: Count,
 
-    /// auto; dense or sparse on a bounded board; tiled or hashlife on the unbounded plane
+    /// auto; dense or sparse on a bounded board; tiled, hashlife or streamlife on the unbounded plane
     #[arg(long, default_value = "auto", help_heading = "Engine")]
     engine: Engine,
 

@@ -38,6 +38,7 @@ pub(crate) use self::universe::{REPORT_EVERY, cancelled};
 use crate::automaton::Family;
 use crate::document::Document;
 use crate::geometry::board::{Board, Surface};
+use crate::rule::Rule;
 use crate::support::error::{Result, error};
 use crate::support::memory;
 
@@ -108,11 +109,14 @@ fn choose(document: &Document, engine: Engine) -> Result<Choice> {
         ));
     }
     match (&automaton.0, engine) {
-        (_, Engine::Tiled | Engine::HashLife) if !is_plane => {
+        (_, Engine::Tiled | Engine::HashLife | Engine::StreamLife) if !is_plane => {
             Err(error!(Unsupported, "the {engine} engine runs only on the unbounded plane"))
         }
         (_, Engine::Dense | Engine::Sparse) if is_plane => {
             Err(error!(Unsupported, "the {engine} engine needs a bounded board"))
+        }
+        (_, Engine::StreamLife) if automaton.as_rule() != Some(Rule::LIFE) => {
+            Err(error!(Unsupported, "the {engine} engine runs only B3/S23, and not {automaton}"))
         }
         (Family::TwoState(_), _)
         | (

@@ -44,6 +44,9 @@ const DEAREST_RETURN: f64 = 4.0;
 const IDLE_MEMORY_PARTS: u64 = 4;
 /// The least work that a slice counts for, so that a run of empty slices is still reported.
 const SLICE_COST: u64 = 1000;
+/// Threads take time to stop and start. So slices grow with a call, to a sixteenth of it so far.
+const WORK_PER_SLICE: u64 = 16;
+const LONGEST_SLICE: u64 = 16 * REPORT_EVERY;
 
 /// The engine that has the cells.
 enum ActiveEngine {
@@ -70,8 +73,8 @@ struct EngineConfig {
 
 /// What one slice of a run did.
 #[derive(Default)]
-struct Slice {
-    generations: Count,
+pub(super) struct Slice {
+    pub generations: Count,
     work: u64,
 }
 
@@ -118,10 +121,12 @@ impl EngineConfig {
                 }
                 _ => Base::Bits(self.kernel.clone()),
             };
-            HashLife::new(base, self.automaton.alternates(), self.memory).map(Box::new)
+            HashLife::new(base, self.automaton.alternates(), self.memory, self.team.clone())
+                .map(Box::new)
         };
         let mut hashlife = idle.map_or_else(fresh, Ok)?;
         hashlife.load(stack, generation.is_odd())?;
+        hashlife.set_streams(self.engine == Engine::StreamLife);
         Ok(hashlife)
     }
 
@@ -132,9 +137,9 @@ impl EngineConfig {
             Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())
         };
         // A grid goes into the tiles several times faster than into a tree.
-        if let Some((grid, origin)) =
-            pattern.grid().filter(|_| self.engine != Engine::HashLife && states.layer_count() == 1)
-        {
+        if let Some((grid, origin)) = pattern.grid().filter(|_| {
+            matches!(self.engine, Engine::Auto | Engine::Tiled) && states.layer_count() == 1
+        }) {
             let leaves = grid.leaves().count() as u64;
             if let Ok(tiled) =
                 self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
@@ -154,7 +159,7 @@ impl EngineConfig {
             leaves > REGULAR_LEAST_LEAVES + REGULAR_LEAVES_PER_BRANCH * tree.branches.len() as f64;
         let active = match self.engine {
             Engine::Tiled => tiled(),
-            Engine::HashLife => hashlife(),
+            Engine::HashLife | Engine::StreamLife => hashlife(),
             _ if is_regular => hashlife().or_else(|_| tiled()),
             _ => tiled().or_else(|_| hashlife()),
         }?;
@@ -231,12 +236,12 @@ impl Plane {
         }
     }
 
-    /// Does some work towards `remaining` generations. Under `auto`, it may switch engines.
-    fn run_slice(&mut self, remaining: &Count) -> Result<Slice> {
+    /// Does up to about `longest` work towards `remaining` generations. Under `auto`, it may switch engines.
+    pub fn run_slice(&mut self, remaining: &Count, longest: u64) -> Result<Slice> {
         let (is_auto, left) = (self.config.engine == Engine::Auto, roughly(remaining));
         match &mut self.active {
             ActiveEngine::Tiled(tiled, _) => {
-                let (before, budget) = (tiled.work(), self.race.tiled_budget().min(REPORT_EVERY));
+                let (before, budget) = (tiled.work(), self.race.tiled_budget().min(longest));
                 let done = tiled.advance(remaining.saturating_u64(), budget)?;
                 let work = tiled.work() - before;
                 self.race.record_tiled(done as f64, work as f64);
@@ -261,7 +266,7 @@ impl Plane {
                     return Ok(Slice::default());
                 }
                 let before = hashlife.work();
-                let generations = hashlife.advance(remaining, budget.min(REPORT_EVERY))?;
+                let generations = hashlife.advance(remaining, budget.min(longest))?;
                 let work = hashlife.work() - before;
                 self.race.record_hashlife(roughly(&generations), work as f64);
                 self.generation.0 += &generations.0;
@@ -285,16 +290,18 @@ impl Sealed for Plane {}
 impl Universe for Plane {
     fn advance_with(&mut self, generations: &Count, watch: Watch<'_>) -> Result<()> {
         let mut remaining = generations.clone();
-        let (mut unreported, mut failed_at) = (0, None);
+        let (mut work, mut unreported, mut failed_at) = (0, 0, None);
         while !remaining.is_zero() {
             if unreported >= REPORT_EVERY {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 unreported = 0;
             }
-            match self.run_slice(&remaining) {
+            let longest = (work / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
+            match self.run_slice(&remaining, longest) {
                 Ok(slice) => {
                     remaining.0 -= &slice.generations.0;
                     unreported += slice.work + SLICE_COST;
+                    work += slice.work;
                 }
                 Err(_) if self.forget_what_hashlife_learned() => {}
                 // Where one engine is out of memory or range, the other may not be.
@@ -304,7 +311,7 @@ impl Universe for Plane {
                     if self.config.engine != Engine::Auto || is_stuck || self.switch().is_err() {
                         return Err(error);
                     }
-                    if self.engine() == Engine::HashLife {
+                    if self.engine() != Engine::Tiled {
                         self.race.extend_turn();
                     }
                 }
@@ -397,8 +404,9 @@ impl Universe for Plane {
     }
 
     fn engine(&self) -> Engine {
-        match self.active {
+        match &self.active {
             ActiveEngine::Tiled(..) => Engine::Tiled,
+            ActiveEngine::HashLife(hashlife) if hashlife.has_streams() => Engine::StreamLife,
             ActiveEngine::HashLife(_) => Engine::HashLife,
         }
     }

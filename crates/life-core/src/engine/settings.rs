@@ -20,6 +20,9 @@ pub enum Engine {
     Tiled,
     /// For the unbounded plane: remembers what each region became. Best on regular patterns.
     HashLife,
+    /// For B3/S23 on the unbounded plane: HashLife that keeps streams of spaceships apart where they
+    /// pass each other. Best on Demonoids and other machines with a long tape.
+    StreamLife,
 }
 
 impl Engine {
@@ -30,6 +33,7 @@ impl Engine {
             Self::Sparse => "sparse",
             Self::Tiled => "tiled",
             Self::HashLife => "hashlife",
+            Self::StreamLife => "streamlife",
         }
     }
 }
@@ -44,9 +48,14 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let all = [Self::Auto, Self::Dense, Self::Sparse, Self::Tiled, Self::HashLife];
+        let all =
+            [Self::Auto, Self::Dense, Self::Sparse, Self::Tiled, Self::HashLife, Self::StreamLife];
         all.into_iter().find(|engine| text.eq_ignore_ascii_case(engine.name())).ok_or_else(|| {
-            error!(Malformed, "{} is not auto, dense, sparse, tiled or hashlife", Quoted(text))
+            error!(
+                Malformed,
+                "{} is not auto, dense, sparse, tiled, hashlife or streamlife",
+                Quoted(text)
+            )
         })
     }
 }
@@ -78,8 +87,8 @@ impl Settings {
         Self { engine, ..self }
     }
 
-    /// Limits the threads; 0 means one for each core. Only large bounded boards, rules on a byte a
-    /// cell and soup searches use more than one, and only with the `parallel` feature.
+    /// Limits the threads; 0 means one for each core. Only large jobs use more than one, and only
+    /// with the `parallel` feature.
     #[must_use]
     pub const fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }

@@ -35,22 +35,22 @@ fn prefetch_line(address: *const u8) {
 /// otherwise cost more than the work.
 pub(crate) fn prefer_huge_pages<T>(table: &mut Vec<T>) {
     #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-    advise(table, 2 << 20, libc::MADV_HUGEPAGE);
+    advise(table.as_mut_ptr(), table.capacity(), 2 << 20, libc::MADV_HUGEPAGE);
     let _ = table;
 }
 
-/// Gets all the pages of a table at once. One that is read and then written would fault twice.
-pub(crate) fn populate<T>(table: &mut Vec<T>) {
+/// Gets all the pages of a table at once, which is quicker than a fault for each.
+pub(crate) fn populate<T>(table: &mut [T]) {
     #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-    advise(table, 32 << 10, libc::MADV_POPULATE_WRITE);
+    advise(table.as_mut_ptr(), table.len(), 32 << 10, libc::MADV_POPULATE_WRITE);
     let _ = table;
 }
 
-/// Gives advice on the whole capacity of a table, if that is at least `least` bytes.
+/// Gives advice on a table of `count` items, if that is at least `least` bytes.
 #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-fn advise<T>(table: &mut Vec<T>, least: usize, advice: libc::c_int) {
+fn advise<T>(table: *mut T, count: usize, least: usize, advice: libc::c_int) {
     const PAGE: usize = 4096;
-    let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
+    let (start, bytes) = (table.cast::<u8>(), count * size_of::<T>());
     if bytes >= least {
         // Whole pages, so that the mapping is not split and can still be grown in place.
         let before = start.addr() % PAGE;

@@ -31,6 +31,10 @@ impl LookupKernel {
         Ok(Self { rule: rule.clone(), masks, cache })
     }
 
+    pub fn rule(&self) -> &Lookup {
+        &self.rule
+    }
+
     /// Computes a row from the three around it, which are two cells longer.
     #[inline]
     pub fn step_row(&mut self, [above, middle, below]: [&[u8]; 3], next: &mut [u8]) {

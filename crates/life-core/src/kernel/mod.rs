@@ -11,6 +11,7 @@ mod ceiling;
 mod circuit;
 mod diagram;
 pub(crate) mod fading;
+pub(crate) mod fill;
 #[cfg(feature = "std")]
 pub(crate) mod heap;
 pub(crate) mod hints;

@@ -4,8 +4,9 @@
 //! four need rotating. Each generation loses a cell on every side, and moves what is left one
 //! cell up and to the left, so that the valid part always starts at the corner.
 
-use super::circuit::{Circuit, Gates, Line};
-use super::vector::Rows;
+use super::Isa;
+use super::circuit::{Circuit, Conway, Gates, Line};
+use super::vector::{Cpu, Job, Rows};
 
 /// `[k][i]` is row `4i + k`, and bit x of a row is column x.
 pub(crate) type Window = [[u32; 8]; 4];
@@ -46,4 +47,27 @@ pub(crate) fn advance<R: Rows>(
 #[inline(always)]
 pub(super) fn moved<R: Rows>([a, b, c, d]: [R; 4]) -> [R; 4] {
     [b.westward(1), c.westward(1), d.westward(1), a.rotate::<1>().westward(1)]
+}
+
+/// A window and its next generations under B3/S23, `N` in all.
+pub(crate) fn life_history<const N: usize>(isa: Isa, start: Window) -> [Window; N] {
+    struct History<'a>(&'a mut [Window]);
+    impl Job for History<'_> {
+        #[cfg(test)]
+        const HAS_VECTORS: bool = false;
+        type Output = ();
+
+        #[inline(always)]
+        fn run<C: Cpu>(self) {
+            let [a, b, c, d] = &self.0[0];
+            let mut rows = [C::Rows::load(a), Rows::load(b), Rows::load(c), Rows::load(d)];
+            for window in &mut self.0[1..] {
+                rows = advance(rows, &[Conway; 2], false, 1, 1);
+                *window = [rows[0].store(), rows[1].store(), rows[2].store(), rows[3].store()];
+            }
+        }
+    }
+    let mut history = [start; N];
+    isa.run(History(&mut history));
+    history
 }

@@ -3,4 +3,5 @@
 pub(crate) mod bits;
 pub(crate) mod error;
 pub(crate) mod memory;
+pub(crate) mod shared;
 pub(crate) mod team;

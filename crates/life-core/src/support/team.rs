@@ -1,6 +1,6 @@
 //! Threads that share a job. Without the `parallel` feature, the caller's thread does all of it.
 
-pub(crate) use self::threads::Team;
+pub(crate) use self::threads::{Shareable, Team};
 
 #[cfg(all(feature = "parallel", target_has_atomic = "64"))]
 mod threads {

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 
 use super::leaves::{Leaves, chained, from_bytes, to_bytes};
-use super::store::{Leaf, Store};
+use super::store::{Leaf, Squares, Writer};
 use crate::kernel::lookup::LookupKernel;
 use crate::kernel::window::{self, Window};
-use crate::kernel::{Circuit, Cpu, Kernel, Rows, RuleJob};
+use crate::kernel::{Circuit, Cpu, Isa, Kernel, Rows, RuleJob};
 use crate::pattern::layers;
 use crate::pattern::tree::{Id, Quad};
+use crate::support::error::Result;
 
 /// The kernel on bits takes 32×32 cells, for up to this many generations.
 const WINDOW_GENERATIONS: u32 = 8;
@@ -25,6 +26,20 @@ pub(crate) enum Base {
 }
 
 impl Base {
+    /// A copy for another thread.
+    pub(super) fn try_clone(&self) -> Result<Self> {
+        Ok(match self {
+            Self::Bits(kernel) => Self::Bits(kernel.clone()),
+            Self::Lookup(kernel, layers) => {
+                Self::Lookup(LookupKernel::new(kernel.rule())?, *layers)
+            }
+        })
+    }
+
+    pub(super) fn isa(&self) -> Option<Isa> {
+        if let Self::Bits(kernel) = self { Some(kernel.isa()) } else { None }
+    }
+
     pub(super) fn leaves(&self) -> Leaves {
         match self {
             Self::Bits(kernel) if kernel.layers() == 1 => Leaves::Bits,
@@ -43,19 +58,20 @@ impl Base {
         }
     }
 
-    /// Gives the empty list `found` the middle of each square, some generations later. `futures` is
-    /// an empty list with room for a leaf of each. `None` if the store may have no room for them.
+    /// Replaces `found` with the middle of each square, some generations later. `futures` is an
+    /// empty list with room for a leaf of each. `None` if the store has no room for them.
     pub(super) fn advance(
         &mut self,
-        store: &mut Store,
+        writer: &mut Writer<'_>,
         squares: &[Quad],
         (generations, starts_odd): (u32, bool),
         futures: &mut Vec<Leaf>,
         found: &mut Vec<Id>,
     ) -> Option<()> {
+        let store = writer.squares();
         match self {
             Self::Bits(kernel) if kernel.layers() > 1 => {
-                return advance_chains(kernel, store, squares, generations, found);
+                return advance_chains(kernel, writer, squares, generations, found);
             }
             Self::Bits(kernel) => {
                 kernel.run(BaseCases { store, squares, generations, starts_odd, futures })
@@ -67,7 +83,7 @@ impl Base {
                 );
             }
         }
-        store.leaf_all(futures, found)
+        writer.leaf_all(futures, found)
     }
 }
 
@@ -75,7 +91,7 @@ impl Base {
 #[inline]
 fn advance_bytes(
     kernel: &mut LookupKernel,
-    store: &Store,
+    store: Squares<'_>,
     square: &Quad,
     generations: u32,
 ) -> Leaf {
@@ -106,17 +122,14 @@ fn shrink<const FROM: usize, const TO: usize>(
 
 fn advance_chains(
     kernel: &Kernel,
-    store: &mut Store,
+    writer: &mut Writer<'_>,
     squares: &[Quad],
     generations: u32,
     found: &mut Vec<Id>,
 ) -> Option<()> {
     let (count, mut windows) = (kernel.layers(), [Window::default(); layers::MOST]);
-    let ((nodes, leaves), mut middles) =
-        (Leaves::Chained(count).block_size(), [Leaf::default(); layers::MOST]);
-    if store.nodes.room() < nodes * squares.len() || store.leaves.room() < leaves * squares.len() {
-        return None;
-    }
+    let (store, mut middles) = (writer.squares(), [Leaf::default(); layers::MOST]);
+    found.clear();
     for square in squares {
         for (layer, window) in windows[..count].iter_mut().enumerate() {
             let [nw, ne, sw, se] = square.map(|block| store.cells(chained(store, block, layer)));
@@ -131,14 +144,14 @@ fn advance_chains(
         for (middle, window) in middles.iter_mut().zip(&windows[..count]) {
             *middle = window.map(|rows| core::array::from_fn(|lane| rows[lane] as u16));
         }
-        found.push(Leaves::Chained(count).write(store, &middles[..count]));
+        found.push(Leaves::Chained(count).write(writer, &middles[..count]));
     }
-    Some(())
+    writer.had_room()
 }
 
 /// Appends the middle of each square, some generations later, to `futures`.
 struct BaseCases<'a> {
-    store: &'a Store,
+    store: Squares<'a>,
     /// The four leaves of each square.
     squares: &'a [Quad],
     generations: u32,
@@ -152,7 +165,7 @@ impl RuleJob for BaseCases<'_> {
     #[inline(always)]
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) {
         #[inline(always)]
-        fn rows<R: Rows>([nw, ne, sw, se]: [&Leaf; 4], k: usize) -> R {
+        fn rows<R: Rows>([nw, ne, sw, se]: [Leaf; 4], k: usize) -> R {
             R::widen(bytemuck::cast([nw[k], sw[k]]))
                 | R::widen(bytemuck::cast([ne[k], se[k]])).eastward(16)
         }

@@ -41,7 +41,7 @@ impl Populations {
             return Ok(BigUint::ZERO);
         }
         if level == STORE_LEAF_LEVEL {
-            let words: [u64; 4] = bytemuck::cast(life.leaves.read(&life.store, id, 0));
+            let words: [u64; 4] = bytemuck::cast(life.leaves.read(life.store.squares(), id, 0));
             return Ok(words.into_iter().map(u64::count_ones).sum::<u32>().into());
         }
         if let Some(known) = self.known.get(&id) {
@@ -73,7 +73,9 @@ impl HashLife {
         let block =
             below.fold(self.root, |id, level| self.store.children(id)[cell.quarter_at(level)]);
         let Point { x, y } = cell.within_square(STORE_LEAF_LEVEL).map(|at| at as usize);
-        let is_in = |layer| self.leaves.read(&self.store, block, layer)[y % 4][y / 4] >> x & 1 == 1;
+        let is_in = |layer| {
+            self.leaves.read(self.store.squares(), block, layer)[y % 4][y / 4] >> x & 1 == 1
+        };
         layers::state_of((0..self.leaves.layers()).map(is_in))
     }
 
@@ -95,15 +97,17 @@ impl HashLife {
         let mut block = [Leaf::default(); layers::MOST];
         let block = &mut block[..self.leaves.layers()];
         for (layer, cells) in block.iter_mut().enumerate() {
-            *cells = self.leaves.read(&self.store, id, layer);
+            *cells = self.leaves.read(self.store.squares(), id, layer);
             cells[y % 4][y / 4] =
                 cells[y % 4][y / 4] & !(1 << x) | u16::from(layers::has(state, layer)) << x;
         }
-        let block = self.leaves.write(&mut self.store, block);
+        let mut writer = self.store.writer(false);
+        let block = self.leaves.write(&mut writer, block);
         self.root = trail.into_iter().rfold(block, |id, (mut children, quarter)| {
             children[quarter] = id;
-            self.store.join(children)
+            writer.join(children)
         });
+        self.streams = self.streams.map(|_| [self.root, EMPTY]);
         self.cycle = LeapCycle::default();
         self.snapshot.take();
         Ok(())

@@ -3,6 +3,8 @@
 //! It works on a batch of squares of one level at a time, each stage for all of them before the
 //! next. Their lookups do not depend on each other, so their cache misses overlap.
 //!
+//! A *task* is a node whose result is wanted: a square that advances in full, or else a [`Memo`].
+//!
 //! It can stop before any stage. Everything found by then is remembered, so the next attempt is
 //! back at the same place after one walk down the tree. That is how a run is paused for a report,
 //! and for the tables to grow or be collected.
@@ -10,257 +12,348 @@
 use core::mem::take;
 
 use alloc::vec::Vec;
-use hashbrown::HashMap;
-use num_bigint::BigUint;
 
 use super::base::Base;
-use super::store::{Leaf, Store, UNKNOWN};
+use super::leap::Leap;
+use super::share::{Exchange, Offer};
+use super::store::{FRESHEST, Leaf, Memo, PENDING, UNKNOWN, Writer};
+use super::streams::PairLists;
 use crate::pattern::tree::{EMPTY, Id, Quad, inner_quad};
 use crate::support::error::Error;
 use crate::support::memory::TryRoom;
+use crate::support::shared::Patience;
 
 /// The most nodes or leaves that one stage adds for each square of a batch.
 pub(super) const ITEMS_PER_SQUARE: usize = 9;
-/// The result of a square that is already in a batch.
-const PENDING: Id = UNKNOWN - 1;
 
-/// How far a square advances: by a quarter of its side, or by the leap modulo that.
-const FULL: bool = true;
-const PARTIAL: bool = false;
+/// What the tasks of a list ask for.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    /// Whether a square advances by a quarter of its side, or by the leap modulo that.
+    pub is_full: bool,
+    /// Whether the squares are StreamLife's pairs. A list then has all first squares, and then
+    /// all second ones.
+    pub is_pair: bool,
+}
 
-/// Lists that keep their memory from one batch to the next.
+/// What one thread keeps from one attempt to the next, on cache lines of its own.
+#[repr(align(128))]
+pub(super) struct Worker {
+    pub base: Base,
+    pub lists: Lists,
+    /// One for each level of the tree.
+    pub frames: Vec<Frame>,
+    pub tally: Tally,
+}
+
+impl Worker {
+    pub fn new(base: Base) -> Self {
+        Self { base, lists: Lists::default(), frames: Vec::new(), tally: Tally::default() }
+    }
+}
+
+/// What a thread has done in an attempt.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub squares: u64,
+    pub base_cases: u64,
+    /// The tasks and squares that it was working on when it stopped.
+    pub in_progress: Vec<Id>,
+    /// Why it stopped, if a list could not grow.
+    pub failure: Option<Error>,
+}
+
+/// Lists that keep their memory from one stage to the next.
 #[derive(Default)]
 pub(super) struct Lists {
     /// The squares that are to be looked up, as their children or their cells.
-    quads: Vec<Quad>,
+    pub quads: Vec<Quad>,
     cells: Vec<Leaf>,
     /// What the last stage has found.
-    found: Vec<Id>,
+    pub found: Vec<Id>,
 }
 
 /// The lists of one level, which must last while the levels below it work.
 #[derive(Default)]
 pub(super) struct Frame {
     unknown: Vec<Id>,
-    /// The nine overlapping squares of half the side: all the corners, and then all the others.
+    claimed: Vec<Id>,
+    memos: Vec<Id>,
+    pub pairs: PairLists,
+    /// For each square, the nine overlapping squares of half its side, row by row.
     nine: Vec<Id>,
     /// The four that are made of the nine's futures.
     four: Vec<Id>,
+    /// The squares that a task of this level has lately taken, with all that lie below it.
+    squares_per_task: Option<u64>,
 }
 
+/// One thread's part of an attempt. A function's `frames` are as many as its squares' level.
+/// It returns `None` when the attempt is over.
 pub(super) struct Evolution<'a> {
-    pub store: &'a mut Store,
+    pub writer: Writer<'a>,
+    pub exchange: &'a Exchange,
     pub base: &'a mut Base,
-    /// The level of the squares that it computes.
-    pub base_level: u32,
-    /// The generations that the whole tree advances by.
-    pub leap: &'a BigUint,
-    /// Only a leap of one generation may start at an odd one.
-    pub starts_odd: bool,
-    /// The partial futures that have been found for this leap.
-    pub partials: &'a mut HashMap<Id, Id>,
-    /// Gets the squares that were being worked on when it stopped.
-    pub in_progress: &'a mut Vec<Id>,
     pub lists: &'a mut Lists,
+    pub tally: &'a mut Tally,
+    pub plan: Plan<'a>,
+}
+
+/// What is the same for all threads of an attempt.
+#[derive(Clone, Copy)]
+pub(super) struct Plan<'a> {
+    pub leap: &'a Leap,
+    /// The level of the squares that the base case computes.
+    pub base_level: u32,
     /// The most squares in a batch.
     pub width: usize,
-    /// It stops when it has completed this many squares, or when the store is full.
+    /// The attempt is over when one thread has completed this many squares.
     pub fuel: u64,
-    pub squares: u64,
-    pub base_cases: u64,
-    /// Why it stopped, if a list or `partials` could not grow.
-    pub failure: Option<Error>,
+    /// Whether a collection will want to know which results have been used.
+    pub tracks_use: bool,
 }
 
 impl Evolution<'_> {
-    /// The middle half of the root after the leap. There is a frame for each level of the tree.
-    pub fn run(&mut self, root: Id, frames: &mut [Frame]) -> Option<Id> {
-        self.evolve::<PARTIAL>(&[root], frames)?;
-        Some(self.result::<PARTIAL>(root))
+    /// Takes offers until the attempt is over.
+    pub fn help(&mut self, frames: &mut [Frame]) {
+        self.help_until(frames, || false);
     }
 
-    #[inline(always)]
-    fn result<const IS_FULL: bool>(&self, id: Id) -> Id {
-        match id {
-            _ if IS_FULL => self.store.node(id).result,
-            EMPTY => EMPTY,
-            _ => self.partials.get(&id).copied().unwrap_or(UNKNOWN),
-        }
-    }
-
-    #[inline(always)]
-    fn set_result<const IS_FULL: bool>(&mut self, id: Id, result: Id) {
-        if IS_FULL {
-            self.store.nodes.items[id as usize].result = result;
-        } else if result == UNKNOWN {
-            self.partials.remove(&id);
-        } else if let Some(known) = self.partials.get_mut(&id) {
-            // Inserting would grow a full map even for a key that it has.
-            *known = result;
-        } else {
-            self.partials.insert(id, result);
-        }
-    }
-
-    /// Makes the results of the squares known. Their level is the number of `frames`.
-    fn evolve<const IS_FULL: bool>(&mut self, squares: &[Id], frames: &mut [Frame]) -> Option<()> {
-        let (frame, below) = frames.split_last_mut()?;
-        let mut unknown = take(&mut frame.unknown);
-        unknown.clear();
-        unknown.extend_from_slice(squares);
-        retain(&mut unknown, |id| self.result::<IS_FULL>(id) == UNKNOWN);
-        if !IS_FULL && let Err(error) = self.partials.try_room(unknown.len()) {
-            self.failure = Some(error);
-            self.in_progress.extend(squares);
-            return None;
-        }
-        retain(&mut unknown, |id| {
-            let is_first = self.result::<IS_FULL>(id) == UNKNOWN;
-            self.set_result::<IS_FULL>(id, PENDING);
-            is_first
-        });
-        for (number, batch) in unknown.chunks(self.width).enumerate() {
-            if self.compute::<IS_FULL>(batch, frame, below).is_none() {
-                let left = &unknown[number * self.width..];
-                left.iter().for_each(|&id| self.set_result::<IS_FULL>(id, UNKNOWN));
-                self.in_progress.extend(squares);
+    fn help_until(
+        &mut self,
+        frames: &mut [Frame],
+        mut is_done: impl FnMut() -> bool,
+    ) -> Option<()> {
+        let mut patience = Patience::default();
+        while !is_done() {
+            if self.exchange.is_closed() {
                 return None;
             }
-            for (at, &id) in batch.iter().enumerate() {
-                self.set_result::<IS_FULL>(id, self.lists.found[at]);
+            match self.exchange.take(frames.len() as u32) {
+                Some(Offer { level, kind, tasks }) => {
+                    let done = self.work_off(&tasks, kind, &mut frames[..level as usize]);
+                    done.or_else(|| self.stop_at(&tasks))?;
+                    patience = Patience::default();
+                }
+                None => patience.wait(),
             }
-            self.squares += batch.len() as u64;
         }
-        frame.unknown = unknown;
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn has_fuel(&self) -> Option<()> {
+        (self.tally.squares < self.plan.fuel && !self.exchange.is_closed()).then_some(())
+    }
+
+    /// Ends the attempt, and notes that the next one needs these squares or tasks with their results.
+    pub fn stop_at(&mut self, ids: &[Id]) -> Option<()> {
+        self.exchange.close();
+        self.tally.in_progress.extend(ids);
+        None
+    }
+
+    /// Leaves the futures of the squares in `found`.
+    pub fn advance(&mut self, squares: &[Id], kind: Kind, frames: &mut [Frame]) -> Option<()> {
+        if kind.is_pair {
+            return self.advance_pairs(squares, kind, frames);
+        }
+        let (store, mut memos) = (self.writer.squares(), take(&mut frames.last_mut()?.memos));
+        if !kind.is_full {
+            let memo = Memo::partial(self.plan.leap.number, false);
+            self.lists.quads.clear();
+            self.lists.quads.extend(squares.iter().map(|&id| memo.about(id, EMPTY)));
+            self.writer
+                .join_all(&self.lists.quads, &mut memos)
+                .or_else(|| self.stop_at(squares))?;
+        }
+        let tasks = if kind.is_full { squares } else { &memos };
+        self.solve(tasks, kind, frames)?;
+        self.lists.found.clear();
+        self.lists.found.extend(tasks.iter().map(|&id| store.result(id)));
+        frames.last_mut()?.memos = memos;
+        Some(())
+    }
+
+    /// Makes the results of the tasks known.
+    pub fn solve(&mut self, tasks: &[Id], kind: Kind, frames: &mut [Frame]) -> Option<()> {
+        let (store, frame) = (self.writer.squares(), frames.last_mut()?);
+        let (mut unknown, mut claimed) = (take(&mut frame.unknown), take(&mut frame.claimed));
+        if self.plan.tracks_use {
+            let used = tasks.iter().map(|&id| store.node(id));
+            used.filter(|node| node.result.get() < PENDING && node.freshness() < FRESHEST)
+                .for_each(|node| node.set_remarks(node.note(), FRESHEST));
+        }
+        filter_into(&mut unknown, tasks, |id| store.result(id) >= PENDING);
+        if self.exchange.is_shared() {
+            filter_into(&mut claimed, &unknown, |id| {
+                store.result(id) == UNKNOWN && store.node(id).result.set_if(UNKNOWN, PENDING)
+            });
+        } else {
+            filter_into(&mut claimed, &unknown, |id| {
+                let is_first = store.result(id) == UNKNOWN;
+                store.node(id).result.set(PENDING);
+                is_first
+            });
+            unknown.clear();
+        }
+        let is_all_known = || {
+            while unknown.pop_if(|id| store.result(*id) < PENDING).is_some() {}
+            unknown.is_empty()
+        };
+        (self.work_off(&claimed, kind, frames))
+            .and_then(|()| self.help_until(frames, is_all_known))
+            .or_else(|| self.stop_at(tasks))?;
+        let frame = frames.last_mut()?;
+        (frame.unknown, frame.claimed) = (unknown, claimed);
+        Some(())
+    }
+
+    /// Computes claimed tasks, or offers them. If it stops, it gives up the claims that are left.
+    fn work_off(&mut self, mut tasks: &[Id], kind: Kind, frames: &mut [Frame]) -> Option<()> {
+        let (store, level) = (self.writer.squares(), frames.len() as u32);
+        let (frame, below) = frames.split_last_mut()?;
+        let width = self.plan.width.div_ceil(1 + usize::from(kind.is_pair));
+        while !tasks.is_empty() {
+            let (kept, spare) = tasks.split_at(tasks.len().div_ceil(2));
+            // A level on which nothing has been finished yet probably has long tasks.
+            let spare_work = spare.len() as u64 * frame.squares_per_task.unwrap_or(self.plan.fuel);
+            if self.exchange.wants(level, spare_work) {
+                self.exchange.offer(Offer { level, kind, tasks: spare.into() });
+                tasks = kept;
+            }
+            let (batch, later) = tasks.split_at(width.min(tasks.len()));
+            let before = self.tally.squares;
+            if self.compute(batch, kind, frame, below).is_none() {
+                tasks.iter().for_each(|&id| store.node(id).result.set(UNKNOWN));
+                return None;
+            }
+            let (results, seconds) = self.lists.found.split_at(batch.len());
+            for (&id, &second) in batch.iter().zip(seconds) {
+                store.node(id).set_remarks(second, 0);
+            }
+            for (&id, &result) in batch.iter().zip(results) {
+                store.node(id).result.set(result);
+            }
+            self.tally.squares += self.lists.found.len() as u64;
+            let each = (self.tally.squares - before) / batch.len() as u64;
+            frame.squares_per_task = Some(each.midpoint(frame.squares_per_task.unwrap_or(each)));
+            tasks = later;
+        }
         Some(())
     }
 
     /// Leaves the results of a batch in `found`.
     #[inline(always)]
-    fn compute<const IS_FULL: bool>(
+    fn compute(
         &mut self,
         batch: &[Id],
+        kind: Kind,
         Frame { nine, four, .. }: &mut Frame,
         below: &mut [Frame],
     ) -> Option<()> {
-        let level = below.len() as u32 + 1;
-        if self.squares >= self.fuel {
-            return None;
+        let (store, level) = (self.writer.squares(), below.len() as u32 + 1);
+        self.has_fuel()?;
+        let (leap, quads) = (&self.plan.leap.length, &mut self.lists.quads);
+        quads.clear();
+        if kind.is_full && !kind.is_pair {
+            quads.extend(batch.iter().map(|&id| store.children(id)));
+        } else {
+            for side in 0..=usize::from(kind.is_pair) {
+                quads.extend(batch.iter().map(|&memo| store.children(store.children(memo)[side])));
+            }
         }
-        let stands_still =
-            !IS_FULL && self.leap.trailing_zeros().is_none_or(|zeros| zeros >= (level - 2).into());
-        if stands_still || level == self.base_level {
-            self.lists.quads.clear();
-            self.lists.quads.extend(batch.iter().map(|&id| self.store.children(id)));
-            return match self.leap.iter_u32_digits().next().unwrap_or(0) {
-                _ if stands_still => self.middles(level),
-                _ if IS_FULL => self.base(1 << (level - 2)),
-                leap => self.base(leap % (1 << (level - 2))),
-            };
+        if !kind.is_full && leap.trailing_zeros().is_none_or(|zeros| zeros >= (level - 2).into()) {
+            return self.middles(level);
+        }
+        if level == self.plan.base_level {
+            let (full, low) = (1 << (level - 2), leap.iter_u32_digits().next().unwrap_or(0));
+            return self.base(if kind.is_full { full } else { low % full });
         }
 
         // The first half of the time is taken whole or not at all, and the rest is handed down.
-        self.split(batch, nine);
-        if IS_FULL || self.leap.bit((level - 3).into()) {
-            self.store.join_all(&self.lists.quads, nine)?;
-            self.evolve::<FULL>(nine, below)?;
-            self.lists.found.clear();
-            self.lists.found.extend(nine.iter().map(|&id| self.store.node(id).result));
+        if kind.is_full || leap.bit((level - 3).into()) {
+            self.split(nine)?;
+            self.advance(nine, Kind { is_full: true, ..kind }, below)?;
         } else {
-            self.lists.quads.splice(..0, nine.drain(..).map(|id| self.store.children(id)));
+            let overlapping = |below| (0..9).map(move |at| inner_quad(&below, at % 3, at / 3));
+            let squares = quads.len();
+            for at in 0..squares {
+                quads.extend(overlapping(store.grandchildren(quads[at])));
+            }
+            quads.drain(..squares);
+            nine.clear();
             self.middles(level - 1)?;
         }
-        let second_half = self.second_half::<IS_FULL>(four, below);
-        if second_half.is_none() {
-            self.in_progress.extend(nine.iter());
-        }
-        second_half
+        self.second_half(kind, four, below).or_else(|| self.stop_at(nine))
     }
 
-    /// Lists the corners of each square in `corners`, and the five squares between them in `quads`.
+    /// From the children of squares in `quads`, to their nine overlapping squares.
     #[inline(always)]
-    fn split(&mut self, batch: &[Id], corners: &mut Vec<Id>) {
-        let (store, quads) = (&*self.store, &mut self.lists.quads);
-        corners.clear();
-        batch.iter().for_each(|&id| corners.extend_from_slice(&store.children(id)));
-        corners.iter().for_each(|&id| store.prefetch_node(id));
-        quads.clear();
-        for &[nw, ne, sw, se] in corners.as_chunks().0 {
-            let below =
-                [store.children(nw), store.children(ne), store.children(sw), store.children(se)];
+    fn split(&mut self, nine: &mut Vec<Id>) -> Option<()> {
+        let (store, Lists { quads, found, .. }) = (self.writer.squares(), &mut *self.lists);
+        let squares = quads.len();
+        quads.as_flattened().iter().for_each(|&id| store.prefetch_node(id));
+        quads.resize(6 * squares, Quad::default());
+        let (corners, between) = quads.split_at_mut(squares);
+        for (&corners, five) in corners.iter().zip(between.as_chunks_mut().0) {
+            let below = store.grandchildren(corners);
             let at = |x, y| inner_quad(&below, x, y);
-            quads.extend_from_slice(&[at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)]);
+            *five = [at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)];
         }
+        self.writer.join_all(between, found)?;
+        nine.clear();
+        for (&[nw, ne, sw, se], &[n, w, c, e, s]) in corners.iter().zip(found.as_chunks().0) {
+            nine.extend_from_slice(&[nw, n, ne, w, c, e, sw, s, se]);
+        }
+        Some(())
     }
 
     /// From the nine halfway futures of each square in `found`, to its result there.
     #[inline(always)]
-    fn second_half<const IS_FULL: bool>(
-        &mut self,
-        four: &mut Vec<Id>,
-        below: &mut [Frame],
-    ) -> Option<()> {
+    fn second_half(&mut self, kind: Kind, four: &mut Vec<Id>, below: &mut [Frame]) -> Option<()> {
         let Lists { quads, found, .. } = self.lists;
-        let (corners, others) = found.split_at(found.len() / 9 * 4);
         quads.clear();
-        for (&[nw, ne, sw, se], &[n, w, c, e, s]) in
-            corners.as_chunks().0.iter().zip(others.as_chunks().0)
-        {
+        for &[nw, n, ne, w, c, e, sw, s, se] in found.as_chunks().0 {
             quads.extend_from_slice(&[[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]]);
         }
-        four.clear();
-        self.store.join_all(quads, four)?;
-        self.evolve::<IS_FULL>(four, below)?;
-
-        let mut quads = take(&mut self.lists.quads);
+        self.writer.join_all(quads, four)?;
+        self.advance(four, kind, below)?;
+        let Lists { quads, found, .. } = self.lists;
         quads.clear();
-        quads.extend(
-            four.as_chunks().0.iter().map(|quad: &Quad| quad.map(|id| self.result::<IS_FULL>(id))),
-        );
-        self.lists.quads = quads;
-        let joined = self.join_quads();
-        if joined.is_none() {
-            self.in_progress.extend(four.iter());
-        }
-        joined
-    }
-
-    #[inline(always)]
-    fn join_quads(&mut self) -> Option<()> {
-        self.lists.found.clear();
-        self.store.join_all(&self.lists.quads, &mut self.lists.found)
+        quads.extend_from_slice(found.as_chunks().0);
+        self.writer.join_all(quads, found).or_else(|| self.stop_at(four))
     }
 
     /// From the children of squares of `level` in `quads`, to their present middles in `found`.
     fn middles(&mut self, level: u32) -> Option<()> {
-        if level == self.base_level {
+        if level == self.plan.base_level {
             return self.base(0);
         }
-        for quad in &mut self.lists.quads {
-            *quad = inner_quad(&quad.map(|child| self.store.children(child)), 1, 1);
-        }
-        self.join_quads()
+        let (store, Lists { quads, found, .. }) = (self.writer.squares(), &mut *self.lists);
+        quads.iter_mut().for_each(|quad| *quad = inner_quad(&store.grandchildren(*quad), 1, 1));
+        self.writer.join_all(quads, found)
     }
 
     /// From the leaves of squares in `quads`, to their futures in `found`.
     fn base(&mut self, generations: u32) -> Option<()> {
         let Lists { quads, cells, found } = self.lists;
         cells.clear();
-        cells.try_room(quads.len()).map_err(|error| self.failure = Some(error)).ok()?;
-        self.base_cases += if generations == 0 { 0 } else { quads.len() as u64 };
-        found.clear();
-        self.base.advance(self.store, quads, (generations, self.starts_odd), cells, found)
+        cells.try_room(quads.len()).map_err(|error| self.tally.failure = Some(error)).ok()?;
+        self.tally.base_cases += if generations == 0 { 0 } else { quads.len() as u64 };
+        let time = (generations, self.plan.leap.starts_odd);
+        self.base.advance(&mut self.writer, quads, time, cells, found)
     }
 }
 
-/// As `Vec::retain`, but with no branch to mispredict.
+/// Replaces `kept` with the ids that pass, with no branch to mispredict.
 #[inline(always)]
-fn retain(ids: &mut Vec<Id>, mut keeps: impl FnMut(Id) -> bool) {
-    let (slots, mut kept) = (&mut ids[..], 0);
-    for at in 0..slots.len() {
-        let id = slots[at];
-        slots[kept] = id;
-        kept += usize::from(keeps(id));
+fn filter_into(kept: &mut Vec<Id>, ids: &[Id], mut passes: impl FnMut(Id) -> bool) {
+    kept.resize(ids.len(), 0);
+    let (slots, mut count) = (&mut kept[..], 0);
+    for &id in ids {
+        slots[count] = id;
+        count += usize::from(passes(id));
     }
-    ids.truncate(kept);
+    kept.truncate(count);
 }

@@ -1,103 +1,96 @@
-//! A hash index over an array of items that only grows, or is rebuilt.
+//! A hash index over an array of items that only grows, or is rebuilt. Threads may add to it at once.
 
 use alloc::vec::Vec;
 
-use crate::kernel::hints;
+use crate::kernel::{fill, hints};
 use crate::support::error::Result;
-use crate::support::memory::{self, TryVec};
+use crate::support::memory::TryVec;
+use crate::support::shared::Word32;
+use crate::support::team::Team;
 
 /// Open addressing with linear probing. A slot is 0, or an item's number in its low bits and more
 /// of the item's hash in the rest, so that a probe rarely reads an item in vain.
-pub(super) struct Index {
-    slots: Vec<u32>,
+#[derive(Default)]
+pub(super) struct Index(Vec<Word32>);
+
+/// An index in use.
+#[derive(Clone, Copy)]
+pub(super) struct Slots<'a> {
+    slots: &'a [Word32],
     /// The slots less one. It also masks an item's number.
     mask: u32,
+    /// Whether other threads fill slots too.
+    is_shared: bool,
 }
 
 impl Index {
-    /// An empty index. `slots` is a power of two.
-    pub fn new(slots: usize) -> Result<Self> {
-        Ok(Self { slots: memory::zeroed(slots as u64)?, mask: (slots - 1) as u32 })
-    }
-
-    /// Forgets all items, and grows to `slots` in place, so that two tables never take memory at
-    /// once. If that fails, nothing changes.
-    pub fn reset(&mut self, slots: usize) -> Result<()> {
-        self.slots.try_room_exact(slots - self.slots.len())?;
-        hints::prefer_huge_pages(&mut self.slots);
-        hints::populate(&mut self.slots);
-        self.slots.clear();
-        self.slots.resize(slots, 0);
-        self.mask = (slots - 1) as u32;
+    /// Forgets all items, and takes a power of two of slots in place, so that two tables never take
+    /// memory at once. Only growing can fail, and then nothing changes.
+    pub fn reset(&mut self, slots: usize, team: &Team) -> Result<()> {
+        self.0.try_room_exact(slots.saturating_sub(self.len()))?;
+        self.0.truncate(slots);
+        self.0.shrink_to(slots);
+        hints::prefer_huge_pages(&mut self.0);
+        self.0.clear();
+        fill::extend_with_defaults(&mut self.0, slots, team);
         Ok(())
     }
 
-    /// Leaves at most `slots`, whose content is stale.
-    pub fn shrink(&mut self, slots: usize) {
-        self.slots.truncate(slots);
-        self.slots.shrink_to_fit();
-        self.mask = (self.slots.len() - 1) as u32;
-    }
-
-    pub fn clear(&mut self) {
-        self.slots.fill(0);
-    }
-
-    /// Indexes items from 1 on. The index is empty, and has more slots than there are items.
-    pub fn fill_all<T>(&mut self, items: &[T], hash: impl Fn(&T) -> u64) {
-        const AHEAD: usize = 16;
-        for (number, item) in items.iter().enumerate().skip(1) {
-            if let Some(later) = items.get(number + AHEAD) {
-                self.prefetch(hash(later));
-            }
-            let hash = hash(item);
-            if let Err(slot) = self.find(hash, |_| false) {
-                self.fill(slot, hash, number as u32);
-            }
-        }
-    }
-
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.0.len()
     }
 
+    pub fn slots(&self, is_shared: bool) -> Slots<'_> {
+        Slots { slots: &self.0, mask: (self.len() - 1) as u32, is_shared }
+    }
+}
+
+impl Slots<'_> {
     #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
+    fn home(self, hash: u64) -> usize {
         ((hash >> 32) as u32 & self.mask) as usize
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        hints::prefetch(&self.slots, self.home(hash));
+    pub fn prefetch(self, hash: u64) {
+        hints::prefetch(self.slots, self.home(hash));
     }
 
     /// The number of the item that is most likely meant, or 0.
     #[inline(always)]
-    pub fn guess(&self, hash: u64) -> u32 {
+    pub fn guess(self, hash: u64) -> u32 {
         let (home, tag) = (self.home(hash), hash as u32 & !self.mask);
-        let number =
-            (self.slots[home] ^ tag).min(self.slots[(home + 1) & self.mask as usize] ^ tag);
+        let (first, second) = (&self.slots[home], &self.slots[(home + 1) & self.mask as usize]);
+        let number = (first.get() ^ tag).min(second.get() ^ tag);
         core::hint::select_unpredictable(number <= self.mask, number, 0)
     }
 
-    /// The item's number, or else the slot where it belongs.
+    /// The number of the item that has this hash and passes `is_item`. If there is none, it enters
+    /// the one that `make` has made. That is in vain if another thread enters the same item first.
     #[inline(always)]
-    pub fn find(&self, hash: u64, is_item: impl Fn(u32) -> bool) -> Result<u32, usize> {
-        let (mut slot, tag) = (self.home(hash), hash as u32 & !self.mask);
+    pub fn find_or_enter(
+        self,
+        hash: u64,
+        is_item: impl Fn(u32) -> bool,
+        mut make: impl FnMut() -> Option<u32>,
+    ) -> Option<u32> {
+        let (mut at, tag) = (self.home(hash), hash as u32 & !self.mask);
         loop {
-            let entry = self.slots[slot];
+            let slot = &self.slots[at];
+            let entry = slot.get();
             if entry == 0 {
-                return Err(slot);
+                let number = make()?;
+                if !self.is_shared {
+                    slot.set(tag | number);
+                } else if !slot.set_if(0, tag | number) {
+                    continue;
+                }
+                return Some(number);
             }
             if entry ^ tag <= self.mask && is_item(entry ^ tag) {
-                return Ok(entry ^ tag);
+                return Some(entry ^ tag);
             }
-            slot = (slot + 1) & self.mask as usize;
+            at = (at + 1) & self.mask as usize;
         }
-    }
-
-    #[inline(always)]
-    pub fn fill(&mut self, slot: usize, hash: u64, number: u32) {
-        self.slots[slot] = hash as u32 & !self.mask | number;
     }
 }

@@ -17,12 +17,23 @@ const SLOW: u64 = 1_000_000_000;
 const NO_GAIN_PERCENT: u64 = 170;
 
 /// One pass over the tree, which advances all of it.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(super) struct Leap {
     /// In generations.
     pub length: BigUint,
     /// Under a rule whose background flashes, whether the leap starts at an odd generation.
+    /// Only a leap of one generation may.
     pub starts_odd: bool,
+    /// It changes whenever the other two do, and tells this leap's memos from earlier ones.
+    pub number: u64,
+}
+
+impl Leap {
+    pub fn change_to(&mut self, length: BigUint, starts_odd: bool) {
+        if (&length, starts_odd) != (&self.length, self.starts_odd) {
+            *self = Self { length, starts_odd, number: self.number + 1 };
+        }
+    }
 }
 
 /// Chooses the length of the next leap from the work of the last two.
@@ -39,6 +50,11 @@ impl Pace {
 
     pub fn next_length(&self) -> &BigUint {
         &self.next_length
+    }
+
+    /// The least that the present leap is expected to take.
+    pub fn expected_work(&self) -> u64 {
+        self.present_work.max(self.last_work)
     }
 
     pub fn add_work(&mut self, work: u64) {

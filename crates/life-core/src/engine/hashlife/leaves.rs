@@ -3,7 +3,7 @@
 //! Above 16×16 cells, all squares are the same to HashLife. Everything but the base case reads and
 //! writes that size, a *block*, as one [`Leaf`] of bits for each [layer](crate::pattern::layers).
 
-use super::store::{Leaf, STORE_LEAF_LEVEL, Store};
+use super::store::{Leaf, STORE_LEAF_LEVEL, Squares, Writer};
 use crate::pattern::layers;
 use crate::pattern::tree::{EMPTY, Id};
 
@@ -23,8 +23,8 @@ pub(super) enum Leaves {
     Bytes(usize),
 }
 
-pub(super) fn to_bytes(leaf: &Leaf) -> Bytes {
-    bytemuck::cast::<_, [Bytes; 2]>(*leaf)[0]
+pub(super) fn to_bytes(leaf: Leaf) -> Bytes {
+    bytemuck::cast::<_, [Bytes; 2]>(leaf)[0]
 }
 
 pub(super) fn from_bytes(states: Bytes) -> Leaf {
@@ -51,10 +51,10 @@ impl Leaves {
         if let Self::Bytes(_) = self { (5, 16) } else { self.smallest_size() }
     }
 
-    pub fn read(self, store: &Store, block: Id, layer: usize) -> Leaf {
+    pub fn read(self, store: Squares<'_>, block: Id, layer: usize) -> Leaf {
         match self {
-            Self::Bits => *store.cells(block),
-            Self::Chained(_) => *store.cells(chained(store, block, layer)),
+            Self::Bits => store.cells(block),
+            Self::Chained(_) => store.cells(chained(store, block, layer)),
             Self::Bytes(_) => {
                 let mut bits = Leaf::default();
                 for (outer, quarter) in store.children(block).into_iter().enumerate() {
@@ -79,8 +79,8 @@ impl Leaves {
         }
     }
 
-    /// The block with these layers, and with any further ones empty. The store has room for it.
-    pub fn write(self, store: &mut Store, layers: &[Leaf]) -> Id {
+    /// The block with these layers, and with any further ones empty.
+    pub fn write(self, store: &mut Writer<'_>, layers: &[Leaf]) -> Id {
         match self {
             Self::Bits => store.leaf(layers[0]),
             Self::Chained(_) => layers.chunks(LINK).rfold(EMPTY, |rest, layers| {
@@ -112,7 +112,7 @@ impl Leaves {
 
 /// The leaf of one layer of a chain.
 #[inline]
-pub(super) fn chained(store: &Store, block: Id, layer: usize) -> Id {
+pub(super) fn chained(store: Squares<'_>, block: Id, layer: usize) -> Id {
     store.children((0..layer / LINK).fold(block, |link, _| store.children(link)[LINK]))
         [layer % LINK]
 }

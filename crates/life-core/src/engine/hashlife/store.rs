@@ -1,48 +1,107 @@
-//! The squares that HashLife knows, each stored once.
+//! The squares that HashLife knows, each stored once, with what it has learned of them.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
-use super::index::Index;
+use super::table::{Adder, Item, Table};
 use crate::kernel::hints;
 use crate::pattern::tree::{EMPTY, Id, Quad};
 use crate::support::error::Result;
-use crate::support::memory::TryVec;
+use crate::support::shared::{Word32, Word64};
+use crate::support::team::Team;
 
 /// The level of the store's leaves: 16×16 cells, or four of a pattern's leaves.
 pub(super) const STORE_LEAF_LEVEL: u32 = 4;
 /// Marks the names of leaves. [`EMPTY`] is the empty square of every level.
 pub(super) const LEAF: Id = 1 << 31;
+/// From here on, a number names no square.
+pub(super) const NO_SQUARE: Id = 3 << 30;
+/// The result that nobody has asked for, and the one that a thread has claimed and is working on.
 pub(super) const UNKNOWN: Id = Id::MAX;
+pub(super) const PENDING: Id = UNKNOWN - 1;
 
 /// `[k][i]` is row `4i + k`, as in the kernel's window.
 pub(super) type Leaf = [[u16; 4]; 4];
 
-#[derive(Clone, Copy)]
+/// A square, or a [`Memo`].
+#[derive(Default)]
 pub(super) struct Node {
-    pub children: Quad,
-    /// The middle half of the square after a quarter of its side in generations, if known.
-    pub result: Id,
+    children: [Word64; 2],
+    /// Of a square: its middle half after a quarter of its side in generations.
+    pub result: Word32,
+    /// [`Node::note`], and in the top bits [`Node::freshness`].
+    remarks: Word32,
 }
 
-/// Items are appended, so that those made together lie together, and children precede parents.
-pub(super) struct Table<T> {
-    pub items: Vec<T>,
-    pub index: Index,
-}
+const NOTE_BITS: u32 = 30;
+pub(super) const FRESHEST: u32 = u32::MAX >> NOTE_BITS;
 
-pub(super) trait Item: Copy {
-    /// What makes it the square that it is. The default is the empty square.
-    type Key: Copy + Default + PartialEq;
-
-    fn new(key: Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
-    fn hash_of(key: &Self::Key) -> u64;
+impl Node {
+    #[inline(always)]
+    pub fn children(&self) -> Quad {
+        bytemuck::cast(Word64::get_all(&self.children))
+    }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        Self::hash_of(self.key())
+    pub fn set_children(&self, children: Quad) {
+        Word64::set_all(&self.children, bytemuck::cast(children));
+    }
+
+    /// StreamLife's: for a square its lanes, and for a pair's memo the second result. At first 0.
+    #[inline(always)]
+    pub fn note(&self) -> u32 {
+        self.remarks.get() % (1 << NOTE_BITS)
+    }
+
+    /// [`FRESHEST`] when its result has been asked for again, and less after each collection.
+    #[inline(always)]
+    pub fn freshness(&self) -> u32 {
+        self.remarks.get() >> NOTE_BITS
+    }
+
+    #[inline(always)]
+    pub fn set_remarks(&self, note: u32, freshness: u32) {
+        self.remarks.set(note | freshness << NOTE_BITS);
     }
 }
+
+/// A node that stands for a question about one or two squares, and keeps the answer as its result.
+/// Its children are those squares, and then two words that name no square and tell the question.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Memo([Id; 2]);
+
+impl Memo {
+    /// The union of two squares.
+    pub const UNION: Self = Self([NO_SQUARE, NO_SQUARE]);
+    /// The futures of a pair, after a quarter of their side in generations.
+    pub const PAIR: Self = Self([NO_SQUARE + 1, NO_SQUARE]);
+
+    /// The future of a square or a pair that is too large to be advanced in full by the leap with
+    /// this number.
+    pub fn partial(leap: u64, is_pair: bool) -> Self {
+        let [high, low] = [leap >> 29 << 1 | u64::from(is_pair), leap % (1 << 29) + 1];
+        Self([NO_SQUARE | high as Id, NO_SQUARE | low as Id])
+    }
+
+    /// The question that a node stands for, unless it is a square.
+    pub fn of([_, _, high, low]: Quad) -> Option<Self> {
+        (high >= NO_SQUARE).then_some(Self([high, low]))
+    }
+
+    /// Whether it belongs to a leap before the one with this number.
+    pub fn is_stale(self, leap: u64) -> bool {
+        ![Self::UNION, Self::PAIR, Self::partial(leap, false), Self::partial(leap, true)]
+            .contains(&self)
+    }
+
+    /// The memo's children. Of empty squares every answer is empty, so theirs is the empty node.
+    #[inline(always)]
+    pub fn about(self, first: Id, second: Id) -> Quad {
+        if first | second == EMPTY { [EMPTY; 4] } else { [first, second, self.0[0], self.0[1]] }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct StoredLeaf([Word64; 4]);
 
 #[inline(always)]
 fn fold(a: u64, b: u64) -> u64 {
@@ -54,37 +113,48 @@ impl Item for Node {
     type Key = Quad;
 
     #[inline(always)]
-    fn new(children: Quad) -> Self {
-        Self { children, result: UNKNOWN }
+    fn key(&self) -> Quad {
+        self.children()
     }
 
     #[inline(always)]
-    fn key(&self) -> &Quad {
-        &self.children
+    fn has(&self, children: &Quad) -> bool {
+        Word64::are(&self.children, bytemuck::cast(*children))
     }
 
     #[inline(always)]
-    fn hash_of(children: &Quad) -> u64 {
+    fn write(&self, children: &Quad) {
+        self.set_children(*children);
+        self.result.set(UNKNOWN);
+    }
+
+    #[inline(always)]
+    fn hash(children: &Quad) -> u64 {
         let [north, south]: [u64; 2] = bytemuck::cast(*children);
         fold(north ^ 0x243F_6A88_85A3_08D3, south ^ 0x9E37_79B9_7F4A_7C15)
     }
 }
 
-impl Item for Leaf {
-    type Key = Self;
+impl Item for StoredLeaf {
+    type Key = Leaf;
 
     #[inline(always)]
-    fn new(cells: Self) -> Self {
-        cells
+    fn key(&self) -> Leaf {
+        bytemuck::cast(Word64::get_all(&self.0))
     }
 
     #[inline(always)]
-    fn key(&self) -> &Self {
-        self
+    fn has(&self, cells: &Leaf) -> bool {
+        Word64::are(&self.0, bytemuck::cast(*cells))
     }
 
     #[inline(always)]
-    fn hash_of(cells: &Self) -> u64 {
+    fn write(&self, cells: &Leaf) {
+        Word64::set_all(&self.0, bytemuck::cast(*cells));
+    }
+
+    #[inline(always)]
+    fn hash(cells: &Leaf) -> u64 {
         let [a, b, c, d]: [u64; 4] = bytemuck::cast(*cells);
         let halves = fold(a ^ 0x243F_6A88_85A3_08D3, b ^ 0x9E37_79B9_7F4A_7C15)
             ^ fold(c ^ 0xA409_3822_299F_31D0, d ^ 0x4528_21E6_38D0_1377);
@@ -92,119 +162,16 @@ impl Item for Leaf {
     }
 }
 
-impl<T: Item> Table<T> {
-    const FIRST_SLOTS: usize = 256;
-
-    fn new(empty: T) -> Result<Self> {
-        Ok(Self { index: Index::new(Self::FIRST_SLOTS)?, items: vec![empty] })
-    }
-
-    /// Items that can be added before the table must grow. The index is kept half empty.
-    pub fn room(&self) -> usize {
-        self.items.capacity().min(self.index.len() / 2).saturating_sub(self.items.len())
-    }
-
-    fn bytes_for(capacity: usize, slots: usize) -> u64 {
-        capacity as u64 * size_of::<T>() as u64 + slots as u64 * 4
-    }
-
-    pub fn bytes(&self) -> u64 {
-        Self::bytes_for(self.items.capacity(), self.index.len())
-    }
-
-    /// Grows to have room for `more` items, and for as many as it holds if `limit` bytes allow.
-    /// Returns whether they allow enough. An error is the allocator's, and leaves the table valid.
-    fn grow(&mut self, more: usize, limit: u64) -> Result<bool> {
-        let needed = self.items.len() + more;
-        // Small tables take big strides, since each growth rebuilds the index.
-        let stride = if needed < 1 << 18 { 4 } else { 2 };
-        let most = (self.index.len() / 2 * stride).max(needed.next_power_of_two()).min(1 << 30);
-        let candidates = [most, most / 2, most / 4].map(|half| {
-            let affordable = limit.saturating_sub(8 * half as u64) / size_of::<T>() as u64;
-            (affordable.min(half as u64) as usize, 2 * half)
-        });
-        let (capacity, slots) =
-            candidates.into_iter().max_by_key(|&(capacity, _)| capacity).unwrap_or_default();
-        if capacity < needed {
-            return Ok(false);
-        }
-        self.items.try_room_exact(capacity - self.items.len())?;
-        hints::prefer_huge_pages(&mut self.items);
-        if slots > self.index.len() {
-            self.index.reset(slots)?;
-            self.index.fill_all(&self.items, T::hash);
-        }
-        Ok(true)
-    }
-
-    fn shrink(&mut self) {
-        self.items.shrink_to_fit();
-        self.index.shrink((2 * self.items.len()).next_power_of_two().max(Self::FIRST_SLOTS));
-        self.reindex();
-    }
-
-    /// For when the items have moved.
-    pub fn reindex(&mut self) {
-        self.index.clear();
-        self.index.fill_all(&self.items, T::hash);
-    }
-
-    /// The caller has made sure that there is room.
-    #[inline(always)]
-    fn intern(&mut self, key: &T::Key) -> u32 {
-        if *key == T::Key::default() {
-            return EMPTY;
-        }
-        let hash = T::hash_of(key);
-        self.index.find(hash, |number| self.items[number as usize].key() == key).unwrap_or_else(
-            |slot| {
-                let number = self.items.len() as u32;
-                self.index.fill(slot, hash, number);
-                self.items.push(T::new(*key));
-                number
-            },
-        )
-    }
-
-    /// Appends the numbers of the items. Each pass fetches what the next one reads, and only the
-    /// last has a branch to mispredict.
-    #[inline(never)]
-    fn intern_all(&mut self, keys: &[T::Key], numbers: &mut Vec<u32>) -> Option<()> {
-        if self.room() < keys.len() {
-            return None;
-        }
-        let start = numbers.len();
-        numbers.resize(start + keys.len(), 0);
-        let (numbers, index, items) = (&mut numbers[start..], &self.index, &self.items[..]);
-        keys.iter().for_each(|key| index.prefetch(T::hash_of(key)));
-        for (key, guess) in keys.iter().zip(numbers.iter_mut()) {
-            *guess = index.guess(T::hash_of(key));
-            hints::prefetch(items, *guess as usize);
-        }
-        for (keys, numbers) in keys.chunks(64).zip(numbers.chunks_mut(64)) {
-            let mut wrong = 0;
-            for (key, &guess) in keys.iter().zip(numbers.iter()).rev() {
-                wrong = 2 * wrong + u64::from(self.items[guess as usize].key() != key);
-            }
-            for at in crate::support::bits::ones(wrong) {
-                numbers[at as usize] = self.intern(&keys[at as usize]);
-            }
-        }
-        Some(())
-    }
-}
-
 pub(super) struct Store {
     pub nodes: Table<Node>,
-    pub leaves: Table<Leaf>,
+    pub leaves: Table<StoredLeaf>,
+    /// The threads that work on it.
+    pub team: Team,
 }
 
 impl Store {
-    pub fn new() -> Result<Self> {
-        Ok(Self {
-            nodes: Table::new(Node { children: [EMPTY; 4], result: EMPTY })?,
-            leaves: Table::new(Leaf::default())?,
-        })
+    pub fn new(team: Team) -> Result<Self> {
+        Ok(Self { nodes: Table::new(&team)?, leaves: Table::new(&team)?, team })
     }
 
     pub fn bytes(&self) -> u64 {
@@ -212,67 +179,111 @@ impl Store {
     }
 
     /// Gives back the memory that its squares do not need.
-    pub fn shrink(&mut self) {
-        self.nodes.shrink();
-        self.leaves.shrink();
-    }
-
-    /// The nodes and the leaves, without their indexes.
-    pub fn into_items(self) -> (Vec<Node>, Vec<Leaf>) {
-        (self.nodes.items, self.leaves.items)
+    pub fn shrink(&mut self) -> Result<()> {
+        self.nodes.shrink(&self.team)?;
+        self.leaves.shrink(&self.team)
     }
 
     /// Tries to make room for this many more nodes and leaves within `limit` bytes.
     pub fn make_room(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
         // Neither table may take all, or the other could never grow again.
         let share = |other: u64| limit.saturating_sub(other.max(limit / 8));
-        Ok((self.nodes.room() >= nodes || self.nodes.grow(nodes, share(self.leaves.bytes()))?)
-            && (self.leaves.room() >= leaves
-                || self.leaves.grow(leaves, share(self.nodes.bytes()))?))
+        Ok(self.nodes.make_room(nodes, share(self.leaves.bytes()), &self.team)?
+            && self.leaves.make_room(leaves, share(self.nodes.bytes()), &self.team)?)
     }
 
     #[inline(always)]
-    pub fn node(&self, id: Id) -> &Node {
-        &self.nodes.items[id as usize]
+    pub fn squares(&self) -> Squares<'_> {
+        Squares { nodes: &self.nodes.items, leaves: &self.leaves.items }
     }
 
     #[inline(always)]
     pub fn children(&self, id: Id) -> Quad {
-        self.node(id).children
+        self.squares().children(id)
+    }
+
+    /// With `is_shared`, other threads may have writers too.
+    pub fn writer(&self, is_shared: bool) -> Writer<'_> {
+        Writer { nodes: self.nodes.adder(is_shared), leaves: self.leaves.adder(is_shared) }
+    }
+}
+
+/// Reads the store.
+#[derive(Clone, Copy)]
+pub(super) struct Squares<'a> {
+    nodes: &'a [Node],
+    leaves: &'a [StoredLeaf],
+}
+
+impl<'a> Squares<'a> {
+    #[inline(always)]
+    pub fn node(self, id: Id) -> &'a Node {
+        &self.nodes[id as usize]
     }
 
     #[inline(always)]
-    pub fn cells(&self, leaf: Id) -> &Leaf {
-        &self.leaves.items[(leaf & !LEAF) as usize]
+    pub fn children(self, id: Id) -> Quad {
+        self.node(id).children()
     }
 
     #[inline(always)]
-    pub fn prefetch_node(&self, id: Id) {
-        hints::prefetch(&self.nodes.items, id as usize);
+    pub fn grandchildren(self, [nw, ne, sw, se]: Quad) -> [Quad; 4] {
+        [self.children(nw), self.children(ne), self.children(sw), self.children(se)]
     }
 
     #[inline(always)]
-    pub fn prefetch_leaf(&self, leaf: Id) {
-        hints::prefetch(&self.leaves.items, (leaf & !LEAF) as usize);
+    pub fn result(self, id: Id) -> Id {
+        self.node(id).result.get()
     }
 
-    /// The caller has made sure that there is room.
+    #[inline(always)]
+    pub fn cells(self, leaf: Id) -> Leaf {
+        self.leaves[(leaf & !LEAF) as usize].key()
+    }
+
+    #[inline(always)]
+    pub fn prefetch_node(self, id: Id) {
+        hints::prefetch(self.nodes, id as usize);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_leaf(self, leaf: Id) {
+        hints::prefetch(self.leaves, (leaf & !LEAF) as usize);
+    }
+}
+
+/// One thread's means to add squares. Where the store has no room it gives [`EMPTY`], so the caller
+/// must either have made room, or ask [`Writer::had_room`] before it keeps a result.
+pub(super) struct Writer<'a> {
+    nodes: Adder<'a, Node>,
+    leaves: Adder<'a, StoredLeaf>,
+}
+
+impl<'a> Writer<'a> {
+    #[inline(always)]
+    pub fn squares(&self) -> Squares<'a> {
+        Squares { nodes: self.nodes.items, leaves: self.leaves.items }
+    }
+
+    pub fn had_room(&self) -> Option<()> {
+        (!self.nodes.is_full && !self.leaves.is_full).then_some(())
+    }
+
     pub fn join(&mut self, children: Quad) -> Id {
         self.nodes.intern(&children)
     }
 
-    /// The caller has made sure that there is room.
     pub fn leaf(&mut self, cells: Leaf) -> Id {
         leaf_name(self.leaves.intern(&cells))
     }
 
-    /// Appends the squares to `ids`. `None` if there may be no room for them.
+    /// Replaces `ids` with the squares. `None` if there is no room for them.
     #[inline(always)]
     pub fn join_all(&mut self, quads: &[Quad], ids: &mut Vec<Id>) -> Option<()> {
         self.nodes.intern_all(quads, ids)
     }
 
-    /// The same for leaves. `ids` must be empty.
+    /// The same for leaves.
     pub fn leaf_all(&mut self, cells: &[Leaf], ids: &mut Vec<Id>) -> Option<()> {
         self.leaves.intern_all(cells, ids)?;
         ids.iter_mut().for_each(|id| *id = leaf_name(*id));

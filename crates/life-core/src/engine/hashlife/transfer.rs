@@ -3,8 +3,10 @@
 use alloc::{borrow::Cow, vec::Vec};
 use hashbrown::HashMap;
 
+use super::collect::Keep;
 use super::leaves::Leaves;
-use super::store::{LEAF, Leaf, STORE_LEAF_LEVEL, Store};
+use super::store::{LEAF, Leaf, Node, STORE_LEAF_LEVEL, Store, UNKNOWN, Writer};
+use super::table::Item;
 use crate::pattern::forest::Forest;
 use crate::pattern::layers::{Stack, StackSink};
 use crate::pattern::tree::{Branch, EMPTY, Id, Quad, Tree};
@@ -55,7 +57,7 @@ fn root_level(stack: &Stack<'_>) -> u32 {
 }
 
 struct Import<'a> {
-    store: &'a mut Store,
+    store: Writer<'a>,
     stack: &'a Stack<'a>,
     leaves: Leaves,
 }
@@ -66,7 +68,7 @@ impl StackSink for Import<'_> {
             merge(tree.quarters(id, STORE_LEAF_LEVEL).map(|id| tree.leaf(id)))
         };
         let layers: Vec<_> = self.stack.trees.iter().zip(ids).map(block).collect();
-        Ok(self.leaves.write(self.store, &layers))
+        Ok(self.leaves.write(&mut self.store, &layers))
     }
 
     fn branch(&mut self, _: u32, children: Quad) -> Result<Id> {
@@ -75,7 +77,8 @@ impl StackSink for Import<'_> {
 }
 
 /// Returns the root and its level, which is above a block's. Its corner is the stack's.
-pub(super) fn import(store: &mut Store, stack: &Stack<'_>, leaves: Leaves) -> Result<(Id, u32)> {
+pub(super) fn import(store: &Store, stack: &Stack<'_>, leaves: Leaves) -> Result<(Id, u32)> {
+    let store = store.writer(false);
     if leaves == Leaves::Bits {
         return import_tree(store, &stack.trees[0]);
     }
@@ -84,7 +87,7 @@ pub(super) fn import(store: &mut Store, stack: &Stack<'_>, leaves: Leaves) -> Re
 }
 
 /// One tree has its squares in order, and needs no walk.
-fn import_tree(store: &mut Store, tree: &Tree) -> Result<(Id, u32)> {
+fn import_tree(mut store: Writer<'_>, tree: &Tree) -> Result<(Id, u32)> {
     let mut ids: Vec<Id> = memory::with_capacity(tree.branches.len())?;
     for &Branch { level, children } in &tree.branches {
         ids.push(match level {
@@ -115,26 +118,33 @@ pub(super) fn export(
 
 /// As [`export`] for two states, when memory is short: it frees the store on the way, and needs no map.
 pub(super) fn export_taking(mut store: Store, root: Id, level: u32) -> Result<Tree> {
-    let root = store.collect(Vec::from([root]), false)?.get(root).unwrap_or(EMPTY);
-    let (mut nodes, mut leaves) = store.into_items();
+    let root = store.collect(Vec::from([root]), Keep::Squares)?.get(root).unwrap_or(EMPTY);
+    let (mut nodes, mut leaves) = (store.nodes.into_items(), store.leaves.into_items());
     nodes.shrink_to_fit();
     leaves.shrink_to_fit();
 
-    // The store's leaves become the first branches, and its nodes the rest, in their order.
-    let last_leaf = leaves.len() as Id - 1;
-    let branch = |id: Id| if id & LEAF != 0 || id == EMPTY { id & !LEAF } else { last_leaf + id };
+    // The store's leaves become the first branches, in their order.
     let mut forest = Forest::default();
     forest.tree.branches.try_room_exact(leaves.len() + nodes.len() + level as usize)?;
     for leaf in leaves.into_iter().skip(1) {
-        let children = split(&leaf).map(|cells| forest.leaf(cells));
+        let children = split(&leaf.key()).map(|cells| forest.leaf(cells));
         forest.new_branch(STORE_LEAF_LEVEL, children);
     }
-    for node in nodes.into_iter().skip(1) {
-        let children = node.children.map(branch);
-        let below = children.map(|child| forest.tree.branches[child as usize].level);
-        forest.new_branch(below.into_iter().fold(0, u32::max) + 1, children);
+    /// A node's result is replaced by its branch.
+    fn branch(nodes: &[Node], forest: &mut Forest, id: Id, level: u32) -> Id {
+        if level == STORE_LEAF_LEVEL || id == EMPTY {
+            return id & !LEAF;
+        }
+        let node = &nodes[id as usize];
+        if node.result.get() == UNKNOWN {
+            let children = node.children().map(|child| branch(nodes, forest, child, level - 1));
+            node.result.set(forest.new_branch(level, children));
+        }
+        node.result.get()
     }
-    forest.finish(branch(root), level)
+    nodes.iter().for_each(|node| node.result.set(UNKNOWN));
+    let root = branch(&nodes, &mut forest, root, level);
+    forest.finish(root, level)
 }
 
 struct Export<'a> {
@@ -154,7 +164,7 @@ impl Export<'_> {
             return done;
         }
         let children = match level {
-            STORE_LEAF_LEVEL => split(&self.leaves.read(self.store, id, self.layer))
+            STORE_LEAF_LEVEL => split(&self.leaves.read(self.store.squares(), id, self.layer))
                 .map(|cells| self.forest.leaf(cells)),
             _ => self.store.children(id).map(|child| self.square(child, level - 1)),
         };

@@ -3,6 +3,7 @@
 mod bounded;
 mod plane;
 mod states;
+mod threads;
 
 use alloc::{format, vec::Vec};
 use proptest::prelude::*;

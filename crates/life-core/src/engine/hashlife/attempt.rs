@@ -1,0 +1,115 @@
+//! Sets the threads to work on a leap, until it is done or they must stop.
+
+use alloc::vec::Vec;
+
+use super::HashLife;
+use super::evolve::{Evolution, Frame, ITEMS_PER_SQUARE, Kind, Plan, Worker};
+use super::share::Exchange;
+use super::store::UNKNOWN;
+use super::streams::{Pair, unite};
+use super::table::RUN;
+use crate::pattern::tree::{EMPTY, Id};
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
+
+/// The work of looking up or computing one square, in the unit of `REPORT_EVERY`.
+pub(super) const SQUARE_COST: u64 = 130;
+/// The work of starting an attempt.
+const ATTEMPT_COST: u64 = 200;
+/// The most squares in a batch. All that a batch touches should stay in the cache.
+const WIDEST_BATCH: u64 = 256;
+/// The squares of unfinished batches cannot be collected. So the threads' batches together have one
+/// square for this many bytes of the limit, at each level of the tree.
+const BYTES_PER_BATCH_SQUARE: u64 = 1 << 14;
+/// A thread is worth having if its batches can be this wide.
+const NARROWEST_SHARED_BATCH: u64 = if cfg!(test) { 1 } else { 8 };
+/// A leap with less work than this is left to one thread.
+const WORTH_SHARING: u64 = if cfg!(test) { 2000 } else { 4_000_000 };
+
+impl HashLife {
+    fn threads_and_width(&self) -> (usize, usize) {
+        let affordable = self.limit / (u64::from(self.level) * BYTES_PER_BATCH_SQUARE);
+        // One thread always goes on where it stopped, so it gets by with the least memory.
+        let is_shared = self.pace.expected_work() >= WORTH_SHARING && !self.is_nearly_full;
+        let most = if is_shared { self.store.team.size() as u64 } else { 1 };
+        let threads = (affordable / NARROWEST_SHARED_BATCH).clamp(1, most);
+        (threads as usize, (affordable / threads).clamp(1, WIDEST_BATCH) as usize)
+    }
+
+    /// Works on the leap until it is done, or the work reaches `enough`, or the tables are full.
+    /// Returns the root's future, or under StreamLife the pair's.
+    pub(super) fn attempt(&mut self, enough: u64) -> Result<Option<Pair>> {
+        let ((threads, width), (nodes, leaves)) =
+            (self.threads_and_width(), self.leaves.smallest_size());
+        let (stage, spare) = (ITEMS_PER_SQUARE * width * threads, RUN as usize * (threads - 1));
+        self.make_room((2 + nodes) * stage + spare, leaves * stage + spare)?;
+        while self.workers.len() < threads {
+            self.workers.push(Worker::new(self.workers[0].base.try_clone()?));
+        }
+
+        let plan = Plan {
+            leap: &self.leap,
+            base_level: self.leaves.level() + 1,
+            width,
+            fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1).min(u32::MAX.into()),
+            tracks_use: self.store.bytes() > self.soft_limit / 4,
+        };
+        let kind = Kind { is_full: false, is_pair: self.streams.is_some() };
+        let roots = self.streams.as_ref().map_or(core::slice::from_ref(&self.root), |pair| pair);
+        let (store, level, exchange) = (&self.store, self.level as usize, Exchange::new(threads));
+        let mut futures = None;
+        // The first worker leads: it starts at the root, and brings back the result.
+        let errands = [Some(&mut futures)].into_iter().chain(core::iter::repeat_with(|| None));
+        let workers = &mut self.workers[..threads];
+        store.team.for_each(workers.iter_mut().zip(errands), |(worker, errand)| {
+            let Worker { base, lists, frames, tally } = worker;
+            let (writer, exchange) = (store.writer(exchange.is_shared()), &exchange);
+            let mut evolution = Evolution { writer, exchange, base, lists, tally, plan };
+            frames.resize_with(level, Frame::default);
+            match errand {
+                Some(futures) => *futures = evolution.lead(roots, kind, frames),
+                None => evolution.help(frames),
+            }
+        });
+        exchange.into_claims().for_each(|id| store.squares().node(id).result.set(UNKNOWN));
+
+        self.in_progress.clear();
+        let (mut work, mut outcome) = (0, Ok(futures));
+        for tally in workers.iter_mut().map(|worker| core::mem::take(&mut worker.tally)) {
+            work = work.max(tally.squares * SQUARE_COST + tally.base_cases * self.base_cost);
+            let failure = tally.failure.or(self.in_progress.try_extend(tally.in_progress).err());
+            outcome = failure.map_or(outcome, Err);
+        }
+        self.work += ATTEMPT_COST + work;
+        self.pace.add_work(ATTEMPT_COST + work);
+        outcome
+    }
+
+    /// Makes a leap's result the root. If that fails, the root is as it was.
+    pub(super) fn land(&mut self, futures: Pair) -> Result<()> {
+        self.in_progress = Vec::from(futures);
+        let mut room = RUN as usize;
+        let (root, pair) = loop {
+            let (pair, before) =
+                ([self.in_progress[0], self.in_progress[1]], self.store.nodes.len());
+            let union = unite(&mut self.store.writer(false), pair, self.level - 1);
+            self.work += SQUARE_COST * (self.store.nodes.len() - before) as u64;
+            match union {
+                Some(union) => break (union, pair),
+                None => self.make_room(room, room / 2)?,
+            }
+            room += room / 4;
+        };
+        self.in_progress.clear();
+        (self.root, self.streams, self.level) = (root, self.streams.map(|_| pair), self.level - 1);
+        Ok(())
+    }
+}
+
+impl Evolution<'_> {
+    fn lead(&mut self, roots: &[Id], kind: Kind, frames: &mut [Frame]) -> Option<Pair> {
+        let done = self.advance(roots, kind, frames);
+        self.exchange.close();
+        done.map(|()| [0, 1].map(|side| self.lists.found.get(side).copied().unwrap_or(EMPTY)))
+    }
+}

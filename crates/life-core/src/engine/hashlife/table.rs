@@ -1,0 +1,233 @@
+//! A set of numbered items, to which many threads can add at once.
+//!
+//! Each thread takes a run of numbers at a time, so that items made together lie together. It
+//! writes an item, and only then enters its number in the index, where the others can find it.
+//! The table grows only while no thread is adding.
+
+use core::ops::Range;
+
+use alloc::vec::Vec;
+
+use super::index::{Index, Slots};
+use crate::kernel::{fill, hints};
+use crate::support::bits;
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
+use crate::support::shared::Word32;
+use crate::support::team::{Shareable, Team};
+
+/// The numbers that a thread takes at a time.
+pub(super) const RUN: u32 = if cfg!(test) { 8 } else { 256 };
+/// Numbers leave two bits free for marks.
+const MOST_ITEMS: usize = 1 << 30;
+const FIRST_SLOTS: usize = 256;
+
+/// The default item is a blank. Item 0 is one, and so is any whose number has not been used.
+pub(super) trait Item: Default + Send + Shareable {
+    /// What makes it the item that it is. A blank has the default.
+    type Key: Copy + Default + PartialEq;
+
+    fn key(&self) -> Self::Key;
+    fn has(&self, key: &Self::Key) -> bool;
+    /// Makes it a new item.
+    fn write(&self, key: &Self::Key);
+    fn hash(key: &Self::Key) -> u64;
+}
+
+pub(super) struct Table<T> {
+    /// The items, and then some blanks.
+    pub items: Vec<T>,
+    /// The numbers that have been given out.
+    taken: Word32,
+    index: Index,
+}
+
+impl<T: Item> Table<T> {
+    pub fn new(team: &Team) -> Result<Self> {
+        let (items, mut index) = (Vec::from([T::default()]), Index::default());
+        index.reset(FIRST_SLOTS, team)?;
+        Ok(Self { items, taken: Word32::new(1), index })
+    }
+
+    pub fn len(&self) -> usize {
+        self.taken.get() as usize
+    }
+
+    /// The most items before the table must grow. The index is kept half empty.
+    pub fn capacity(&self) -> usize {
+        self.items.capacity().min(self.index.len() / 2)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.items.capacity() as u64 * size_of::<T>() as u64 + self.index.len() as u64 * 4
+    }
+
+    /// Makes sure that `more` items can be added, if `limit` bytes allow, and returns whether they
+    /// do. An error is the allocator's, and leaves the table valid.
+    pub fn make_room(&mut self, more: usize, limit: u64, team: &Team) -> Result<bool> {
+        let needed = self.len() + more;
+        if needed > self.capacity() && !self.grow(needed, limit, team)? {
+            return Ok(false);
+        }
+        // A blank takes memory as an item does, so they are made only a little ahead.
+        let ahead = (self.len() / 4).min(team.size() << 20);
+        if self.items.len() < needed + ahead / 2 {
+            let blanks = (needed + ahead).min(self.capacity()) - self.items.len();
+            fill::extend_with_defaults(&mut self.items, blanks, team);
+        }
+        Ok(true)
+    }
+
+    /// Grows to hold the `needed` items, and twice as many as now if `limit` bytes allow.
+    fn grow(&mut self, needed: usize, limit: u64, team: &Team) -> Result<bool> {
+        // Small tables take big strides, since each growth rebuilds the index.
+        let stride = if needed < 1 << 18 { 4 } else { 2 };
+        let most = (self.index.len() / 2 * stride).max(needed.next_power_of_two()).min(MOST_ITEMS);
+        let candidates = [most, most / 2, most / 4].map(|half| {
+            let affordable = limit.saturating_sub(8 * half as u64) / size_of::<T>() as u64;
+            (affordable.min(half as u64) as usize, 2 * half)
+        });
+        let (capacity, slots) =
+            candidates.into_iter().max_by_key(|&(capacity, _)| capacity).unwrap_or_default();
+        if capacity < needed {
+            return Ok(false);
+        }
+        self.items.try_room_exact(capacity.saturating_sub(self.items.len()))?;
+        hints::prefer_huge_pages(&mut self.items);
+        if slots > self.index.len() {
+            self.reindex(slots, team)?;
+        }
+        Ok(true)
+    }
+
+    /// Keeps the items whose numbers pass `keeps`, and renumbers them. `change` may alter each.
+    pub fn retain(&mut self, keeps: impl Fn(u32) -> bool, change: impl Fn(&T), team: &Team) {
+        let mut numbers = 0..;
+        self.items.truncate(self.len());
+        self.items.retain(|item| {
+            numbers.next().is_some_and(&keeps) && {
+                change(item);
+                true
+            }
+        });
+        self.taken.set(self.items.len() as u32);
+        self.reindex(self.index.len(), team).expect("an index that does not grow needs no memory");
+    }
+
+    /// Frees the index.
+    pub fn into_items(self) -> Vec<T> {
+        self.items
+    }
+
+    /// Gives back the memory that the items do not need.
+    pub fn shrink(&mut self, team: &Team) -> Result<()> {
+        self.items.truncate(self.len());
+        self.items.shrink_to_fit();
+        self.reindex((2 * self.len()).next_power_of_two().max(FIRST_SLOTS), team)
+    }
+
+    fn reindex(&mut self, slots: usize, team: &Team) -> Result<()> {
+        const PART: usize = if cfg!(test) { 1 << 8 } else { 1 << 15 };
+        const AHEAD: usize = 16;
+        self.index.reset(slots, team)?;
+        let slots = self.index.slots(team.size() > 1 && self.len() > PART);
+        let parts = self.items[..self.len()].chunks(PART).enumerate();
+        team.for_each(parts, |(part, items)| {
+            for (at, item) in items.iter().enumerate() {
+                if let Some(later) = items.get(at + AHEAD) {
+                    slots.prefetch(T::hash(&later.key()));
+                }
+                let (key, number) = (item.key(), (part * PART + at) as u32);
+                if key != T::Key::default() {
+                    slots.find_or_enter(T::hash(&key), |_| false, || Some(number));
+                }
+            }
+        });
+        Ok(())
+    }
+
+    /// With `is_shared`, other threads may have adders too.
+    pub fn adder(&self, is_shared: bool) -> Adder<'_, T> {
+        let slots = self.index.slots(is_shared);
+        Adder { items: &self.items, slots, taken: &self.taken, run: 0..0, is_full: false }
+    }
+}
+
+/// One thread's means to add to a table.
+pub(super) struct Adder<'a, T> {
+    pub items: &'a [T],
+    slots: Slots<'a>,
+    taken: &'a Word32,
+    /// The numbers that it has taken and not yet used.
+    run: Range<u32>,
+    /// Whether it has lacked room for an item, and given 0 as its number.
+    pub is_full: bool,
+}
+
+impl<T: Item> Adder<'_, T> {
+    #[cold]
+    fn take_run(taken: &Word32, blanks_end: usize) -> Option<Range<u32>> {
+        loop {
+            let start = taken.get();
+            let end = (start + RUN).min(blanks_end as u32);
+            if start == end || taken.set_if(start, end) {
+                return Some(start..end).filter(|run| !run.is_empty());
+            }
+        }
+    }
+
+    /// The number of the item with this key, which is added if it is new.
+    #[inline(always)]
+    pub fn intern(&mut self, key: &T::Key) -> u32 {
+        if *key == T::Key::default() {
+            return 0;
+        }
+        let (items, run, mut made) = (self.items, &mut self.run, None);
+        let make = || {
+            if run.start == run.end {
+                *run = Self::take_run(self.taken, items.len())?;
+            }
+            items[run.start as usize].write(key);
+            made = Some(run.start);
+            made
+        };
+        let is_item = |number| items[number as usize].has(key);
+        let number = self.slots.find_or_enter(T::hash(key), is_item, make);
+        match made {
+            Some(_) if made == number => self.run.start += 1,
+            Some(in_vain) => items[in_vain as usize].write(&T::Key::default()),
+            None => self.is_full |= number.is_none(),
+        }
+        number.unwrap_or(0)
+    }
+
+    /// Replaces `numbers` with those of the items. `None` if the table is full. Each pass fetches
+    /// what the next one reads, and only the last has a branch to mispredict.
+    #[inline(never)]
+    pub fn intern_all(&mut self, keys: &[T::Key], numbers: &mut Vec<u32>) -> Option<()> {
+        let (slots, items) = (self.slots, self.items);
+        numbers.resize(keys.len(), 0);
+        keys.iter().for_each(|key| slots.prefetch(T::hash(key)));
+        for (key, guess) in keys.iter().zip(numbers.iter_mut()) {
+            *guess = slots.guess(T::hash(key));
+            hints::prefetch(items, *guess as usize);
+        }
+        for (keys, numbers) in keys.chunks(64).zip(numbers.chunks_mut(64)) {
+            let mut wrong = 0;
+            for (key, &guess) in keys.iter().zip(numbers.iter()).rev() {
+                wrong = 2 * wrong + u64::from(!items[guess as usize].has(key));
+            }
+            for at in bits::ones(wrong) {
+                numbers[at as usize] = self.intern(&keys[at as usize]);
+            }
+        }
+        (!self.is_full).then_some(())
+    }
+}
+
+impl<T> Drop for Adder<'_, T> {
+    /// Gives its spare numbers back, unless later ones have been taken. Then they stay blanks.
+    fn drop(&mut self) {
+        self.taken.set_if(self.run.end, self.run.start);
+    }
+}
