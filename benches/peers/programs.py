@@ -4,9 +4,11 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tarfile
+import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +19,7 @@ LIFE_CLI = Path(os.environ.get("LIFE_CLI", ROOT / "target" / "release" / "life-c
 PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 LIFELIB_VERSION = "2.5.6"
 LIFELIB_MODULUS = 1_000_000_007
+LONGEST_RUN = 600.0
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,15 @@ def build_lifelib() -> Path:
     return driver
 
 
-def _measure(command: list[str | Path]) -> tuple[float, float, str]:
+def _measure(command: list[str | Path], limit: float = LONGEST_RUN) -> tuple[float, float, str]:
+    """A run that takes more seconds than the limit is killed, and so fails."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         assert process.stdout is not None
+        timer = threading.Timer(limit, os.kill, (process.pid, signal.SIGKILL))
+        timer.start()
         output = process.stdout.read()
+        timer.cancel()
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
     if status != 0:
@@ -61,9 +68,9 @@ def _measure(command: list[str | Path]) -> tuple[float, float, str]:
     return seconds, usage.ru_maxrss / 1024, output
 
 
-def ours(file: Path, generations: int, engine: str = "auto") -> Run:
-    options = ["-n", str(generations), "--engine", engine, "--threads", "1", "--json"]
-    seconds, megabytes, output = _measure([LIFE_CLI, "step", file, *options])
+def ours(file: Path, generations: int, engine: str = "auto", threads: int = 1, limit: float = LONGEST_RUN) -> Run:
+    options = ["-n", str(generations), "--engine", engine, "--json", *(["--threads", str(threads)] if threads else [])]
+    seconds, megabytes, output = _measure([LIFE_CLI, "step", file, *options], limit)
     return Run(seconds, megabytes, int(json.loads(output)["population"]))
 
 
