@@ -13,7 +13,9 @@ mod race;
 mod settings;
 mod sparse;
 mod stepper;
+mod stream_trial;
 mod strip;
+mod temper;
 #[cfg(test)]
 mod tests;
 mod tiled;

@@ -3,6 +3,7 @@
 //! Under `auto`, a pattern starts on the tiles, unless it is far smaller as a tree. A run is cut
 //! into slices of a few milliseconds, and after each the [`Race`] says whether to switch. The cells
 //! also move if one engine runs out of memory or range, since the other may not.
+//! Under B3/S23, a [`StreamTrial`] says whether HashLife runs as StreamLife.
 //!
 //! Both engines run two states and Generations. A rule that is looked up has only HashLife here.
 
@@ -11,7 +12,8 @@ use alloc::boxed::Box;
 use super::hashlife::{Base, HashLife};
 use super::race::Race;
 use super::settings::{Engine, Settings};
-use super::tiled::Tiled;
+use super::stream_trial::StreamTrial;
+use super::tiled::{Survey, Tiled};
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::automaton::{Automaton, Family};
 use crate::document::{check_state, check_states};
@@ -24,22 +26,11 @@ use crate::kernel::{Isa, Kernel};
 use crate::pattern::layers::{self, Stack};
 use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, States};
+use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory;
 use crate::support::team::Team;
 
-/// The work of putting one of a pattern's 8×8 leaves into the tiles.
-const LEAF_LOAD_COST: f64 = 200.0;
-/// Until the tiles' rate is measured, one tile is taken to be computed in each generation for this
-/// many leaves: a tile has about three, and a step is four generations.
-const LEAVES_PER_VISIT: f64 = 12.0;
-/// A pattern starts on HashLife if it has over 10,000 leaves, plus four for each distinct branch of
-/// its tree. It is then regular, and slow even to put into the tiles.
-const REGULAR_LEAST_LEAVES: f64 = 10_000.0;
-const REGULAR_LEAVES_PER_BRANCH: f64 = 4.0;
-/// At the end of its turn, HashLife keeps the cells if loading the tiles would take this many
-/// times all its own work.
-const DEAREST_RETURN: f64 = 4.0;
 /// An idle HashLife keeps what it has learned, if that takes at most one part in four of the memory.
 const IDLE_MEMORY_PARTS: u64 = 4;
 /// The least work that a slice counts for, so that a run of empty slices is still reported.
@@ -60,6 +51,7 @@ pub(super) struct Plane {
     config: EngineConfig,
     generation: Count,
     race: Race,
+    stream_trial: StreamTrial,
 }
 
 /// All that is needed to start either engine.
@@ -76,11 +68,6 @@ struct EngineConfig {
 pub(super) struct Slice {
     pub generations: Count,
     work: u64,
-}
-
-/// The 8×8 leaves with live cells, where each copy of one counts.
-fn leaf_count(tree: &Tree) -> Result<f64> {
-    Ok(Count(tree.sum(|_| 1)?).to_f64())
 }
 
 /// Generations for the race, capped so that its products stay finite.
@@ -130,12 +117,16 @@ impl EngineConfig {
         Ok(hashlife)
     }
 
-    fn start(&self, states: &States, generation: &Count) -> Result<(ActiveEngine, Race)> {
+    /// Only `auto` needs a true one.
+    fn survey(&self, tree: &Tree) -> Result<Survey> {
+        match self.engine {
+            Engine::Auto => Survey::of_tree(tree, &self.kernel),
+            _ => Ok(Survey::default()),
+        }
+    }
+
+    fn start(&self, states: &States, generation: &Count) -> Result<(ActiveEngine, Survey)> {
         let pattern = states.occupied();
-        let race = |leaves: f64| {
-            let rate = leaves / LEAVES_PER_VISIT * Tiled::visit_cost(&self.kernel) as f64;
-            Race::new(rate, leaves * LEAF_LOAD_COST, pattern.population().to_f64())
-        };
         // A grid goes into the tiles several times faster than into a tree.
         if let Some((grid, origin)) = pattern.grid().filter(|_| {
             matches!(self.engine, Engine::Auto | Engine::Tiled) && states.layer_count() == 1
@@ -144,26 +135,28 @@ impl EngineConfig {
             if let Ok(tiled) =
                 self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
             {
-                return Ok((ActiveEngine::Tiled(tiled, None), race(leaves as f64)));
+                let survey = Survey::of_leaves(
+                    pattern.population().to_f64() as f32,
+                    leaves as f32,
+                    &self.kernel,
+                );
+                return Ok((ActiveEngine::Tiled(tiled, None), survey));
             }
         }
         let stack = states.to_stack()?;
-        let (tree, origin) = (&stack.trees[0], &stack.corner);
-        let leaves = leaf_count(tree)?;
+        let (survey, origin) = (self.survey(&stack.trees[0])?, &stack.corner);
         let tiled = || {
             let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_stack(&stack))?;
             Ok(ActiveEngine::Tiled(tiled, None))
         };
         let hashlife = || self.hashlife(None, &stack, generation).map(ActiveEngine::HashLife);
-        let is_regular =
-            leaves > REGULAR_LEAST_LEAVES + REGULAR_LEAVES_PER_BRANCH * tree.branches.len() as f64;
         let active = match self.engine {
             Engine::Tiled => tiled(),
             Engine::HashLife | Engine::StreamLife => hashlife(),
-            _ if is_regular => hashlife().or_else(|_| tiled()),
+            _ if survey.is_regular => hashlife().or_else(|_| tiled()),
             _ => tiled().or_else(|_| hashlife()),
         }?;
-        Ok((active, race(leaves)))
+        Ok((active, survey))
     }
 }
 
@@ -189,8 +182,10 @@ impl Plane {
             if let Family::Lookup(_) = automaton.0 { Engine::HashLife } else { settings.engine };
         let (memory, team) = (settings.memory, Team::new(settings.thread_count()));
         let config = EngineConfig { kernel, automaton: automaton.clone(), engine, memory, team };
-        let (active, race) = config.start(states, &generation)?;
-        Ok(Self { active, config, generation, race })
+        let (active, survey) = config.start(states, &generation)?;
+        let race = Race::new(survey);
+        let stream_trial = StreamTrial::new(isa, survey.branches);
+        Ok(Self { active, config, generation, race, stream_trial })
     }
 
     /// Moves the cells to the other engine. If that fails, they stay where they are.
@@ -198,6 +193,7 @@ impl Plane {
         match &mut self.active {
             ActiveEngine::Tiled(tiled, idle) => {
                 let stack = tiled.to_stack()?;
+                self.race.start_surveys(self.config.survey(&stack.trees[0])?);
                 self.active = ActiveEngine::HashLife(self.config.hashlife(
                     idle.take(),
                     &stack,
@@ -242,14 +238,14 @@ impl Plane {
         match &mut self.active {
             ActiveEngine::Tiled(tiled, _) => {
                 let (before, budget) = (tiled.work(), self.race.tiled_budget().min(longest));
-                let done = tiled.advance(remaining.saturating_u64(), budget)?;
+                let most = if is_auto { self.race.tiled_generations() } else { u64::MAX };
+                let done = tiled.advance(remaining.saturating_u64().min(most), budget)?;
                 let work = tiled.work() - before;
                 self.race.record_tiled(done as f64, work as f64);
+                self.race.observe(tiled);
                 self.generation += done;
-                let (tiles, population) = (tiled.tile_count() as f64, || tiled.population() as f64);
-                if is_auto
-                    && *remaining != done
-                    && self.race.starts_turn(left - done as f64, tiles, population)
+                let tiles = tiled.tile_count() as f64;
+                if is_auto && *remaining != done && self.race.starts_turn(left - done as f64, tiles)
                 {
                     // The tiles can go on if HashLife has no room.
                     self.switch().ok();
@@ -257,31 +253,55 @@ impl Plane {
                 Ok(Slice { generations: done.into(), work })
             }
             ActiveEngine::HashLife(hashlife) => {
-                let leap = roughly(&Count(hashlife.next_leap(remaining).clone()));
+                let longest_leap = is_auto.then(|| self.race.longest_leap()).flatten();
+                let most = longest_leap.map(Count::from).filter(|longest| longest < remaining);
+                let most = most.as_ref().unwrap_or(remaining);
+                let leap = roughly(&Count(hashlife.next_leap(most).clone()));
                 let budget = if is_auto { self.race.hashlife_budget(left, leap) } else { u64::MAX };
                 if budget == 0 {
-                    if !is_worth_leaving(hashlife) || self.switch().is_err() {
-                        self.race.extend_turn();
-                    }
+                    self.end_turn(left, leap);
                     return Ok(Slice::default());
                 }
                 let before = hashlife.work();
-                let generations = hashlife.advance(remaining, budget.min(longest))?;
+                let generations = hashlife.advance(most, budget.min(longest))?;
                 let work = hashlife.work() - before;
                 self.race.record_hashlife(roughly(&generations), work as f64);
                 self.generation.0 += &generations.0;
+                if is_auto && !generations.is_zero() && generations != *remaining {
+                    self.review_leap(leap, left);
+                }
                 Ok(Slice { generations, work })
             }
         }
     }
-}
 
-/// Whether the tiles could load HashLife's cells for a price that is in proportion to its work.
-fn is_worth_leaving(hashlife: &HashLife) -> bool {
-    match hashlife.tree(0).and_then(|tree| leaf_count(&tree)) {
-        Ok(leaves) => leaves * LEAF_LOAD_COST < DEAREST_RETURN * hashlife.work() as f64,
-        // A pattern that is too large to be exported is not a regular one.
-        Err(_) => true,
+    /// Brings the race up to date with HashLife's cells, if there is memory for that.
+    fn survey(&mut self) {
+        if let ActiveEngine::HashLife(hashlife) = &self.active
+            && let Ok(survey) = hashlife.tree(0).and_then(|tree| self.config.survey(&tree))
+        {
+            self.race.record_survey(survey);
+        }
+    }
+
+    /// Follows a leap of this length, before which `left` generations remained.
+    fn review_leap(&mut self, length: f64, left: f64) {
+        let ActiveEngine::HashLife(hashlife) = &mut self.active else { return };
+        let rate = hashlife.last_leap_work() as f64 / length;
+        if self.config.automaton.as_rule() == Some(Rule::LIFE) {
+            self.stream_trial.review(hashlife, rate, left - length);
+        }
+        if self.race.record_leap(rate) {
+            self.survey();
+        }
+    }
+
+    /// HashLife is out of credit. It goes on if a survey gives it more, or the tiles cannot take over.
+    fn end_turn(&mut self, left: f64, leap: f64) {
+        self.survey();
+        if self.race.hashlife_budget(left, leap) == 0 && self.switch().is_err() {
+            self.race.extend_turn();
+        }
     }
 }
 
@@ -389,7 +409,9 @@ impl Universe for Plane {
         if let ActiveEngine::HashLife(hashlife) = &mut self.active {
             hashlife.load(&states.to_stack()?, generation.is_odd())?;
         } else {
-            (self.active, self.race) = self.config.start(states, generation)?;
+            let (active, survey) = self.config.start(states, generation)?;
+            self.race = Race::new(survey);
+            self.active = active;
         }
         self.generation = generation.clone();
         Ok(())

@@ -12,63 +12,58 @@
 //! ```
 //!
 //! is above zero, where a leap in progress counts as if it were done. A pattern that suits the tiles
-//! wastes at most those shares, unless they cannot take it back, and one that suits HashLife never
-//! runs out. The second share is large for what looks like a *machine*, which is
-//! sparse and keeps its pace, and small for *chaos*, which dies down, flickers or fills the plane.
+//! wastes at most those shares, and one that suits HashLife never runs out. The second share depends
+//! on the pattern's [`Temper`]. While HashLife has the cells, the pattern may grow or die down, so
+//! a [`Survey`] of them now and then corrects the rate.
 //!
 //! # An example
 //!
-//! A sparse pattern on 100 tiles has a rate of 1,000, and a million generations to go.
+//! A steady pattern on 100 tiles has a rate of 1,000, and a million generations to go.
 //!
-//! 1. The tiles run 100 generations, for 100,000. The rate is steady, so this may be a machine.
-//!    20% of the remaining work would be 200 million, but so young a forecast is capped at
-//!    1.5 × 100,000 + 4,000 × 1,000. With 5% of the past, the credit is 4,155,000.
+//! 1. The tiles run 100 generations, for 100,000. The pattern looks like a machine. 30% of the
+//!    remaining work would be 300 million, but so young a forecast is capped at
+//!    1.5 × 100,000 + 1,500 × 1,000. With 5% of the past, the credit is 1,655,000.
 //! 2. That is enough for a turn. Moving 100 tiles there and back is the first loss: 120,000.
 //! 3. If HashLife needs 500,000 for its first 32 generations, it has lost another 468,000. If it
 //!    then needs 100,000 for 512 generations, it has won back 412,000. Its turn never ends.
 //! 4. If it needs 5,000 for every generation, it loses 4,000 each time, and its turn is over
-//!    after about 1,000. The next turn needs a credit of twice the loss, which takes the tiles
-//!    about 5,400 generations to earn. So failed turns grow rare.
+//!    after about 600. The next turn needs a credit as large as that loss, which takes the tiles
+//!    about 1,700 generations to earn. So failed turns grow rare.
+
+use super::temper::{Observer, Temper};
+use super::tiled::{Survey, Tiled};
 
 /// HashLife may always lose this share of the work that the tiles have done.
 const SHARE_OF_PAST: f64 = 0.05;
-/// It may also lose this share of the tiles' remaining work, if the pattern looks like chaos.
+/// It may also lose one of these shares of the tiles' remaining work.
 const SHARE_FOR_CHAOS: f64 = 0.08;
-/// It may lose this share instead, if the pattern looks like a machine.
-const SHARE_FOR_A_MACHINE: f64 = 0.2;
-/// The share of the remaining work is capped at 1.5 times the work done so far, so that a pattern
-/// that soon dies cannot lend HashLife much.
+const SHARE_FOR_A_MACHINE: f64 = 0.3;
+/// That share is capped at this many times the progress so far, so that a pattern that soon dies
+/// cannot lend HashLife much.
 const FORECAST_CAP: f64 = 1.5;
 /// For a machine, the cap is higher by the work of this many generations.
-const MACHINE_EXTRA_GENERATIONS: f64 = 4000.0;
-/// If the rate has fallen below this share of what it was, the pattern is dying down, and the
-/// forecast of its remaining work is 0.
-const DYING_TREND: f64 = 0.95;
-/// A rising rate raises the forecast, by this factor at most.
-const STEEPEST_TREND: f64 = 2.0;
-/// A pattern whose rate drops below this share of its peak is not a machine.
-const MACHINE_LEAST_PACE: f64 = 0.8;
-/// Such a drop is forgiven once the tiles' total work has grown by this factor.
-const DROP_FORGIVEN_AFTER: f64 = 3.0;
-/// A pattern with this many live cells to a tile is not a machine either.
-const MACHINE_MOST_CELLS_PER_TILE: f64 = 60.0;
+const MACHINE_EXTRA_GENERATIONS: f64 = 1500.0;
 /// Loading wakes every tile, so the rate of this many first generations says nothing.
 const WARM_UP_GENERATIONS: f64 = 24.0;
-/// A pattern whose population falls below this share of its first is taken for a random soup.
-const SOUP_POPULATION_FALL: f64 = 0.7;
-/// All of a soup is awake at first, so it gets no turn in this many generations.
-const SOUP_WARM_UP_GENERATIONS: f64 = 400.0;
 /// A turn with less credit than this would end before HashLife had learned anything.
 const LEAST_CREDIT: f64 = 600_000.0;
 /// The work of moving one tile to HashLife and back.
 const TILE_SWITCH_COST: f64 = 1200.0;
 /// A turn needs this many times the work of moving the cells as its credit.
 const CREDIT_PER_SWITCH_COST: f64 = 3.0;
-/// A turn also needs this many times the loss so far, so that failed turns grow rare.
-const CREDIT_PER_LOSS: f64 = 2.0;
+/// Going back to the tiles costs this many times their loading, with the export before and after.
+const RETURN_PER_LOAD_COST: f64 = 2.0;
 /// HashLife's gains count up to this share of its own work, so that a pattern that turns chaotic
 /// goes back to the tiles soon.
 const MOST_GAIN: f64 = 0.5;
+/// The race is close unless HashLife's last leap was this many times faster than the tiles.
+const SAFE_LEAD: f64 = 4.0;
+/// A leap of this length is allowed however close the race is.
+const SAFE_LEAP: f64 = 1024.0;
+/// A survey waits until HashLife has doubled its work, and done this much for each branch.
+const WORK_PER_SURVEYED_BRANCH: f64 = 2000.0;
+/// The survey of a smaller tree is mostly noise, and the tiles can measure it for little work.
+const LEAST_TELLING_BRANCHES: f64 = 500.0;
 /// Between two decisions, the tiles add this share to their work, and at least [`LEAST_BUDGET`].
 const BUDGET_SHARE: f64 = 0.125;
 const LEAST_BUDGET: f64 = 100_000.0;
@@ -77,57 +72,43 @@ const LEAST_BUDGET: f64 = 100_000.0;
 pub(super) struct Race {
     /// The tiles' work per generation, as last measured or estimated.
     rate: f64,
-    trend: Trend,
-    /// The highest rate since it last dropped.
-    peak_rate: f64,
-    /// The last drop rules out a machine until `tiled_work` reaches this.
-    unsteady_until: f64,
-    is_machine: bool,
-    first_population: f64,
-    tiled_generations: f64,
+    observer: Observer,
+    /// The generations since the start, and those at which the tiles were last loaded.
+    age: f64,
+    loaded_at_age: f64,
     tiled_work: f64,
+    /// With the work of moving the cells.
     hashlife_work: f64,
     loss: f64,
-}
-
-/// Samples of the rate, taken each time that the tiles' total work has doubled.
-#[derive(Default)]
-struct Trend {
-    latest: f64,
-    /// The sample before the latest, or 0.
-    earlier: f64,
-    next_at_work: f64,
-}
-
-impl Trend {
-    fn observe(&mut self, rate: f64, work: f64) {
-        if work >= self.next_at_work {
-            *self = Self { latest: rate, earlier: self.latest, next_at_work: 2.0 * work };
-        }
-    }
-
-    /// The future rate that is expected, as a multiple of the present one.
-    fn outlook(&self, rate: f64) -> f64 {
-        let change = if self.earlier == 0.0 { 1.0 } else { rate / self.earlier };
-        if change < DYING_TREND { 0.0 } else { change.min(STEEPEST_TREND) }
-    }
+    is_close: bool,
+    survey: Survey,
+    surveyed_at_age: f64,
+    next_survey_at_work: f64,
 }
 
 impl Race {
-    /// `rate` is an estimate, and `load_cost` the work of putting the pattern into the tiles.
-    pub fn new(rate: f64, load_cost: f64, first_population: f64) -> Self {
-        Self { rate, tiled_work: load_cost, first_population, is_machine: true, ..Self::default() }
+    pub fn new(survey: Survey) -> Self {
+        let (rate, observer) = (survey.rate, Observer::new(survey.population));
+        let mut race = Self { rate, observer, tiled_work: survey.load_cost, ..Self::default() };
+        race.start_surveys(survey);
+        race
+    }
+
+    /// The tiles' work so far, and that which HashLife has spared them.
+    fn progress(&self) -> f64 {
+        self.tiled_work + self.hashlife_work - self.loss
     }
 
     /// What HashLife may still lose, with this many generations to go.
     fn credit(&self, remaining: f64) -> f64 {
-        let (share, extra_generations) = match self.is_machine {
-            true => (SHARE_FOR_A_MACHINE, MACHINE_EXTRA_GENERATIONS),
-            false => (SHARE_FOR_CHAOS, 0.0),
+        let (share, extra_generations) = match self.observer.temper() {
+            Temper::Fading => (0.0, 0.0),
+            Temper::Chaos => (SHARE_FOR_CHAOS, 0.0),
+            Temper::Machine => (SHARE_FOR_A_MACHINE, MACHINE_EXTRA_GENERATIONS),
         };
-        let of_forecast = share * self.trend.outlook(self.rate) * self.rate * remaining;
-        let cap = FORECAST_CAP * self.tiled_work + extra_generations * self.rate;
-        SHARE_OF_PAST * self.tiled_work + of_forecast.min(cap) - self.loss
+        let forecast = self.observer.outlook() * self.rate * remaining;
+        let cap = FORECAST_CAP * self.progress() + extra_generations * self.rate;
+        SHARE_OF_PAST * self.tiled_work + cap.min(share * forecast) - self.loss
     }
 
     /// How much work the tiles should do before the next decision.
@@ -135,55 +116,86 @@ impl Race {
         (BUDGET_SHARE * self.tiled_work).max(LEAST_BUDGET) as u64
     }
 
+    /// The most generations before the next decision: until the age has doubled, in whole cycles of
+    /// the tiles.
+    pub fn tiled_generations(&self) -> u64 {
+        let until_count = (self.observer.next_count_age() - self.age).max(WARM_UP_GENERATIONS);
+        (until_count.min(1e18) as u64).next_multiple_of(8)
+    }
+
+    fn is_warming_up(&self) -> bool {
+        self.age < self.loaded_at_age + WARM_UP_GENERATIONS
+    }
+
     pub fn record_tiled(&mut self, generations: f64, work: f64) {
         self.rate = work / generations;
         self.tiled_work += work;
-        self.tiled_generations += generations;
-        if self.tiled_generations < WARM_UP_GENERATIONS {
-            return;
-        }
-        self.trend.observe(self.rate, self.tiled_work);
-        if self.rate < MACHINE_LEAST_PACE * self.peak_rate {
-            (self.peak_rate, self.unsteady_until) = (0.0, DROP_FORGIVEN_AFTER * self.tiled_work);
-        }
-        self.peak_rate = self.peak_rate.max(self.rate);
+        self.age += generations;
     }
 
-    pub fn record_hashlife(&mut self, generations: f64, work: f64) {
-        self.hashlife_work += work;
-        let loss = self.loss + work - self.rate * generations;
-        self.loss = loss.max(-MOST_GAIN * self.hashlife_work);
+    pub fn observe(&mut self, tiles: &Tiled) {
+        if !self.is_warming_up() {
+            self.observer.see_tiles(self.age, self.rate, tiles);
+        }
     }
 
     /// Whether HashLife gets a turn. If so, it is charged for moving the cells there and back.
-    pub fn starts_turn(
-        &mut self,
-        remaining: f64,
-        tiles: f64,
-        population: impl Fn() -> f64,
-    ) -> bool {
+    pub fn starts_turn(&mut self, remaining: f64, tiles: f64) -> bool {
         let switch_cost = tiles * TILE_SWITCH_COST;
-        let needed = (CREDIT_PER_SWITCH_COST * switch_cost)
-            .max(CREDIT_PER_LOSS * self.loss)
-            .max(LEAST_CREDIT);
-        self.is_machine = self.tiled_work >= self.unsteady_until;
-        if self.tiled_generations < WARM_UP_GENERATIONS || self.credit(remaining) < needed {
-            return false;
+        // A turn needs more credit than all earlier ones have lost, so failed turns grow rare.
+        let needed = (CREDIT_PER_SWITCH_COST * switch_cost).max(self.loss).max(LEAST_CREDIT);
+        let starts = !self.is_warming_up() && self.credit(remaining) >= needed;
+        if starts {
+            self.record_hashlife(0.0, switch_cost);
         }
-        // Counting the cells takes time, so the tests that need the population come last.
-        let population = population();
-        let is_young_soup = self.tiled_generations < SOUP_WARM_UP_GENERATIONS
-            && population < SOUP_POPULATION_FALL * self.first_population;
-        self.is_machine &= population < MACHINE_MOST_CELLS_PER_TILE * tiles;
-        let starts = !is_young_soup && self.credit(remaining) >= needed;
-        self.loss += if starts { switch_cost } else { 0.0 };
         starts
     }
 
     /// The work that HashLife may still spend on a leap of this length: its credit, and what the
-    /// tiles would need for the leap. At 0, its turn is over.
+    /// tiles would need to take over and do the leap. At 0, its turn is over.
     pub fn hashlife_budget(&self, remaining: f64, leap: f64) -> u64 {
-        (self.credit(remaining) + self.rate * leap) as u64
+        let return_cost = RETURN_PER_LOAD_COST * self.survey.load_cost;
+        (self.credit(remaining) + return_cost + self.rate * leap) as u64
+    }
+
+    /// A leap that is given up is lost. So in a close race, it is no larger than the progress so far.
+    pub fn longest_leap(&self) -> Option<u64> {
+        let generations = (self.progress() / self.rate).max(SAFE_LEAP) as u64;
+        self.is_close.then(|| 1 << generations.ilog2())
+    }
+
+    pub fn record_hashlife(&mut self, generations: f64, work: f64) {
+        self.hashlife_work += work;
+        self.age += generations;
+        self.loaded_at_age = self.age;
+        self.add_loss(work - self.rate * generations);
+    }
+
+    fn add_loss(&mut self, loss: f64) {
+        self.loss = (self.loss + loss).max(-MOST_GAIN * self.hashlife_work);
+    }
+
+    /// Notes HashLife's work for a generation in its last leap. Returns whether a survey is due.
+    pub fn record_leap(&mut self, hashlife_rate: f64) -> bool {
+        self.is_close = SAFE_LEAD * hashlife_rate > self.rate;
+        self.is_close && self.hashlife_work >= self.next_survey_at_work
+    }
+
+    /// Notes what a survey says of the cells that have the present rate.
+    pub fn start_surveys(&mut self, survey: Survey) {
+        let wait = self.hashlife_work.max(WORK_PER_SURVEYED_BRANCH * survey.branches);
+        self.next_survey_at_work = self.hashlife_work + wait;
+        (self.survey, self.surveyed_at_age) = (survey, self.age);
+    }
+
+    /// The rate has changed as the surveys have, and is taken to have done so evenly.
+    pub fn record_survey(&mut self, survey: Survey) {
+        let is_telling = survey.branches >= LEAST_TELLING_BRANCHES;
+        let rate = if is_telling { self.rate * survey.rate / self.survey.rate } else { self.rate };
+        self.add_loss((self.rate - rate) / 2.0 * (self.age - self.surveyed_at_age));
+        self.rate = rate;
+        self.observer.see_population(self.age, || survey.population);
+        self.start_surveys(survey);
     }
 
     /// Lets HashLife go on for as long again, because the tiles cannot take over.
@@ -194,16 +206,16 @@ impl Race {
 
 #[cfg(test)]
 mod tests {
-    use super::Race;
+    use super::{Race, Survey};
 
     const REMAINING: f64 = 1e6;
 
     /// Steps 1 and 2 of the module's example.
     fn at_first_turn() -> Race {
-        let mut race = Race::new(1000.0, 0.0, 500.0);
+        let mut race = Race::new(Survey { population: 500.0, ..Survey::default() });
         race.record_tiled(100.0, 100_000.0);
-        assert_eq!(race.credit(REMAINING), 4_155_000.0);
-        assert!(race.starts_turn(REMAINING, 100.0, || 500.0));
+        assert_eq!(race.credit(REMAINING), 1_655_000.0);
+        assert!(race.starts_turn(REMAINING, 100.0));
         assert_eq!(race.loss, 120_000.0);
         race
     }
@@ -225,8 +237,8 @@ mod tests {
         });
         let wait = (1..).find(|_| {
             race.record_tiled(1.0, 1000.0);
-            race.starts_turn(REMAINING, 100.0, || 500.0)
+            race.starts_turn(REMAINING, 100.0)
         });
-        assert_eq!((turn, wait), (Some(1009), Some(5364)));
+        assert_eq!((turn, wait), (Some(615), Some(1667)));
     }
 }

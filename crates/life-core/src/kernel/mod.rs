@@ -137,4 +137,15 @@ impl Kernel {
             Circuits::Diagram(circuits) => self.isa.run(WithCircuits(job, circuits)),
         }
     }
+
+    /// For a job that is too rare to be compiled for every instruction set.
+    pub fn run_on_words<J: RuleJob>(&self, job: J) -> J::Output {
+        type Words = portable::Portable<1>;
+        match &self.circuits {
+            Circuits::Conway => job.run::<Words, _>(&[Conway; 2]),
+            Circuits::Counting(circuits) => job.run::<Words, _>(circuits),
+            Circuits::Isotropic(circuits) => job.run::<Words, _>(circuits),
+            Circuits::Diagram(circuits) => job.run::<Words, _>(circuits),
+        }
+    }
 }

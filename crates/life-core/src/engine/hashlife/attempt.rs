@@ -13,7 +13,10 @@ use crate::support::error::Result;
 use crate::support::memory::TryVec;
 
 /// The work of looking up or computing one square, in the unit of `REPORT_EVERY`.
-pub(super) const SQUARE_COST: u64 = 130;
+const SQUARE_COST: u64 = 130;
+/// In a store of more bytes than this, a square waits for main memory, which adds the second cost.
+const CACHED_BYTES: u64 = 48 << 20;
+const CACHE_MISS_COST: u64 = 100;
 /// The work of starting an attempt.
 const ATTEMPT_COST: u64 = 200;
 /// The most squares in a batch. All that a batch touches should stay in the cache.
@@ -47,11 +50,13 @@ impl HashLife {
             self.workers.push(Worker::new(self.workers[0].base.try_clone()?));
         }
 
+        let square_cost =
+            SQUARE_COST + if self.store.bytes() > CACHED_BYTES { CACHE_MISS_COST } else { 0 };
         let plan = Plan {
             leap: &self.leap,
             base_level: self.leaves.level() + 1,
             width,
-            fuel: (enough.saturating_sub(self.work) / SQUARE_COST + 1).min(u32::MAX.into()),
+            fuel: (enough.saturating_sub(self.work) / square_cost + 1).min(u32::MAX.into()),
             tracks_use: self.store.bytes() > self.soft_limit / 4,
         };
         let kind = Kind { is_full: false, is_pair: self.streams.is_some() };
@@ -76,7 +81,7 @@ impl HashLife {
         self.in_progress.clear();
         let (mut work, mut outcome) = (0, Ok(futures));
         for tally in workers.iter_mut().map(|worker| core::mem::take(&mut worker.tally)) {
-            work = work.max(tally.squares * SQUARE_COST + tally.base_cases * self.base_cost);
+            work = work.max(tally.squares * square_cost + tally.base_cases * self.base_cost);
             let failure = tally.failure.or(self.in_progress.try_extend(tally.in_progress).err());
             outcome = failure.map_or(outcome, Err);
         }

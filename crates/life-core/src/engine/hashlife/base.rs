@@ -120,6 +120,14 @@ fn shrink<const FROM: usize, const TO: usize>(
     inner
 }
 
+#[inline(always)]
+pub(super) fn window_of([nw, ne, sw, se]: [Leaf; 4]) -> Window {
+    core::array::from_fn(|k| {
+        let [west, east]: [[u16; 8]; 2] = bytemuck::cast([nw[k], sw[k], ne[k], se[k]]);
+        core::array::from_fn(|lane| u32::from(west[lane]) | u32::from(east[lane]) << 16)
+    })
+}
+
 fn advance_chains(
     kernel: &Kernel,
     writer: &mut Writer<'_>,
@@ -132,13 +140,7 @@ fn advance_chains(
     found.clear();
     for square in squares {
         for (layer, window) in windows[..count].iter_mut().enumerate() {
-            let [nw, ne, sw, se] = square.map(|block| store.cells(chained(store, block, layer)));
-            for (k, rows) in window.iter_mut().enumerate() {
-                let [west, east]: [[u16; 8]; 2] = bytemuck::cast([nw[k], sw[k], ne[k], se[k]]);
-                *rows = core::array::from_fn(|lane| {
-                    u32::from(west[lane]) | u32::from(east[lane]) << 16
-                });
-            }
+            *window = window_of(square.map(|block| store.cells(chained(store, block, layer))));
         }
         kernel.advance_layers(&mut windows[..count], generations, WINDOW_GENERATIONS);
         for (middle, window) in middles.iter_mut().zip(&windows[..count]) {

@@ -8,9 +8,10 @@
 //! If two squares in one place fly along one axis, and on different lanes, no cell ever has a
 //! neighbour in both. Each evolves as if the other were not there. Nothing is guessed.
 
+use super::base::window_of;
 use super::store::Leaf;
 use crate::kernel::Isa;
-use crate::kernel::window::{self, Window};
+use crate::kernel::window;
 use crate::support::bits;
 
 /// A lane is 2^2 cells wide. Lanes are counted modulo 62, so lanes far apart may seem to be one.
@@ -47,12 +48,8 @@ impl Lanes {
     pub const BLOCKED: Self = Self([!0; 4]);
 
     /// The lanes of the 32×32 cells in four leaves, under B3/S23.
-    pub fn of_leaves([nw, ne, sw, se]: [Leaf; 4], isa: Isa) -> Self {
-        let start: Window = core::array::from_fn(|k| {
-            let [west, east]: [[u16; 8]; 2] = bytemuck::cast([nw[k], sw[k], ne[k], se[k]]);
-            core::array::from_fn(|lane| u32::from(west[lane]) | u32::from(east[lane]) << 16)
-        });
-        let history = window::life_history::<{ GENERATIONS + 1 }>(isa, start);
+    pub fn of_leaves(leaves: [Leaf; 4], isa: Isa) -> Self {
+        let history = window::life_history::<{ GENERATIONS + 1 }>(isa, window_of(leaves));
         let row = |generation: usize, y: usize| history[generation][y % 4][y / 4];
         let has_moved = |dx: i32, dy: i32| {
             let (left, top) = (GENERATIONS as i32 - dx, (GENERATIONS as i32 - dy) as usize);
@@ -103,6 +100,12 @@ impl Lanes {
 
     pub fn flies_backward(self) -> bool {
         self.0.iter().any(|axis| axis & NOT_BACKWARD == 0)
+    }
+
+    /// Bit i says that the square flies forward along axis i, and bit 4 + i backward.
+    pub fn ways(self) -> u8 {
+        let flies = |way: usize| self.0[way % 4] & [NOT_FORWARD, NOT_BACKWARD][way / 4] == 0;
+        (0..8).map(|way| u8::from(flies(way)) << way).sum()
     }
 }
 

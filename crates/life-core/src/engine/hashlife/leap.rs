@@ -11,8 +11,8 @@ use super::MAX_ROOT_LEVEL;
 const FIRST_LENGTH: u32 = 32;
 /// The longest leap is this power of two. Its root is four levels higher.
 pub(super) const LONGEST_LEAP: u32 = MAX_ROOT_LEVEL - 4;
-/// A leap that takes this much work, about a second's, is slow.
-const SLOW: u64 = 1_000_000_000;
+/// A leap that takes this much work, about two seconds', is slow.
+const SLOW: u64 = 1_750_000_000;
 /// Slow leaps stop growing once one takes this percentage of the work of the one before.
 const NO_GAIN_PERCENT: u64 = 170;
 
@@ -55,6 +55,10 @@ impl Pace {
     /// The least that the present leap is expected to take.
     pub fn expected_work(&self) -> u64 {
         self.present_work.max(self.last_work)
+    }
+
+    pub fn last_work(&self) -> u64 {
+        self.last_work
     }
 
     pub fn add_work(&mut self, work: u64) {

@@ -13,6 +13,7 @@ mod attempt;
 mod base;
 mod cells;
 mod collect;
+mod crossings;
 mod cycle;
 mod evolve;
 mod index;
@@ -133,6 +134,11 @@ impl HashLife {
     /// All the work done so far.
     pub fn work(&self) -> u64 {
         self.work
+    }
+
+    /// The work of the last leap that was completed.
+    pub fn last_leap_work(&self) -> u64 {
+        self.pace.last_work()
     }
 
     pub fn bytes(&self) -> u64 {

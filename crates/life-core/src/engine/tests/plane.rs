@@ -262,10 +262,13 @@ fn running_out_of_memory_leaves_a_valid_universe() {
 
 #[test]
 fn auto_moves_to_the_engine_that_suits_the_pattern() {
-    for (name, count, engine) in
-        [("gosper-gun", 100_000, Engine::HashLife), ("lidka", 20_000, Engine::Tiled)]
-    {
-        let mut universe = start(&builtin::find(name).unwrap().document()).unwrap();
+    let puffer_train = "3bo$4bo$o3bo$b4o4$o$b2o$2bo$2bo$bo3$3bo$4bo$o3bo$b4o!";
+    for (name, count, engine) in [
+        ("@gosper-gun", 100_000, Engine::HashLife),
+        (puffer_train, 50_000, Engine::HashLife),
+        ("@lidka", 20_000, Engine::Tiled),
+    ] {
+        let mut universe = start(&Document::new(name.parse().unwrap())).unwrap();
         universe.advance(count).unwrap();
         assert_eq!(universe.engine(), engine, "{name}");
     }

@@ -133,6 +133,23 @@ fn opposite_streams_on_neighbouring_lanes_pass_or_collide_as_for_the_naive_stepp
 }
 
 #[test]
+fn auto_moves_to_streamlife_where_long_streams_pass_each_other() {
+    let gaps = |seed: u64| -> Vec<_> {
+        let random = (0..400).map(|at| support::bits::mix(seed + at));
+        random.map(|bits| (12 + (bits % 20) as i64, bits >> 62)).collect()
+    };
+    let mut cells = stream(0, true, 0, &gaps(1000));
+    cells.extend(stream(2, true, 40, &gaps(2000)));
+    let [auto, plain] = [Engine::Auto, Engine::HashLife].map(|engine| {
+        let mut universe = plane(&cells, &Settings::new().with_engine(engine).with_threads(1));
+        universe.advance(30_000).unwrap();
+        universe
+    });
+    assert_eq!(auto.engine(), Engine::StreamLife);
+    assert!(auto.pattern() == plain.pattern());
+}
+
+#[test]
 fn a_cancelled_run_goes_on_from_where_it_stopped() {
     let mut grid = Grid::new(500, 500).unwrap();
     grid.randomize(0.35, 5);

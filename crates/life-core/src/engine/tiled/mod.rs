@@ -13,6 +13,7 @@
 mod gliders;
 mod scan;
 mod step;
+mod survey;
 mod tiles;
 mod transfer;
 
@@ -21,6 +22,7 @@ use alloc::vec::Vec;
 use self::gliders::Gliders;
 use self::scan::Scan;
 use self::step::Population;
+pub(super) use self::survey::Survey;
 use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
@@ -170,13 +172,18 @@ impl Tiled {
         Ok(())
     }
 
-    pub fn visit_cost(kernel: &Kernel) -> u64 {
+    fn visit_cost(kernel: &Kernel) -> u64 {
         VISIT_MOVING_COST + VISIT_CIRCUIT_COST * kernel.relative_cost()
     }
 
     /// All the work done so far.
     pub fn work(&self) -> u64 {
         self.work
+    }
+
+    /// About how many tiles the next step computes.
+    pub fn awake_count(&self) -> u64 {
+        self.scan.awake(&self.tiles) as u64
     }
 
     pub fn tile_count(&self) -> u64 {

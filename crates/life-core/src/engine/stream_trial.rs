@@ -1,0 +1,46 @@
+//! When `auto` tries StreamLife in HashLife's place, and whether it keeps it.
+//!
+//! StreamLife is two or three times slower on most patterns, so it gets a trial only if much of
+//! HashLife's work goes to streams that pass each other. It stays while it beats HashLife's last leap.
+
+use super::hashlife::HashLife;
+use crate::kernel::Isa;
+
+/// The first review waits for this much work. Each later one waits until the work has doubled.
+const FIRST_REVIEW: f64 = 20e6;
+/// StreamLife must first get to know the pattern, so it waits for this much work a branch.
+const WORK_PER_BRANCH: f64 = 4000.0;
+const LEAST_SHARE_OF_CROSSINGS: f64 = 0.3;
+/// After a failed trial, the work must grow by this factor.
+const WAIT_AFTER_FAILURE: f64 = 8.0;
+
+pub(super) struct StreamTrial {
+    isa: Isa,
+    review_at_work: f64,
+    /// HashLife's work for a generation, in its last leap.
+    plain_rate: f64,
+}
+
+impl StreamTrial {
+    /// For a pattern whose tree has this many distinct branches.
+    pub fn new(isa: Isa, branches: f64) -> Self {
+        Self { isa, review_at_work: FIRST_REVIEW.max(WORK_PER_BRANCH * branches), plain_rate: 0.0 }
+    }
+
+    /// Follows a leap with this work a generation, and may switch StreamLife on or off.
+    pub fn review(&mut self, hashlife: &mut HashLife, rate: f64, remaining: f64) {
+        let work = hashlife.work() as f64;
+        // Near the end of a run, a switch cannot pay.
+        if work < self.review_at_work || rate * remaining < work {
+            return;
+        }
+        self.review_at_work = 2.0 * work;
+        if !hashlife.has_streams() {
+            self.plain_rate = rate;
+            hashlife.set_streams(hashlife.share_of_crossings(self.isa) >= LEAST_SHARE_OF_CROSSINGS);
+        } else if rate > self.plain_rate {
+            self.review_at_work = WAIT_AFTER_FAILURE * work;
+            hashlife.set_streams(false);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! What a tree would cost the tiles, estimated without loading it.
+
+use alloc::vec::Vec;
+
+use super::Tiled;
+use super::tiles::{SIDE, STRIDE};
+use crate::kernel::window::{self, Window};
+use crate::kernel::{Circuit, Cpu, Kernel, Rows, RuleJob};
+use crate::pattern::tree::{Branch, EMPTY, Id, LEAF_LEVEL, Tree};
+use crate::support::error::Result;
+use crate::support::{bits, memory};
+
+/// The level of the squares that are looked at, which are as large as the kernel's window.
+const SQUARE_LEVEL: u32 = 5;
+/// The work of loading an 8×8 leaf, and of making the tiles for a square.
+const LEAF_LOAD_COST: f64 = 100.0;
+const SQUARE_LOAD_COST: f64 = 400.0;
+/// About this many tiles are awake for each square whose middle changes.
+const TILES_PER_BUSY_SQUARE: f64 = 3.0;
+/// Counts stop here, so that their products stay finite.
+const MOST: f32 = 1e18;
+/// A pattern is regular if it has this many squares, and more that these many distinct branches
+/// cannot account for. A random one has over five branches for each square.
+const REGULAR_LEAST_SQUARES: f64 = 1000.0;
+const REGULAR_BRANCHES_PER_SQUARE: f64 = 3.5;
+
+/// Work is in the unit of `REPORT_EVERY`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Survey {
+    pub population: f64,
+    pub load_cost: f64,
+    /// The work of a generation.
+    pub rate: f64,
+    /// The tree's distinct branches.
+    pub branches: f64,
+    /// Whether the pattern is large, and far smaller as a tree than as tiles.
+    pub is_regular: bool,
+}
+
+/// Each copy of a leaf or a square counts.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    cells: f32,
+    leaves: f32,
+    squares: f32,
+    busy_squares: f32,
+}
+
+impl Survey {
+    /// Of a grid with this many live cells and leaves, which is taken to be random.
+    pub fn of_leaves(cells: f32, leaves: f32, kernel: &Kernel) -> Self {
+        let squares = leaves / 16.0;
+        Self::new(
+            Counts { cells, leaves, squares, busy_squares: squares },
+            (leaves / 3.0).into(),
+            kernel,
+        )
+    }
+
+    /// Each distinct square is advanced by one step of the tiles, to see whether it changes.
+    pub fn of_tree(tree: &Tree, kernel: &Kernel) -> Result<Self> {
+        let of_leaf = |id| Counts {
+            cells: tree.leaf(id).count_ones() as f32,
+            leaves: 1.0,
+            ..Counts::default()
+        };
+        let mut counts: Vec<Counts> = memory::with_capacity(tree.branches.len())?;
+        for (id, &Branch { level, children }) in (0..).zip(&tree.branches) {
+            let mut sum = Counts::default();
+            for child in children.into_iter().filter(|&child| child != EMPTY) {
+                sum.add(if level == LEAF_LEVEL + 1 {
+                    of_leaf(child)
+                } else {
+                    counts[child as usize]
+                });
+            }
+            if level == SQUARE_LEVEL {
+                // Under Generations, nearly all that lives keeps changing.
+                let is_busy = kernel.layers() > 1 || kernel.run_on_words(Changes(window(tree, id)));
+                (sum.squares, sum.busy_squares) = (1.0, is_busy.into());
+            }
+            counts.push(sum);
+        }
+        let all =
+            if tree.level > LEAF_LEVEL { counts[tree.root as usize] } else { of_leaf(tree.root) };
+        Ok(Self::new(all, tree.branches.len() as f64, kernel))
+    }
+
+    fn new(counts: Counts, branches: f64, kernel: &Kernel) -> Self {
+        let [leaves, squares, busy] =
+            [counts.leaves, counts.squares, counts.busy_squares].map(f64::from);
+        let visits = (busy + 1.0) * TILES_PER_BUSY_SQUARE / f64::from(STRIDE);
+        Self {
+            population: counts.cells.into(),
+            load_cost: leaves * LEAF_LOAD_COST + squares * SQUARE_LOAD_COST,
+            rate: visits * Tiled::visit_cost(kernel) as f64,
+            branches,
+            is_regular: squares > REGULAR_LEAST_SQUARES + branches / REGULAR_BRANCHES_PER_SQUARE,
+        }
+    }
+}
+
+impl Counts {
+    fn add(&mut self, part: Self) {
+        self.cells = (self.cells + part.cells).min(MOST);
+        self.leaves = (self.leaves + part.leaves).min(MOST);
+        self.squares = (self.squares + part.squares).min(MOST);
+        self.busy_squares = (self.busy_squares + part.busy_squares).min(MOST);
+    }
+}
+
+fn window(tree: &Tree, square: Id) -> Window {
+    let mut window = Window::default();
+    for (quarter, block) in tree.children(square).into_iter().enumerate() {
+        let leaves = tree.children(block).into_iter().enumerate();
+        for (part, leaf) in leaves.filter(|&(_, leaf)| leaf != EMPTY) {
+            let (left, top) = (quarter % 2 * 16 + part % 2 * 8, quarter / 2 * 16 + part / 2 * 8);
+            for (y, row) in (top..).zip(tree.leaf(leaf).to_le_bytes()) {
+                window[y % 4][y / 4] |= u32::from(row) << left;
+            }
+        }
+    }
+    window
+}
+
+/// Whether a step changes the tile in the middle of a window.
+struct Changes(Window);
+
+impl RuleJob for Changes {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) -> bool {
+        let start = self.0.each_ref().map(C::Rows::load);
+        let [before, after] = [0, STRIDE].map(|generations| {
+            window::advance(start, circuits, false, generations, STRIDE).map(Rows::store)
+        });
+        let change = |y: usize| u64::from(before[y % 4][y / 4] ^ after[y % 4][y / 4]);
+        (0..SIDE as usize).any(|y| change(y) & bits::low(SIDE as u32) != 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::{Isa, VectorPath};
+    use crate::{Pattern, Rule};
+
+    #[test]
+    fn only_squares_that_keep_changing_count_towards_the_rate() {
+        let kernel = Kernel::new(Rule::LIFE, Isa::new(VectorPath::best()).unwrap());
+        let [blinkers, gliders] = ["3o!", "bo$2bo$3o!"].map(|text| {
+            let copies = text.parse::<Pattern>().unwrap().tiled(100, 100, 34).unwrap();
+            Survey::of_tree(&copies.to_tree().unwrap().0, &kernel).unwrap()
+        });
+        assert_eq!((blinkers.population, gliders.population), (30_000.0, 50_000.0));
+        assert!(gliders.rate > 20.0 * blinkers.rate && gliders.is_regular);
+    }
+}
