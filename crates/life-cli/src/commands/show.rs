@@ -144,7 +144,7 @@ impl Show {
                 .for_each(|(left, right)| text += &format!("{left:width$}{right}\n"));
         }
         if self.explain {
-            text += &explanation(before, &area, &old)?;
+            text += &explanation(before, &area)?;
         }
         Ok(text)
     }
@@ -208,15 +208,20 @@ fn picture(grid: &Grid) -> Vec<String> {
 }
 
 /// Rows and columns count from 1, in the picture.
-fn explanation(before: &Document, area: &Bounds, shown: &Grid) -> Outcome<String> {
-    // A board's edges may be joined, so all of it counts.
-    let (grid, [left, top]) = match before.board().bounds() {
-        Some(board) => (
-            before.to_grid()?,
-            [board.x() - area.x(), board.y() - area.y()].map(|at| at.to_f64() as i64),
-        ),
-        None => (shown.clone(), [0, 0]),
+fn explanation(before: &Document, area: &Bounds) -> Outcome<String> {
+    // Where edges are twisted, cells may be neighbours across them however small the area is.
+    let board = before.board();
+    let is_flat = |whole: &Bounds| {
+        whole != area && (whole.contains(area) || board.has_dead_edges() || board.is_torus())
     };
+    let (grid, part) = match board.bounds() {
+        Some(whole) if !is_flat(&whole) => (before.to_grid()?, whole),
+        whole => {
+            let part = whole.and_then(|whole| whole.intersection(area)).unwrap_or(area.clone());
+            (window(before, &part)?, part)
+        }
+    };
+    let [left, top] = [part.x() - area.x(), part.y() - area.y()].map(|at| at.to_f64() as i64);
     let describe = |change: &Change| {
         let event = match change.cause {
             Why::Birth => "is born",

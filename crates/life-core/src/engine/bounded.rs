@@ -95,6 +95,33 @@ pub(super) struct Bounded {
 }
 
 impl Bounded {
+    pub fn new(
+        surface: Surface,
+        automaton: &Automaton,
+        settings: &Settings,
+        states: &States,
+        generation: Count,
+    ) -> Result<Self> {
+        let population = states.occupied().population();
+        let mut bounded = Self::empty(surface, automaton, settings, &population, generation)?;
+        bounded.load(states).map(|()| bounded)
+    }
+
+    /// What a generation would cost the cheaper stepper, if all live cells kept changing.
+    pub fn highest_cost(
+        surface: Surface,
+        automaton: &Automaton,
+        settings: &Settings,
+        population: &Count,
+    ) -> Result<u64> {
+        let dense =
+            DenseStepper::cost(surface, automaton.base_rule(), automaton.state_count(), settings)?;
+        let sparse = automaton
+            .as_rule()
+            .map(|_| population.saturating_u64().saturating_mul(COST_PER_CHANGE));
+        Ok(sparse.map_or(dense, |sparse| sparse.min(dense)))
+    }
+
     /// Ready for a pattern with this population.
     pub fn empty(
         surface: Surface,
@@ -135,7 +162,7 @@ impl Bounded {
     }
 
     /// Fills an empty board.
-    pub fn load(&mut self, states: &States) -> Result<()> {
+    fn load(&mut self, states: &States) -> Result<()> {
         self.load_occupied(states.occupied())?;
         let ActiveStepper::Dense(dense) = &mut self.active else { return Ok(()) };
         for (layer, cells) in states.layers().enumerate().skip(1) {
@@ -417,15 +444,9 @@ impl Universe for Bounded {
     fn reset_states(&mut self, states: &States, generation: &Count) -> Result<()> {
         check_fit(states.occupied(), self.board())?;
         check_states(states, &self.automaton)?;
-        let population = states.occupied().population();
-        let mut fresh = Self::empty(
-            self.surface,
-            &self.automaton,
-            &self.settings,
-            &population,
-            generation.clone(),
-        )?;
-        fresh.load(states).map(|()| *self = fresh)
+        let (automaton, generation) = (&self.automaton, generation.clone());
+        *self = Self::new(self.surface, automaton, &self.settings, states, generation)?;
+        Ok(())
     }
 
     fn automaton(&self) -> &Automaton {

@@ -20,6 +20,7 @@ mod temper;
 mod tests;
 mod tiled;
 mod universe;
+mod vast;
 
 use alloc::boxed::Box;
 
@@ -37,6 +38,7 @@ pub(crate) use self::tiled::Tiled;
 pub(crate) use self::universe::Watch;
 pub use self::universe::{Progress, Universe};
 pub(crate) use self::universe::{REPORT_EVERY, cancelled};
+use self::vast::Vast;
 use crate::automaton::Family;
 use crate::document::Document;
 use crate::geometry::board::{Board, Surface};
@@ -55,12 +57,14 @@ pub fn start(document: &Document) -> Result<Box<dyn Universe>> {
 /// does not suit the board or the rule.
 pub fn start_with(document: &Document, settings: &Settings) -> Result<Box<dyn Universe>> {
     let (automaton, states) = (document.automaton(), document.states());
+    let generation = document.generation();
     Ok(match choose(document, settings.engine)? {
-        Choice::Plane => Box::new(Plane::new(automaton, settings, states, document.generation())?),
+        Choice::Plane => Box::new(Plane::new(automaton, settings, states, generation)?),
         Choice::Bounded(surface) => {
-            let mut bounded = empty_board(surface, document, settings)?;
-            bounded.load(states)?;
-            bounded
+            Box::new(Bounded::new(surface, automaton, settings, states, generation)?)
+        }
+        Choice::Vast(surface) => {
+            Box::new(Vast::new(surface, automaton, settings, states, generation)?)
         }
         Choice::Strip => Box::new(OnStrip::new(document, settings)?),
         Choice::Patches => Box::new(Patches::new(document, settings)?),
@@ -95,6 +99,7 @@ fn empty_board(surface: Surface, document: &Document, settings: &Settings) -> Re
 enum Choice {
     Plane,
     Bounded(Surface),
+    Vast(Surface),
     Strip,
     Patches,
 }
@@ -124,9 +129,14 @@ fn choose(document: &Document, engine: Engine) -> Result<Choice> {
         | (
             Family::Generations(..),
             Engine::Auto | Engine::Dense | Engine::Tiled | Engine::HashLife,
-        ) => Ok(board
-            .surface()
-            .map_or(if is_plane { Choice::Plane } else { Choice::Strip }, Choice::Bounded)),
+        ) => Ok(match board.surface() {
+            Some(surface) if engine == Engine::Auto && Vast::suits(surface, document.states()) => {
+                Choice::Vast(surface)
+            }
+            Some(surface) => Choice::Bounded(surface),
+            None if is_plane => Choice::Plane,
+            None => Choice::Strip,
+        }),
         (Family::Lookup(_), Engine::Auto | Engine::HashLife) if is_plane => Ok(Choice::Plane),
         (_, Engine::Sparse | Engine::HashLife) => {
             Err(error!(Unsupported, "the {engine} engine cannot run {automaton}"))

@@ -52,6 +52,7 @@ pub(super) struct Plane {
     generation: Count,
     race: Race,
     stream_trial: StreamTrial,
+    work: u64,
 }
 
 /// All that is needed to start either engine.
@@ -185,7 +186,12 @@ impl Plane {
         let (active, survey) = config.start(states, &generation)?;
         let race = Race::new(survey);
         let stream_trial = StreamTrial::new(isa, survey.branches);
-        Ok(Self { active, config, generation, race, stream_trial })
+        Ok(Self { active, config, generation, race, stream_trial, work: 0 })
+    }
+
+    /// All the work done so far.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Moves the cells to the other engine. If that fails, they stay where they are.
@@ -310,18 +316,19 @@ impl Sealed for Plane {}
 impl Universe for Plane {
     fn advance_with(&mut self, generations: &Count, watch: Watch<'_>) -> Result<()> {
         let mut remaining = generations.clone();
-        let (mut work, mut unreported, mut failed_at) = (0, 0, None);
+        let (work_before, mut unreported, mut failed_at) = (self.work, 0, None);
         while !remaining.is_zero() {
             if unreported >= REPORT_EVERY {
                 report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
                 unreported = 0;
             }
-            let longest = (work / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
+            let longest =
+                ((self.work - work_before) / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
             match self.run_slice(&remaining, longest) {
                 Ok(slice) => {
                     remaining.0 -= &slice.generations.0;
                     unreported += slice.work + SLICE_COST;
-                    work += slice.work;
+                    self.work += slice.work;
                 }
                 Err(_) if self.forget_what_hashlife_learned() => {}
                 // Where one engine is out of memory or range, the other may not be.

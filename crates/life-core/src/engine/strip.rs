@@ -8,7 +8,7 @@ use alloc::boxed::Box;
 
 use super::cycle::INTERVAL;
 use super::settings::{Engine, Settings};
-use super::universe::{Sealed, Universe, Watch, report};
+use super::universe::{Sealed, Universe, Watch, after, report};
 use crate::automaton::Automaton;
 use crate::document::Document;
 use crate::geometry::board::{Axis, Board, Strip};
@@ -60,10 +60,7 @@ impl OnStrip {
         start.set_generation(self.generation());
 
         let mut universe = super::start_taking(&mut start, &self.settings)?;
-        let engine = universe.engine();
-        let outcome = universe.advance_with(&generations.into(), &mut |progress| {
-            watch(&super::Progress::new(done + progress.done(), Some(engine)))
-        });
+        let outcome = universe.advance_with(&generations.into(), &mut after(done, watch));
         self.document.set_cells(universe.try_states()?.shifted(offset.x, offset.y), self.board());
         self.document.set_generation(universe.generation());
         self.engine = universe.engine();

@@ -188,6 +188,14 @@ pub(super) fn report(watch: Watch<'_>, done: &Count, engine: Engine) -> Result<(
     }
 }
 
+/// Shows `watch` the progress of a part of a run, before which `done` generations lie.
+pub(super) fn after<'a>(
+    done: &'a Count,
+    watch: Watch<'a>,
+) -> impl FnMut(&Progress) -> ControlFlow<()> + 'a {
+    move |progress| watch(&Progress::new(done + progress.done(), progress.engine()))
+}
+
 pub(crate) fn cancelled() -> Error {
     error!(Cancelled, "the run was cancelled")
 }

@@ -28,7 +28,7 @@ fn sides() -> impl Strategy<Value = u32> {
     ]
 }
 
-fn grids(sides: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Grid> {
+pub(super) fn grids(sides: impl Strategy<Value = (u32, u32)>) -> impl Strategy<Value = Grid> {
     (sides, 0..14, -3..4, 0.0..1.0, any::<u64>()).prop_map(
         |((w, h), edges, shift, density, seed)| {
             let board = match edges {

@@ -4,6 +4,7 @@ mod bounded;
 mod plane;
 mod states;
 mod threads;
+mod vast;
 
 use alloc::{format, vec::Vec};
 use proptest::prelude::*;

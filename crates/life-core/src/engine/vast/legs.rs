@@ -1,0 +1,175 @@
+//! One leg of a run on a vast board: some generations on the plane, and the means to keep its edges right.
+//!
+//! Nothing moves faster than a cell a generation. So in a leg of n generations, the edges matter only
+//! to cells within n of them.
+
+use alloc::vec::Vec;
+
+use crate::automaton::Automaton;
+use crate::engine::bounded::Bounded;
+use crate::engine::{Settings, Universe};
+use crate::geometry::board::{Board, Edges, Surface};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Count;
+use crate::pattern::{Operation, Pattern, States};
+use crate::support::error::Result;
+use crate::support::memory::TryVec;
+
+/// A leg that needs the edges is at most an eighth of the shorter side, so its margins stay small.
+const SIDE_PER_GENERATION: u32 = 8;
+/// The most cells of a bounded board that is cut from a rim.
+const LARGEST_RIM: u64 = 1 << 27;
+
+/// What lies at the start of a leg, and at its end.
+#[derive(Clone)]
+pub(super) struct Moment {
+    pub states: States,
+    pub generation: Count,
+}
+
+pub(super) struct Leg {
+    pub generations: u64,
+    surface: Surface,
+    method: Method,
+}
+
+enum Method {
+    /// No cell can reach an edge.
+    Clear,
+    /// A torus is surrounded by a margin of its own copies.
+    Copies,
+    /// Along dead edges, these pieces of the board are run as bounded boards of their own.
+    Rims(Vec<Rim>),
+    /// For one generation on any board, the cells that are seen across an edge are put beyond it.
+    Ghosts,
+}
+
+/// A piece of the board, and the part of it whose future is right even if the rest is missing.
+struct Rim {
+    piece: Bounds,
+    exact: Bounds,
+}
+
+fn area_of(surface: Surface) -> Bounds {
+    Board::from(surface).bounds().expect("a surface is bounded")
+}
+
+/// The four strips of this depth that lie inside the edges.
+fn strips(surface: Surface, depth: u64) -> impl Iterator<Item = Bounds> {
+    let (board, depth) = (area_of(surface), depth as i64);
+    let [across, down] = [surface.width, surface.height].map(|side| i64::from(side) - depth);
+    [(across, 0), (-across, 0), (0, down), (0, -down)]
+        .into_iter()
+        .filter_map(move |(x, y)| board.intersection(&board.translated(&x.into(), &y.into())))
+}
+
+/// The generations for which the edges make no difference.
+pub(super) fn clearance(surface: Surface, states: &States) -> u64 {
+    let Some(cells) = states.occupied().bounds() else { return u64::MAX };
+    let board = area_of(surface);
+    let (before, after) = (&cells.corner() - &board.corner(), &board.last() - &cells.last());
+    before.x.min(before.y).min(after.x).min(after.y).unsigned_abs().saturating_u64()
+}
+
+impl Leg {
+    /// A leg of up to `most` generations, and up to `wanted` if the edges matter.
+    pub fn new(surface: Surface, states: &States, wanted: u64, most: u64) -> Result<Self> {
+        let longest = (surface.width.min(surface.height) / SIDE_PER_GENERATION).max(1);
+        let (generations, clear) =
+            (wanted.min(most).min(1 << longest.ilog2()), clearance(surface, states));
+        let leg = |generations, method| Ok(Self { generations, surface, method });
+        match surface.edges {
+            _ if clear >= generations => leg(clear.min(most), Method::Clear),
+            Edges::Torus => leg(generations, Method::Copies),
+            _ => match rims(surface, states, generations)? {
+                Some(rims) => leg(generations, Method::Rims(rims)),
+                None if clear > 0 => leg(clear, Method::Clear),
+                None => leg(1, Method::Ghosts),
+            },
+        }
+    }
+
+    pub fn is_clear(&self) -> bool {
+        matches!(self.method, Method::Clear)
+    }
+
+    /// The cells on the bounded boards that it runs.
+    pub fn rim_area(&self) -> u64 {
+        let Method::Rims(rims) = &self.method else { return 0 };
+        rims.iter().map(|rim| rim.piece.area().saturating_u64()).sum()
+    }
+
+    /// What the plane starts from.
+    pub fn unroll(&self, states: &States) -> Result<States> {
+        let board = area_of(self.surface);
+        match self.method {
+            Method::Clear | Method::Rims(_) => Ok(states.clone()),
+            Method::Copies => {
+                let seen = board.padded(&self.generations.into());
+                states.try_map(|layer| layer.lattice(&board, &seen))
+            }
+            Method::Ghosts => states.combine(&ghosts(self.surface, states)?, Operation::Union),
+        }
+    }
+
+    /// The board's cells, from the plane's at the leg's `end`. That may come early.
+    pub fn roll_up(
+        &self,
+        start: &Moment,
+        end: Moment,
+        automaton: &Automaton,
+        settings: &Settings,
+    ) -> Result<Moment> {
+        let mut states = end.states.cropped(&area_of(self.surface))?;
+        let Method::Rims(rims) = &self.method else { return Ok(Moment { states, ..end }) };
+        for Rim { piece, exact } in rims {
+            let surface = Surface::new(
+                piece.width().saturating_u64(),
+                piece.height().saturating_u64(),
+                Edges::Dead,
+            )?;
+            let offset = &piece.corner() - &area_of(surface).corner();
+            let cells = start.states.cropped(piece)?.shifted(-&offset.x, -&offset.y);
+            let mut rim =
+                Bounded::new(surface, automaton, settings, &cells, start.generation.clone())?;
+            rim.advance_by(&Count(&end.generation.0 - &start.generation.0))?;
+            let cells = rim.try_states()?.shifted(offset.x, offset.y).cropped(exact)?;
+            let inner = states.without(&Pattern::filled(exact)?)?;
+            states = inner.combine(&cells, Operation::Union)?;
+        }
+        Ok(Moment { states, ..end })
+    }
+}
+
+/// The plane is wrong within `generations` of a dead edge, and that part depends on twice the depth.
+/// `None` if the edges are joined, or a piece would be too large.
+fn rims(surface: Surface, states: &States, generations: u64) -> Result<Option<Vec<Rim>>> {
+    if surface.edges != Edges::Dead {
+        return Ok(None);
+    }
+    let mut rims = Vec::new();
+    for (wrong, needed) in strips(surface, generations).zip(strips(surface, 2 * generations)) {
+        let cells = states.occupied().cropped(&needed)?.bounds();
+        let piece = cells.and_then(|cells| cells.padded(&generations.into()).intersection(&needed));
+        rims.extend(
+            piece.and_then(|piece| Some(Rim { exact: piece.intersection(&wrong)?, piece })),
+        );
+    }
+    Ok(rims.iter().all(|rim| rim.piece.area() <= LARGEST_RIM).then_some(rims))
+}
+
+/// The live cells that are seen one step outside the board. Only a neighbour of a cell can see it.
+fn ghosts(surface: Surface, states: &States) -> Result<States> {
+    let ((left, top), mut ghosts) = (surface.origin(), Vec::new());
+    let around = |(x, y): (i64, i64)| (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1));
+    let seen_at = |(x, y)| surface.wrap(x, y).map(|(x, y)| (i64::from(x), i64::from(y)));
+    for strip in strips(surface, 1) {
+        for (x, y) in states.occupied().cropped(&strip)?.to_cells()? {
+            let (cell, state) = ((x - left, y - top), states.get(x, y));
+            let places = around(cell).filter_map(seen_at).flat_map(around);
+            let places = places.filter(|&place| place != cell && seen_at(place) == Some(cell));
+            ghosts.try_extend(places.map(|(x, y)| (x + left, y + top, state)))?;
+        }
+    }
+    States::from_cells(ghosts)
+}
