@@ -75,6 +75,10 @@ mod values {
     pub(crate) struct Lock<T>(Mutex<T>);
 
     impl<T> Lock<T> {
+        pub fn new(value: T) -> Self {
+            Self(value.into())
+        }
+
         pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
             work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
         }
@@ -131,6 +135,10 @@ mod values {
     pub(crate) struct Lock<T>(RefCell<T>);
 
     impl<T> Lock<T> {
+        pub fn new(value: T) -> Self {
+            Self(value.into())
+        }
+
         pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
             work(&mut self.0.borrow_mut())
         }

@@ -7,6 +7,9 @@ mod threads {
     pub(crate) use core::marker::Sync as Shareable;
     use std::sync::{Arc, Mutex, OnceLock};
 
+    /// HashLife's recursion is as deep as its tree, which may have a thousand levels.
+    const STACK_BYTES: usize = 8 << 20;
+
     /// Its threads start with the first job. If the system refuses them, the caller works alone.
     /// Copies have the same threads.
     #[derive(Clone)]
@@ -25,7 +28,8 @@ mod threads {
         }
 
         fn pool(&self) -> Option<&rayon::ThreadPool> {
-            let start = || rayon::ThreadPoolBuilder::new().num_threads(self.size).build().ok();
+            let builder = || rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+            let start = || builder().num_threads(self.size).build().ok();
             self.pool.get_or_init(|| (self.size > 1).then(start).flatten()).as_ref()
         }
 

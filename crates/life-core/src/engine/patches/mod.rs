@@ -32,6 +32,8 @@ use crate::pattern::{Pattern, States, layers};
 use crate::support::bits;
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, TryRoom};
+use crate::support::shared::Lock;
+use crate::support::team::Team;
 
 /// No cell lies further than this from the origin at the start.
 const RANGE_LEVEL: u64 = 56;
@@ -39,7 +41,6 @@ const RANGE_LEVEL: u64 = 56;
 const GENERATION_COST: u64 = 100;
 const PATCH_COST: u64 = 300;
 /// With less work than this, waking the other threads does not pay.
-#[cfg(feature = "parallel")]
 const WORTH_SHARING: u64 = 100_000;
 
 pub(super) struct Patches {
@@ -54,6 +55,7 @@ pub(super) struct Patches {
     /// These keep their memory from one generation to the next.
     updates: Vec<Update>,
     workers: Vec<Worker>,
+    team: Team,
     cycle: CycleFinder<States>,
 }
 
@@ -137,7 +139,8 @@ impl Patches {
         setting.set_generation(document.generation());
         let (settings, cycle, updates, workers) =
             (settings.clone(), CycleFinder::new(), Vec::new(), Vec::new());
-        Ok(Self { setting, settings, physics, quilt, origin, awake, updates, workers, cycle })
+        let team = Team::new(settings.thread_count());
+        Ok(Self { setting, settings, physics, quilt, origin, awake, updates, workers, team, cycle })
     }
 
     /// Returns its work. If it fails or `poll` does, the generation is as it was.
@@ -158,14 +161,15 @@ impl Patches {
             is_odd_origin: (&self.origin.x + &self.origin.y).0.bit(0),
         };
         // A long generation is done in batches, between which it can be cancelled.
-        let threads = self.settings.thread_count();
+        let threads = self.team.size();
         let batch = (count as u64 * 8 * REPORT_EVERY / work.max(1)).max(1) as usize * threads;
         self.workers.resize_with(threads, Worker::default);
         for (number, updates) in self.updates.chunks_mut(batch).enumerate() {
             if number > 0 {
                 poll()?;
             }
-            compute(&now, &mut self.workers, updates, work)?;
+            let workers = &mut self.workers[..if work < WORTH_SHARING { 1 } else { threads }];
+            compute(&now, &self.team, workers, updates)?;
         }
 
         let mut awake = Awake::default();
@@ -198,34 +202,21 @@ impl Patches {
 }
 
 /// The threads take patches from one list as they become free.
-#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 fn compute(
     now: &Generation<'_>,
+    team: &Team,
     workers: &mut [Worker],
     updates: &mut [Update],
-    work: u64,
 ) -> Result<()> {
-    #[cfg(feature = "parallel")]
-    if workers.len().min(updates.len()) > 1 && work >= WORTH_SHARING {
-        use std::sync::Mutex;
-        let threads = workers.len().min(updates.len());
-        let (list, outcome) = (Mutex::new(updates.iter_mut()), Mutex::new(Ok(())));
-        let work = |worker: &mut Worker| {
-            let mut taken = core::iter::from_fn(|| list.lock().ok()?.next());
-            if let Err(error) = taken.try_for_each(|update| worker.compute(now, update))
-                && let Ok(mut outcome) = outcome.lock()
-            {
-                *outcome = Err(error);
-            }
-        };
-        let (own, others) = workers[..threads].split_at_mut(1);
-        rayon::in_place_scope(|scope| {
-            others.iter_mut().for_each(|worker| scope.spawn(|_| work(worker)));
-            work(&mut own[0]);
-        });
-        return outcome.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner);
-    }
-    updates.iter_mut().try_for_each(|update| workers[0].compute(now, update))
+    let threads = workers.len().min(updates.len());
+    let (list, failure) = (Lock::new(updates.iter_mut()), Lock::new(None));
+    team.for_each(workers[..threads].iter_mut(), |worker| {
+        let mut taken = core::iter::from_fn(|| list.with(Iterator::next));
+        if let Err(error) = taken.try_for_each(|update| worker.compute(now, update)) {
+            failure.with(|failure| *failure = Some(error));
+        }
+    });
+    failure.with(Option::take).map_or(Ok(()), Err)
 }
 
 impl State for Patches {
