@@ -1,7 +1,7 @@
 //! Chooses the generations that a picture shows, where the user has not.
 
 use life_core::analysis::{Identity, Limits, identify_with};
-use life_core::{Count, Document, ErrorKind, Settings};
+use life_core::{Board, Count, Document, ErrorKind, Settings};
 
 use crate::Watch;
 use crate::error::{Error, Result};
@@ -26,6 +26,8 @@ const LONG_PLOT_SAMPLES: u64 = 2048;
 /// board, and the largest population on the plane.
 const SEARCH_CELLS: u64 = 50_000_000_000;
 const SEARCH_POPULATION: u64 = 100_000;
+/// On a board of more cells than this, the search takes the pattern to be on the plane.
+const VAST_BOARD: u64 = 1 << 26;
 
 pub fn frames(
     picture: &Picture,
@@ -90,15 +92,21 @@ fn plot_stride(span: &Count) -> Count {
 /// What the first frame becomes, if that can be found out quickly.
 fn identity(frames: &Frames, generations: u64, watch: Watch<'_>) -> Result<Option<Identity>> {
     let (width, height) = frames.start.board().size().unwrap_or_default();
-    let affordable = SEARCH_CELLS / (u64::from(width) * u64::from(height) + 1);
+    let (area, mut start) = (u64::from(width) * u64::from(height), frames.start.clone());
+    let is_vast = area > VAST_BOARD && start.set_board(Board::INFINITE).is_ok();
+    let affordable = if is_vast { u64::MAX } else { SEARCH_CELLS / (area + 1) };
     // Under other rules, a generation costs more, and no periodic part is set aside.
     let generations =
         if frames.start.automaton().as_rule().is_some() { generations } else { generations / 20 };
     let limits = Limits::new()
         .with_generations(generations.min(affordable))
         .with_population(SEARCH_POPULATION);
-    match identify_with(&frames.start, limits, &frames.settings, &mut |_| watch(0.0)) {
+    match identify_with(&start, limits, &frames.settings, &mut |_| watch(0.0)) {
         Err(error) if error.kind() == ErrorKind::Cancelled => Err(error.into()),
+        // The view of a board does not follow a spaceship.
+        Ok(found) if is_vast && found.displacement().is_some_and(|(x, y)| x != 0 || y != 0) => {
+            Ok(None)
+        }
         found => Ok(found.ok()),
     }
 }

@@ -238,6 +238,45 @@ impl Plane {
         }
     }
 
+    /// As [`advance_with`](Universe::advance_with), but stops early once it has done `most_work`.
+    pub fn advance_within(
+        &mut self,
+        generations: &Count,
+        most_work: u64,
+        watch: Watch<'_>,
+    ) -> Result<()> {
+        let mut remaining = generations.clone();
+        let (work_before, mut unreported, mut failed_at) = (self.work, 0, None);
+        while !remaining.is_zero() && self.work - work_before < most_work {
+            if unreported >= REPORT_EVERY {
+                report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
+                unreported = 0;
+            }
+            let longest =
+                ((self.work - work_before) / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
+            match self.run_slice(&remaining, longest) {
+                Ok(slice) => {
+                    remaining.0 -= &slice.generations.0;
+                    unreported += slice.work + SLICE_COST;
+                    self.work += slice.work;
+                }
+                Err(_) if self.forget_what_hashlife_learned() => {}
+                // Where one engine is out of memory or range, the other may not be.
+                Err(error) => {
+                    let is_stuck = failed_at.replace(self.generation.clone()).as_ref()
+                        == Some(&self.generation);
+                    if self.config.engine != Engine::Auto || is_stuck || self.switch().is_err() {
+                        return Err(error);
+                    }
+                    if self.engine() != Engine::Tiled {
+                        self.race.extend_turn();
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Does up to about `longest` work towards `remaining` generations. Under `auto`, it may switch engines.
     pub fn run_slice(&mut self, remaining: &Count, longest: u64) -> Result<Slice> {
         let (is_auto, left) = (self.config.engine == Engine::Auto, roughly(remaining));
@@ -315,36 +354,7 @@ impl Sealed for Plane {}
 
 impl Universe for Plane {
     fn advance_with(&mut self, generations: &Count, watch: Watch<'_>) -> Result<()> {
-        let mut remaining = generations.clone();
-        let (work_before, mut unreported, mut failed_at) = (self.work, 0, None);
-        while !remaining.is_zero() {
-            if unreported >= REPORT_EVERY {
-                report(watch, &Count(&generations.0 - &remaining.0), self.engine())?;
-                unreported = 0;
-            }
-            let longest =
-                ((self.work - work_before) / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
-            match self.run_slice(&remaining, longest) {
-                Ok(slice) => {
-                    remaining.0 -= &slice.generations.0;
-                    unreported += slice.work + SLICE_COST;
-                    self.work += slice.work;
-                }
-                Err(_) if self.forget_what_hashlife_learned() => {}
-                // Where one engine is out of memory or range, the other may not be.
-                Err(error) => {
-                    let is_stuck = failed_at.replace(self.generation.clone()).as_ref()
-                        == Some(&self.generation);
-                    if self.config.engine != Engine::Auto || is_stuck || self.switch().is_err() {
-                        return Err(error);
-                    }
-                    if self.engine() != Engine::Tiled {
-                        self.race.extend_turn();
-                    }
-                }
-            }
-        }
-        Ok(())
+        self.advance_within(generations, u64::MAX, watch)
     }
 
     fn generation(&self) -> Count {

@@ -57,13 +57,13 @@ fn is_crossing(store: Squares<'_>, square: Id, isa: Isa) -> bool {
     seen & seen >> 4 != 0
 }
 
-/// `None` if the square is too large for a [`Place`].
+/// `None` if the square is empty, as an unused node is, or too large for a [`Place`].
 fn any_live_leaf(store: Squares<'_>, mut id: Id, seed: u64) -> Option<Place> {
     let mut place = Place { x: 0, y: 0, depth: 0 };
     while id & LEAF == 0 && place.depth < u32::BITS {
         let (children, random) = (store.children(id), bits::mix(u64::from(id) * PROBES + seed));
         let live = || (0..4).filter(|&quarter| children[quarter as usize] != EMPTY);
-        let quarter = live().nth(random as usize % live().count())?;
+        let quarter = live().nth((random as usize).checked_rem(live().count())?)?;
         let Place { x, y, depth } = place;
         place = Place { x: 2 * x + quarter % 2, y: 2 * y + quarter / 2, depth: depth + 1 };
         id = children[quarter as usize];

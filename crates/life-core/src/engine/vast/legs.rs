@@ -10,15 +10,18 @@ use crate::engine::bounded::Bounded;
 use crate::engine::{Settings, Universe};
 use crate::geometry::board::{Board, Edges, Surface};
 use crate::geometry::bounds::Bounds;
-use crate::geometry::number::Count;
+use crate::geometry::number::{Coord, Count};
 use crate::pattern::{Operation, Pattern, States};
 use crate::support::error::Result;
 use crate::support::memory::TryVec;
 
 /// A leg that needs the edges is at most an eighth of the shorter side, so its margins stay small.
 const SIDE_PER_GENERATION: u32 = 8;
-/// The most cells of a bounded board that is cut from a rim.
-const LARGEST_RIM: u64 = 1 << 27;
+/// Along dead edges, a leg is at most this long, and has at most this many pieces.
+const LONGEST_RIM_LEG: u64 = 512;
+const MOST_RIMS: usize = 256;
+/// A piece is cut in two if it is longer than this, since its middle may well be empty.
+const LONGEST_RIM: u64 = if cfg!(test) { 24 } else { 4 * LONGEST_RIM_LEG };
 
 /// What lies at the start of a leg, and at its end.
 #[derive(Clone)]
@@ -74,7 +77,8 @@ pub(super) fn clearance(surface: Surface, states: &States) -> u64 {
 impl Leg {
     /// A leg of up to `most` generations, and up to `wanted` if the edges matter.
     pub fn new(surface: Surface, states: &States, wanted: u64, most: u64) -> Result<Self> {
-        let longest = (surface.width.min(surface.height) / SIDE_PER_GENERATION).max(1);
+        let longest = u64::from(surface.width.min(surface.height) / SIDE_PER_GENERATION)
+            .clamp(1, if surface.edges == Edges::Torus { u64::MAX } else { LONGEST_RIM_LEG });
         let (generations, clear) =
             (wanted.min(most).min(1 << longest.ilog2()), clearance(surface, states));
         let leg = |generations, method| Ok(Self { generations, surface, method });
@@ -141,21 +145,39 @@ impl Leg {
     }
 }
 
-/// The plane is wrong within `generations` of a dead edge, and that part depends on twice the depth.
-/// `None` if the edges are joined, or a piece would be too large.
+/// The plane is wrong within `generations` of a dead edge, and that part depends on the cells as
+/// near to it. `None` if the edges are joined, or there would be too many pieces.
 fn rims(surface: Surface, states: &States, generations: u64) -> Result<Option<Vec<Rim>>> {
     if surface.edges != Edges::Dead {
         return Ok(None);
     }
-    let mut rims = Vec::new();
-    for (wrong, needed) in strips(surface, generations).zip(strips(surface, 2 * generations)) {
+    let (board, reach, mut rims) = (area_of(surface), generations.into(), Vec::new());
+    let mut wrong: Vec<_> = strips(surface, generations).collect();
+    while let Some(part) = wrong.pop().filter(|_| rims.len() <= MOST_RIMS) {
+        let needed = part.padded(&reach).intersection(&board).unwrap_or(part.clone());
         let cells = states.occupied().cropped(&needed)?.bounds();
-        let piece = cells.and_then(|cells| cells.padded(&generations.into()).intersection(&needed));
-        rims.extend(
-            piece.and_then(|piece| Some(Rim { exact: piece.intersection(&wrong)?, piece })),
-        );
+        let piece = cells.and_then(|cells| cells.padded(&reach).intersection(&needed));
+        match piece.and_then(|piece| piece.intersection(&part).zip(Some(piece))) {
+            Some((exact, _)) if *exact.width().max(exact.height()) > LONGEST_RIM => {
+                wrong.extend(halves(&exact));
+            }
+            found => rims.extend(found.map(|(exact, piece)| Rim { piece, exact })),
+        }
     }
-    Ok(rims.iter().all(|rim| rim.piece.area() <= LARGEST_RIM).then_some(rims))
+    Ok((rims.len() <= MOST_RIMS).then_some(rims))
+}
+
+/// Cut across its longer side.
+fn halves(area: &Bounds) -> impl Iterator<Item = Bounds> {
+    let (mut first, mut second) = (area.clone(), area.clone());
+    let (start, before, after) = match area.width > area.height {
+        true => (&mut second.x, &mut first.width, &mut second.width),
+        false => (&mut second.y, &mut first.height, &mut second.height),
+    };
+    before.0 /= 2u8;
+    after.0 -= &before.0;
+    *start = &*start + Coord::from(before.clone());
+    [first, second].into_iter()
 }
 
 /// The live cells that are seen one step outside the board. Only a neighbour of a cell can see it.

@@ -20,7 +20,7 @@ use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::pattern::{Pattern, States};
-use crate::support::error::Result;
+use crate::support::error::{ErrorKind, Result};
 
 /// A board is vast from this many cells on, if it has so many for each byte that its pattern takes.
 const LEAST_AREA: u64 = 1 << 22;
@@ -28,6 +28,8 @@ const CELLS_PER_BYTE: u64 = 128;
 /// The work of cutting and joining the cells of a leg: a fixed part, and some for each of their bytes.
 const LEG_COST: u64 = 100_000;
 const LEG_COST_PER_BYTE: u64 = 30;
+/// The board's own steppers load and store this many of its cells in a unit of work.
+const CELLS_MOVED_PER_WORK: u64 = 2;
 /// The first length of a leg in which the edges matter.
 const FIRST_LEG: u64 = 64;
 
@@ -45,7 +47,7 @@ pub(super) struct Vast {
     pace: Pace,
     /// The work that the legs have taken beyond what the board's own steppers would have.
     loss: u64,
-    /// What moving the cells there may take: a unit for each cell of the board.
+    /// What moving the cells there may take.
     most_loss: u64,
 }
 
@@ -86,7 +88,7 @@ impl Vast {
             clear_for: clearance(surface, states),
             pace: Pace { length: FIRST_LEG, last_rate: u64::MAX },
             loss: 0,
-            most_loss: surface.area(),
+            most_loss: surface.area() / CELLS_MOVED_PER_WORK,
         })
     }
 
@@ -110,18 +112,55 @@ impl Vast {
         }
     }
 
-    /// Runs legs from `now` until the `goal`, or until the board's own steppers are ready to take over.
-    /// Whatever happens, `now` stays a true moment of the run.
-    fn run_legs(
-        &mut self,
-        now: &mut Moment,
-        goal: &Count,
-        watch: Watch<'_>,
-    ) -> Result<Option<Bounded>> {
+    /// Goes some way towards the `goal`: as far as it can before the loss needs a look.
+    fn run_on_plane(&mut self, goal: &Count, watch: Watch<'_>) -> Result<()> {
+        let Holder::Plane(plane) = &mut self.holder else { return Ok(()) };
+        let start = plane.generation();
+        let generations = Count(&goal.0 - &start.0);
+        if generations > self.clear_for {
+            let mut now = Moment { states: plane.try_states()?, generation: start.clone() };
+            self.clear_for = clearance(self.surface, &now.states);
+            if generations > self.clear_for {
+                let outcome = self.run_legs(&mut now, goal, watch);
+                return self.reset_states(&now.states, &now.generation).and(outcome);
+            }
+        }
+        let before = plane.work();
+        let outcome = plane.advance_within(&generations, self.most_loss, watch);
+        let (done, work) =
+            (Count(plane.generation().0 - start.0).saturating_u64(), plane.work() - before);
+        self.clear_for -= done;
+        // So little work does not warrant counting the cells.
+        if work >= LEG_COST {
+            self.add_loss(work, done, &self.population())?;
+        }
+        outcome
+    }
+
+    fn add_loss(&mut self, work: u64, generations: u64, population: &Count) -> Result<()> {
+        let rate =
+            Bounded::highest_cost(self.surface, self.automaton(), &self.settings, population)?;
+        self.loss = (self.loss + work).saturating_sub(rate.saturating_mul(generations));
+        Ok(())
+    }
+
+    /// Moves the cells to the board's own steppers. If those do not fit, they stay where they are.
+    fn hand_over(&mut self) -> Result<()> {
+        self.loss = 0;
+        let (states, generation) = (self.try_states()?, self.generation());
+        let board =
+            Bounded::new(self.surface, self.automaton(), &self.settings, &states, generation)?;
+        self.holder = Holder::Board(Box::new(board));
+        Ok(())
+    }
+
+    /// Runs legs from `now` until the `goal`, or until the loss is too large. Whatever happens, `now`
+    /// stays a true moment of the run.
+    fn run_legs(&mut self, now: &mut Moment, goal: &Count, watch: Watch<'_>) -> Result<()> {
         let (start, mut spare, mut mark, mut unreported) = (now.generation.clone(), None, None, 0);
         for legs in 1u64.. {
             self.skip_cycles(now, &mut mark, goal)?;
-            if now.generation == *goal {
+            if now.generation == *goal || self.loss > self.most_loss {
                 break;
             }
             if legs.is_power_of_two() {
@@ -134,17 +173,8 @@ impl Vast {
             }
             let most = Count(&goal.0 - &now.generation.0).saturating_u64();
             unreported += self.run_leg(now, most, &mut spare, &mut after(&done, watch))?;
-            if self.loss > self.most_loss {
-                self.loss = 0;
-                let (states, generation) = (&now.states, now.generation.clone());
-                if let Ok(board) =
-                    Bounded::new(self.surface, self.automaton(), &self.settings, states, generation)
-                {
-                    return Ok(Some(board));
-                }
-            }
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Returns its work. `spare` is the plane that runs the legs, on which HashLife keeps what it learns.
@@ -162,19 +192,17 @@ impl Vast {
             None => spare.insert(Plane::new(self.automaton(), &self.settings, &cells, generation)?),
         };
         let before = plane.work();
-        let outcome = plane.advance_with(&leg.generations.into(), watch);
+        let outcome = plane.advance_within(&leg.generations.into(), self.most_loss, watch);
         let end = Moment { states: plane.try_states()?, generation: plane.generation() };
+        let done = Count(&end.generation.0 - &now.generation.0).saturating_u64();
         *now = leg.roll_up(now, end, self.automaton(), &self.settings)?;
 
         let cutting = LEG_COST + LEG_COST_PER_BYTE * cells.bytes() + leg.rim_area();
         let work = plane.work() - before + cutting;
         if !leg.is_clear() {
-            self.pace.record(leg.generations, work);
+            self.pace.record(done, work);
         }
-        let population = now.states.occupied().population();
-        let rate =
-            Bounded::highest_cost(self.surface, self.automaton(), &self.settings, &population)?;
-        self.loss = (self.loss + work).saturating_sub(rate.saturating_mul(leg.generations));
+        self.add_loss(work, done, &now.states.occupied().population())?;
         outcome.map(|()| work)
     }
 
@@ -188,7 +216,7 @@ impl Vast {
             Some((here, there)) if self.surface.edges == Edges::Torus => &here - &there,
             _ => Point::default(),
         };
-        let is_in_phase = !(self.automaton().alternates() && period.is_odd());
+        let is_in_phase = !period.is_zero() && !(self.automaton().alternates() && period.is_odd());
         if is_in_phase && then.states.shifted(&travel.x, &travel.y) == now.states {
             let laps = Count((&goal.0 - &now.generation.0) / &period.0);
             let Point { x, y } = travel.map(|cells| cells * Coord::from(laps.clone()));
@@ -206,29 +234,25 @@ impl Sealed for Vast {}
 
 impl Universe for Vast {
     fn advance_with(&mut self, generations: &Count, watch: Watch<'_>) -> Result<()> {
-        if let Holder::Board(board) = &mut self.holder {
-            return board.advance_with(generations, watch);
-        }
-        let start = self.generation();
-        let mut now = Moment { states: States::default(), generation: start.clone() };
-        if *generations > self.clear_for {
-            now.states = self.try_states()?;
-            self.clear_for = clearance(self.surface, &now.states);
-        }
-        if *generations <= self.clear_for {
-            self.clear_for -= generations.saturating_u64();
-            drop(now);
-            return self.holder_mut().advance_with(generations, watch);
-        }
-        let goal = &start + generations;
-        match self.run_legs(&mut now, &goal, watch) {
-            Ok(Some(board)) => {
-                self.holder = Holder::Board(Box::new(board));
-                let done = Count(&now.generation.0 - start.0);
-                self.advance_with(&Count(goal.0 - now.generation.0), &mut after(&done, watch))
+        let (start, goal) = (self.generation(), self.generation() + generations);
+        while self.generation() != goal {
+            let done = Count(self.generation().0 - &start.0);
+            if let Holder::Board(board) = &mut self.holder {
+                return board
+                    .advance_with(&Count(&generations.0 - &done.0), &mut after(&done, watch));
             }
-            outcome => self.reset_states(&now.states, &now.generation).and(outcome.map(drop)),
+            if !done.is_zero() {
+                report(watch, &done, self.engine())?;
+            }
+            match self.run_on_plane(&goal, &mut after(&done, watch)) {
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    self.hand_over().or(Err(error))?
+                }
+                Ok(()) if self.loss > self.most_loss => _ = self.hand_over(),
+                outcome => outcome?,
+            }
         }
+        Ok(())
     }
 
     fn generation(&self) -> Count {
