@@ -7,7 +7,7 @@ use clap::Args;
 use life_core::analysis::Ancestry;
 use life_core::format::Format;
 
-use crate::files::input::{Input, Loaded, parse_number, parse_small};
+use crate::files::input::{Input, Loaded, parse_number, parse_small, parse_time};
 use crate::files::output::Output;
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
@@ -61,16 +61,6 @@ pub struct Parent {
 fn parse_count(text: &str) -> Result<u64, String> {
     parse_number(text)
         .and_then(|count| if count == 0 { Err("it is at least 1".into()) } else { Ok(count) })
-}
-
-fn parse_time(text: &str) -> Result<Duration, &'static str> {
-    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
-    let seconds = units.into_iter().find_map(|(unit, seconds)| {
-        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds)
-    });
-    seconds
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
-        .ok_or("expected a time such as 30, 0.5s, 10m or 2h")
 }
 
 impl Parent {

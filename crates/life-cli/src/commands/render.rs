@@ -163,7 +163,7 @@ impl Render {
             format: PatternFormat::Rle,
             output: Some(self.output.clone()).filter(|path| path != "-"),
         };
-        run::advance(universe, &first, document, self.quiet, unsaved).map(drop)
+        run::advance(universe, &first, document, self.quiet, None, unsaved).map(drop)
     }
 
     pub fn run(self) -> Outcome {

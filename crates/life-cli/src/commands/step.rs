@@ -4,12 +4,14 @@ use clap::Args;
 use life_core::report::Report;
 use life_core::{Count, Document, Engine, ErrorKind, VectorPath};
 
+use crate::files::checkpoint::Checkpointing;
 use crate::files::input::{Input, Loaded};
 use crate::files::output::Output;
 use crate::process::ending;
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::process::run::{self, Run};
+use crate::terminal::report;
 use crate::terminal::summary::{Reporting, to_json};
 
 /// Advance a pattern by exactly N generations
@@ -17,7 +19,8 @@ use crate::terminal::summary::{Reporting, to_json};
 #[command(after_help = "Examples:
   life-cli step file.pat -n 1000
   life-cli step @gosper-gun -n 1e30 --json
-  life-cli step --random 2048x2048 -n 2^12 -o ash.rle")]
+  life-cli step --random 2048x2048 -n 2^12 -o ash.rle
+  life-cli step gemini.mc -n 2^25 --checkpoint run.mc -o later.mc")]
 pub struct Step {
     /// How many generations: 1000, 1_000, 1,000, 1e6 or 2^20
     #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
@@ -43,6 +46,8 @@ pub struct Step {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    checkpointing: Checkpointing,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
@@ -55,11 +60,21 @@ impl Step {
         let Loaded { mut document, format, .. } = self.input.load()?;
         self.reporting.check(&self.output, format)?;
         let wants_pattern = self.reporting.wants_pattern(&self.output);
+        let goal = document.generation() + &self.generations;
         if wants_pattern {
             let mut result = document.clone();
-            result.set_generation(document.generation() + &self.generations);
+            result.set_generation(&goal);
             self.output.check_format(result, format)?;
         }
+        let checkpoint = self.checkpointing.prepare(&document)?;
+        if let Some(checkpoint) = &checkpoint
+            && checkpoint.resume(&mut document, &goal, &self.input)?
+            && !self.reporting.quiet
+        {
+            let (generation, path) = (document.generation(), checkpoint.path.display());
+            report::note(&format!("going on from generation {generation} in {path}"));
+        }
+        let generations = goal.checked_sub(&document.generation()).unwrap_or_default();
         let universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
             match error.kind() {
                 ErrorKind::Unsupported if self.engine != Engine::Auto => {
@@ -72,15 +87,17 @@ impl Step {
         let unsaved = |document: &Document| self.output.unsaved(document, format);
         let Run { seconds, engine } = run::advance(
             universe,
-            &self.generations,
+            &generations,
             &mut document,
             self.reporting.quiet,
+            checkpoint.as_ref(),
             unsaved,
         )?;
         if wants_pattern {
             self.output.write(&document, format)?;
         }
         ending::forget();
+        checkpoint.inspect(|checkpoint| checkpoint.remove(self.output.file()));
 
         let report = Report::of_document(&document);
         let mut object = to_json(report)?;

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use life_core::editor::Speed;
@@ -77,6 +78,16 @@ pub fn parse_density(text: &str) -> Result<f64, &'static str> {
     density
         .filter(|d| (0.0..=1.0).contains(d))
         .ok_or("expected a share from 0 to 1, or a percentage such as 30%")
+}
+
+pub fn parse_time(text: &str) -> Result<Duration, &'static str> {
+    let units = [("ms", 0.001), ("s", 1.0), ("m", 60.0), ("h", 3600.0), ("", 1.0)];
+    let seconds = units.into_iter().find_map(|(unit, seconds)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * seconds)
+    });
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a time such as 30, 0.5s, 10m or 2h")
 }
 
 /// Refuses to write something that is no pattern over the pattern.

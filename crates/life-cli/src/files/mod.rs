@@ -1,6 +1,7 @@
 //! What is read and written: patterns, pictures, searches and records.
 
 mod bundle;
+pub mod checkpoint;
 pub mod destination;
 pub mod input;
 pub mod output;

@@ -161,21 +161,27 @@ fn does_not_hold(error: life_core::Error, path: &Path, format: Format) -> Failur
     failure
 }
 
+/// Gives `out` the document, if that takes at most `room` bytes. `path` is for messages.
+pub fn encode(
+    out: &mut dyn Write,
+    room: u64,
+    path: &Path,
+    document: &Document,
+    format: Format,
+) -> Outcome<Vec<Warning>> {
+    let mut text = Text { out, room: Some(room) };
+    format.encode(document, &mut text).map_err(|error| match text.room {
+        Some(_) => does_not_hold(error, path, format),
+        None => Failure::new(
+            Cause::Failed,
+            format!("cannot write {}: gzip data that holds over 1 GiB is not read", name_of(path)),
+        ),
+    })
+}
+
 /// Writes a document to an output, and returns what the format has lost.
 pub fn save(path: &Path, document: &Document, format: Format) -> Outcome<Vec<Warning>> {
-    let encode = |out: &mut dyn Write, room: u64| {
-        let mut text = Text { out, room: Some(room) };
-        format.encode(document, &mut text).map_err(|error| match text.room {
-            Some(_) => does_not_hold(error, path, format),
-            None => Failure::new(
-                Cause::Failed,
-                format!(
-                    "cannot write {}: gzip data that holds over 1 GiB is not read",
-                    name_of(path)
-                ),
-            ),
-        })
-    };
+    let encode = |out: &mut dyn Write, room| encode(out, room, path, document, format);
     write::write(path, |out| {
         if !is_gzip(path) {
             return encode(out, u64::MAX);

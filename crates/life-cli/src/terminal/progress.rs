@@ -16,6 +16,8 @@ const STEPS: u64 = 10_000;
 pub struct Watcher {
     started: Instant,
     total: Count,
+    /// The generations before the present call of the engine.
+    earlier: Count,
     wants_bar: bool,
     bar: Option<ProgressBar>,
 }
@@ -24,13 +26,24 @@ impl Watcher {
     /// A total of 0 is one that is not known.
     pub fn new(total: &Count, quiet: bool) -> Self {
         let wants_bar = !quiet && io::stderr().is_terminal();
-        Self { started: Instant::now(), total: total.clone(), wants_bar, bar: None }
+        Self {
+            started: Instant::now(),
+            total: total.clone(),
+            earlier: Count::default(),
+            wants_bar,
+            bar: None,
+        }
+    }
+
+    pub fn start_stage(&mut self, done: Count) {
+        self.earlier = done;
     }
 
     pub fn watch(&mut self, progress: &Progress) -> ControlFlow<()> {
-        self.update(progress.done().to_f64(), || {
+        let done = &self.earlier + progress.done();
+        self.update(done.to_f64(), || {
             let engine = progress.engine().map(|engine| format!(", {engine}")).unwrap_or_default();
-            format!("{} generations{engine}", progress.done())
+            format!("{done} generations{engine}")
         })
     }
 

@@ -38,6 +38,34 @@ fn a_pattern_that_outgrows_the_memory_cap_is_saved() {
     check_rescue(&folder, "@acorn --rule Seeds", &ran.err);
 }
 
+/// As written when the format was new. It must go on being recognised.
+const CHECKPOINT: &str = "CHECKPOINT";
+
+#[test]
+fn a_run_goes_on_from_its_checkpoint_and_from_no_other_file() {
+    let folder = Folder::new();
+    folder.write("run.mc", CHECKPOINT);
+    for (other, cause) in [
+        ("@acorn -n 99999", "not a checkpoint"),
+        ("@glider --rule B36/S23 -n 99999", "not a checkpoint"),
+        ("@glider --board 99x99 -n 99999", "not a checkpoint"),
+        ("run.mc -n 99999", "not a checkpoint"),
+        ("@glider -n 3", "past 3"),
+    ] {
+        folder.run(&format!("step {other} --checkpoint run.mc")).fails(1, &["run.mc", cause]);
+        assert_eq!(folder.read("run.mc"), CHECKPOINT);
+    }
+    folder.run("step @glider --checkpoint -").fails(2, &["regular file"]);
+    folder.run("step @glider --checkpoint nowhere/run.mc").fails(1, &["nowhere"]);
+
+    let resumed = folder.run("step @glider -n 1001 --checkpoint run.mc").ok();
+    assert!(resumed.err.contains("from generation 400"), "{}", resumed.err);
+    assert_eq!(resumed.out, folder.run("step @glider -n 1001").ok().out);
+    assert!(folder.names().is_empty());
+    folder.run("step @glider --checkpoint same.mc -o same.mc").ok();
+    assert_eq!(folder.names(), ["same.mc"]);
+}
+
 #[cfg(target_os = "linux")]
 mod signals {
     use std::io::Read;
@@ -100,6 +128,37 @@ mod signals {
             let child = folder.command(&line).spawn().unwrap();
             wait_for_work(&child);
             check_rescue(&folder, start, &interrupt(child, signal).err);
+        }
+    }
+
+    #[test]
+    fn the_same_command_goes_on_after_a_kill_and_after_a_signal() {
+        for start in [
+            "--random 300x300 --board K300*,300 --engine dense",
+            "--random 99x99 --board infinite --rule B2/S/3 --engine hashlife",
+        ] {
+            let folder = Folder::new();
+            let line = |count: &str| {
+                format!("step {start} -n {count} --checkpoint run.mc --checkpoint-every 20ms")
+            };
+            let reached = || {
+                folder.run("step run.mc -n 0 --json").json()["generation"]
+                    .to_string()
+                    .replace('"', "")
+                    .parse::<u64>()
+                    .unwrap()
+            };
+            let mut child = folder.command(&line("1e12")).spawn().unwrap();
+            wait_until("a checkpoint", || folder.path("run.mc").exists());
+            child.kill().and_then(|()| child.wait()).unwrap();
+            let first = reached();
+
+            let child = folder.command(&line("1e12")).spawn().unwrap();
+            wait_until("a later checkpoint", || reached() > first);
+            assert!(interrupt(child, "TERM").err.contains("the same command goes on"));
+            let goal = (reached() + 3).to_string();
+            let direct = folder.run(&format!("step {start} -n {goal}")).ok().out;
+            assert!(folder.run(&line(&goal)).ok().out == direct);
         }
     }
 
