@@ -14,7 +14,7 @@ pub(super) enum Keep {
     Squares,
     /// The results of those squares, and of their memos under the leap with this number.
     TheirResults(u64),
-    /// Those, and the other results that were used last, until half of a table is kept.
+    /// Those, and the freshest other results, until they fill half of a table.
     FreshResults(u64),
 }
 
@@ -62,7 +62,7 @@ impl Marks {
 /// The marks of the nodes and the leaves, which say what becomes of each square.
 pub(super) struct Renaming {
     marks: [Marks; 2],
-    /// Whether results had to go although they had been used since the last collection.
+    /// Whether some of the freshest results had to go.
     pub is_cramped: bool,
 }
 
@@ -120,8 +120,9 @@ impl Store {
             let by_freshness = (0..=FRESHEST).rev().flat_map(|freshness| {
                 newest_first().filter(move |&id| store.node(id).freshness() == freshness)
             });
+            let room = [self.nodes.capacity(), self.leaves.capacity()];
             for id in by_freshness {
-                if (0..2).any(|table| kept.marks[table].count > lengths[table] / 2) {
+                if (0..2).any(|table| kept.marks[table].count > room[table] / 2) {
                     kept.is_cramped = store.node(id).freshness() == FRESHEST;
                     break;
                 }

@@ -26,6 +26,9 @@ use crate::support::shared::Patience;
 /// The most nodes or leaves that one stage adds for each square of a batch.
 pub(super) const ITEMS_PER_SQUARE: usize = 9;
 
+/// A new result is as fresh as its work in squares has digits, less one. Each use adds this much.
+const FRESHNESS_PER_USE: u32 = 2;
+
 /// What the tasks of a list ask for.
 #[derive(Clone, Copy)]
 pub(super) struct Kind {
@@ -182,7 +185,12 @@ impl Evolution<'_> {
         if self.plan.tracks_use {
             let used = tasks.iter().map(|&id| store.node(id));
             used.filter(|node| node.result.get() < PENDING && node.freshness() < FRESHEST)
-                .for_each(|node| node.set_remarks(node.note(), FRESHEST));
+                .for_each(|node| {
+                    node.set_remarks(
+                        node.note(),
+                        FRESHEST.min(node.freshness() + FRESHNESS_PER_USE),
+                    )
+                });
         }
         filter_into(&mut unknown, tasks, |id| store.result(id) >= PENDING);
         if self.exchange.is_shared() {
@@ -228,15 +236,22 @@ impl Evolution<'_> {
                 tasks.iter().for_each(|&id| store.node(id).result.set(UNKNOWN));
                 return None;
             }
+            self.tally.squares += self.lists.found.len() as u64;
+            let each = (self.tally.squares - before) / batch.len() as u64;
             let (results, seconds) = self.lists.found.split_at(batch.len());
-            for (&id, &second) in batch.iter().zip(seconds) {
-                store.node(id).set_remarks(second, 0);
+            let freshness = if self.plan.tracks_use { FRESHEST.min(each.ilog10()) } else { 0 };
+            if kind.is_pair || freshness > 0 {
+                for (at, &id) in batch.iter().enumerate() {
+                    let node = store.node(id);
+                    node.set_remarks(
+                        seconds.get(at).map_or(node.note(), |&second| second),
+                        freshness,
+                    );
+                }
             }
             for (&id, &result) in batch.iter().zip(results) {
                 store.node(id).result.set(result);
             }
-            self.tally.squares += self.lists.found.len() as u64;
-            let each = (self.tally.squares - before) / batch.len() as u64;
             frame.squares_per_task = Some(each.midpoint(frame.squares_per_task.unwrap_or(each)));
             tasks = later;
         }

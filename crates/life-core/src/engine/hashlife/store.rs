@@ -52,7 +52,8 @@ impl Node {
         self.remarks.get() % (1 << NOTE_BITS)
     }
 
-    /// [`FRESHEST`] when its result has been asked for again, and less after each collection.
+    /// How much its result is worth keeping: more if it was dear or is used again, and less after each
+    /// collection.
     #[inline(always)]
     pub fn freshness(&self) -> u32 {
         self.remarks.get() >> NOTE_BITS
