@@ -14,7 +14,7 @@ pub(super) enum Keep {
     Squares,
     /// The results of those squares, and of their memos under the leap with this number.
     TheirResults(u64),
-    /// Those, and the freshest other results, until they fill half of a table.
+    /// Those, and the freshest other results, until they fill two thirds of a table.
     FreshResults(u64),
 }
 
@@ -122,7 +122,7 @@ impl Store {
             });
             let room = [self.nodes.capacity(), self.leaves.capacity()];
             for id in by_freshness {
-                if (0..2).any(|table| kept.marks[table].count > room[table] / 2) {
+                if (0..2).any(|table| kept.marks[table].count > room[table] / 3 * 2) {
                     kept.is_cramped = store.node(id).freshness() == FRESHEST;
                     break;
                 }
