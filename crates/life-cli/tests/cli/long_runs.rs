@@ -38,8 +38,17 @@ fn a_pattern_that_outgrows_the_memory_cap_is_saved() {
     check_rescue(&folder, "@acorn --rule Seeds", &ran.err);
 }
 
-/// As written when the format was new. It must go on being recognised.
-const CHECKPOINT: &str = "CHECKPOINT";
+/// The glider at generation 400, in version 1 of the format.
+const CHECKPOINT: &str = "[M2] (life-core)
+#R B3/S23
+#G 400
+#C life-checkpoint 1: start 066d88ba, population 5
+$$$.....*$......*$....***$
+4 1 0 0 0
+5 2 0 0 0
+6 0 0 0 3
+7 0 0 0 4
+";
 
 #[test]
 fn a_run_goes_on_from_its_checkpoint_and_from_no_other_file() {

@@ -150,14 +150,20 @@ impl EngineConfig {
             let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_stack(&stack))?;
             Ok(ActiveEngine::Tiled(tiled, None))
         };
-        let hashlife = || self.hashlife(None, &stack, generation).map(ActiveEngine::HashLife);
-        let active = match self.engine {
+        let hashlife = || {
+            let mut hashlife = self.hashlife(None, &stack, generation)?;
+            if survey.is_regular {
+                hashlife.start_with_long_leaps();
+            }
+            Ok(ActiveEngine::HashLife(hashlife))
+        };
+        let active: Result<_> = match self.engine {
             Engine::Tiled => tiled(),
             Engine::HashLife | Engine::StreamLife => hashlife(),
             _ if survey.is_regular => hashlife().or_else(|_| tiled()),
             _ => tiled().or_else(|_| hashlife()),
-        }?;
-        Ok((active, survey))
+        };
+        Ok((active?, survey))
     }
 }
 
@@ -336,7 +342,7 @@ impl Plane {
         if self.config.automaton.as_rule() == Some(Rule::LIFE) {
             self.stream_trial.review(hashlife, rate, left - length);
         }
-        if self.race.record_leap(rate) {
+        if self.race.record_leap(rate, left - length) {
             self.survey();
         }
     }

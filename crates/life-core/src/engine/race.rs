@@ -61,7 +61,7 @@ const SAFE_LEAD: f64 = 4.0;
 /// A leap of this length is allowed however close the race is.
 const SAFE_LEAP: f64 = 1024.0;
 /// A survey waits until HashLife has doubled its work, and done this much for each branch.
-const WORK_PER_SURVEYED_BRANCH: f64 = 2000.0;
+const WORK_PER_SURVEYED_BRANCH: f64 = 3000.0;
 /// The survey of a smaller tree is mostly noise, and the tiles can measure it for little work.
 const LEAST_TELLING_BRANCHES: f64 = 500.0;
 /// Between two decisions, the tiles add this share to their work, and at least [`LEAST_BUDGET`].
@@ -154,8 +154,11 @@ impl Race {
     /// The work that HashLife may still spend on a leap of this length: its credit, and what the
     /// tiles would need to take over and do the leap. At 0, its turn is over.
     pub fn hashlife_budget(&self, remaining: f64, leap: f64) -> u64 {
-        let return_cost = RETURN_PER_LOAD_COST * self.survey.load_cost;
-        (self.credit(remaining) + return_cost + self.rate * leap) as u64
+        (self.credit(remaining) + self.return_cost() + self.rate * leap) as u64
+    }
+
+    fn return_cost(&self) -> f64 {
+        RETURN_PER_LOAD_COST * self.survey.load_cost
     }
 
     /// A leap that is given up is lost. So in a close race, it is no larger than the progress so far.
@@ -176,9 +179,10 @@ impl Race {
     }
 
     /// Notes HashLife's work for a generation in its last leap. Returns whether a survey is due.
-    pub fn record_leap(&mut self, hashlife_rate: f64) -> bool {
+    pub fn record_leap(&mut self, hashlife_rate: f64, remaining: f64) -> bool {
         self.is_close = SAFE_LEAD * hashlife_rate > self.rate;
-        self.is_close && self.hashlife_work >= self.next_survey_at_work
+        let could_pay = hashlife_rate * remaining > 2.0 * self.return_cost();
+        self.is_close && could_pay && self.hashlife_work >= self.next_survey_at_work
     }
 
     /// Notes what a survey says of the cells that have the present rate.

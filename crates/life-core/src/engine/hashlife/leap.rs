@@ -8,7 +8,8 @@ use num_bigint::BigUint;
 
 use super::MAX_ROOT_LEVEL;
 
-const FIRST_LENGTH: u32 = 32;
+const FIRST_LEAP: u32 = 32;
+pub(super) const FIRST_LONG_LEAP: u32 = 1024;
 /// The longest leap is this power of two. Its root is four levels higher.
 pub(super) const LONGEST_LEAP: u32 = MAX_ROOT_LEVEL - 4;
 /// A leap that takes this much work, about two seconds', is slow.
@@ -45,7 +46,11 @@ pub(super) struct Pace {
 
 impl Pace {
     pub fn new() -> Self {
-        Self { next_length: FIRST_LENGTH.into(), last_work: 0, present_work: 0 }
+        Self::starting_at(FIRST_LEAP)
+    }
+
+    pub fn starting_at(length: u32) -> Self {
+        Self { next_length: length.into(), last_work: 0, present_work: 0 }
     }
 
     pub fn next_length(&self) -> &BigUint {

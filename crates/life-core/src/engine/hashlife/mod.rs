@@ -36,7 +36,7 @@ pub(super) use self::base::Base;
 use self::cells::Populations;
 use self::cycle::LeapCycle;
 use self::evolve::Worker;
-use self::leap::{LONGEST_LEAP, Leap, Pace};
+use self::leap::{FIRST_LONG_LEAP, LONGEST_LEAP, Leap, Pace};
 use self::leaves::Leaves;
 use self::room::FIRST_COLLECTION;
 use self::store::{STORE_LEAF_LEVEL, Store, Writer};
@@ -125,6 +125,11 @@ impl HashLife {
     /// Chooses between StreamLife, which is for B3/S23 alone, and plain HashLife.
     pub fn set_streams(&mut self, is_on: bool) {
         self.streams = is_on.then(|| self.streams.unwrap_or([self.root, EMPTY]));
+    }
+
+    /// Each leap passes over the whole tree, so a large regular pattern is best off with few.
+    pub fn start_with_long_leaps(&mut self) {
+        self.pace = Pace::starting_at(FIRST_LONG_LEAP);
     }
 
     pub fn has_streams(&self) -> bool {

@@ -44,7 +44,7 @@ const STEP_COST: u64 = 20;
 /// A visit to a tile moves its cells, and runs the circuit. The second cost is for Life's.
 const VISIT_MOVING_COST: u64 = 20;
 const VISIT_CIRCUIT_COST: u64 = 25;
-/// Beyond this many awake tiles, a visit waits for main memory, which adds [`CACHE_MISS_COST`].
+/// Beyond this many tiles in use, a visit waits for main memory, which adds [`CACHE_MISS_COST`].
 const CACHED_TILES: usize = 16_000;
 const CACHE_MISS_COST: u64 = 45;
 /// The work of seeing whether a tile is awake.
@@ -282,7 +282,8 @@ impl Tiled {
         let extra_gap = GAP_PER_SLEEPER * size / (self.tiles.queue.len() as u64 + 1);
         let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64)?;
         self.tidy_by = self.clock.saturating_add(safe);
-        let cost = TIDY_COST_PER_TILE * size;
+        let misses = if size > CACHED_TILES as u64 { 2 * CACHE_MISS_COST } else { 0 };
+        let cost = (TIDY_COST_PER_TILE + misses) * size;
         self.work += cost;
         self.tidy_at_work = self.work + WORK_PER_TIDY_COST * cost + LEAST_WORK_BETWEEN_TIDIES;
         Ok(())

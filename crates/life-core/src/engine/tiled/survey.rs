@@ -17,6 +17,8 @@ const LEAF_LOAD_COST: f64 = 100.0;
 const SQUARE_LOAD_COST: f64 = 400.0;
 /// About this many tiles are awake for each square whose middle changes.
 const TILES_PER_BUSY_SQUARE: f64 = 3.0;
+/// In a tree with this many branches every second square is tried, and so on. It stands for the next.
+const BRANCHES_PER_STRIDE: usize = 10_000;
 /// Counts stop here, so that their products stay finite.
 const MOST: f32 = 1e18;
 /// A pattern is regular if it has this many squares, and more that these many distinct branches
@@ -65,6 +67,8 @@ impl Survey {
             ..Counts::default()
         };
         let mut counts: Vec<Counts> = memory::with_capacity(tree.branches.len())?;
+        let (mut tries, mut is_busy) =
+            ((0..=tree.branches.len() / BRANCHES_PER_STRIDE).cycle(), true);
         for (id, &Branch { level, children }) in (0..).zip(&tree.branches) {
             let mut sum = Counts::default();
             for child in children.into_iter().filter(|&child| child != EMPTY) {
@@ -76,7 +80,9 @@ impl Survey {
             }
             if level == SQUARE_LEVEL {
                 // Under Generations, nearly all that lives keeps changing.
-                let is_busy = kernel.layers() > 1 || kernel.run_on_words(Changes(window(tree, id)));
+                if tries.next() == Some(0) {
+                    is_busy = kernel.layers() > 1 || kernel.run_on_words(Changes(window(tree, id)));
+                }
                 (sum.squares, sum.busy_squares) = (1.0, is_busy.into());
             }
             counts.push(sum);

@@ -53,7 +53,8 @@ impl Tiled {
         let Some((left, top)) = self.local(x, y, 4 * RANGE) else { return };
         self.gliders.cells(self.clock).for_each(|(x, y)| window.paint(x - left, y - top, 1));
         let (width, height) = (i64::from(window.width()), i64::from(window.height()));
-        if (width / SIDE + 1) * (height / SIDE + 1) > self.tiles.len() as i64 {
+        // Reading a square of the window takes four lookups, and going through the tiles takes none.
+        if 4 * (width / SIDE + 1) * (height / SIDE + 1) > self.tiles.len() as i64 {
             for tile in self.tiles.ids() {
                 let (x, y) = self.tiles.corner(tile);
                 (0..SIDE).for_each(|row| {
