@@ -6,12 +6,14 @@
 use super::hashlife::HashLife;
 use crate::kernel::Isa;
 
-/// The first review waits for this much work. Each later one waits until the work has doubled.
+/// The first review waits for this much work.
 const FIRST_REVIEW: f64 = 20e6;
 /// StreamLife must first get to know the pattern, so it waits for this much work a branch.
 const WORK_PER_BRANCH: f64 = 4000.0;
 const LEAST_SHARE_OF_CROSSINGS: f64 = 0.3;
-/// After a failed trial, the work must grow by this factor.
+/// Until the next review, the work must grow by one of these factors.
+const WAIT: f64 = 1.5;
+const WAIT_FOR_A_TRIAL: f64 = 2.0;
 const WAIT_AFTER_FAILURE: f64 = 8.0;
 
 pub(super) struct StreamTrial {
@@ -34,13 +36,18 @@ impl StreamTrial {
         if work < self.review_at_work || rate * remaining < work {
             return;
         }
-        self.review_at_work = 2.0 * work;
-        if !hashlife.has_streams() {
-            self.plain_rate = rate;
-            hashlife.set_streams(hashlife.share_of_crossings(self.isa) >= LEAST_SHARE_OF_CROSSINGS);
-        } else if rate > self.plain_rate {
-            self.review_at_work = WAIT_AFTER_FAILURE * work;
-            hashlife.set_streams(false);
-        }
+        let (is_on, wait) = match hashlife.has_streams() {
+            true if rate > self.plain_rate => (false, WAIT_AFTER_FAILURE),
+            true => (true, WAIT),
+            false if hashlife.share_of_crossings(self.isa) < LEAST_SHARE_OF_CROSSINGS => {
+                (false, WAIT)
+            }
+            false => {
+                self.plain_rate = rate;
+                (true, WAIT_FOR_A_TRIAL)
+            }
+        };
+        hashlife.set_streams(is_on);
+        self.review_at_work = wait * work;
     }
 }

@@ -6,6 +6,7 @@ pub(crate) use self::threads::{Shareable, Team};
 mod threads {
     pub(crate) use core::marker::Sync as Shareable;
     use std::sync::{Arc, Mutex, OnceLock};
+    use std::vec::Vec;
 
     /// HashLife's recursion is as deep as its tree, which may have a thousand levels.
     const STACK_BYTES: usize = 8 << 20;
@@ -41,17 +42,28 @@ mod threads {
             }
         }
 
-        /// Calls `job` on every item. The threads take them in order, as they become free.
-        pub fn for_each<I: Iterator + Send>(&self, items: I, job: impl Fn(I::Item) + Shareable) {
-            let threads = items.size_hint().1.map_or(self.size, |items| items.min(self.size));
-            let items = Mutex::new(items);
-            self.run(threads, &|| {
-                core::iter::from_fn(|| items.lock().ok()?.next()).for_each(&job);
+        /// Calls `job` on every item. Each thread starts at a place of its own in the list, so that it
+        /// finds its items in its cache the next time, and goes on to any that are left.
+        pub fn for_each<I: Iterator<Item: Send>>(
+            &self,
+            items: I,
+            job: impl Fn(I::Item) + Shareable,
+        ) {
+            if self.size == 1 || matches!(items.size_hint().1, Some(..=1)) {
+                return items.for_each(job);
+            }
+            let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
+            self.run(items.len().min(self.size), &|place| {
+                let (earlier, later) = items.split_at(place * items.len() / self.size);
+                let free = later.iter().chain(earlier).filter_map(|item| item.lock().ok()?.take());
+                free.for_each(&job);
             });
         }
 
-        fn run(&self, threads: usize, job: &(dyn Fn() + Sync)) {
-            let Some(pool) = (threads > 1).then(|| self.pool()).flatten() else { return job() };
+        /// The job is told which of the team's threads runs it. Any other thread counts as the first.
+        fn run(&self, threads: usize, job: &(dyn Fn(usize) + Sync)) {
+            let Some(pool) = (threads > 1).then(|| self.pool()).flatten() else { return job(0) };
+            let job = || job(pool.current_thread_index().unwrap_or(0));
             pool.in_place_scope(|scope| {
                 (1..threads).for_each(|_| scope.spawn(|_| job()));
                 job();
