@@ -20,7 +20,7 @@ use crate::terminal::summary::{Reporting, to_json};
   life-cli step file.pat -n 1000
   life-cli step @gosper-gun -n 1e30 --json
   life-cli step --random 2048x2048 -n 2^12 -o ash.rle
-  life-cli step gemini.mc -n 2^25 --checkpoint run.mc -o later.mc")]
+  life-cli step file.pat -n 2^25 --checkpoint run.mc -o later.mc")]
 pub struct Step {
     /// How many generations: 1000, 1_000, 1,000, 1e6 or 2^20
     #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]

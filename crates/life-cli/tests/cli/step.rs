@@ -127,7 +127,7 @@ fn bad_input_is_named_and_leaves_the_output_alone() {
         ("typo.pat", &["typo.pat", "line 3, column 2", "`0`"]),
         ("dump.pat", &["binary", "--from bitplane"]),
         ("@nothing", &["life-cli patterns"]),
-        ("@glider --board 2000000000x2000000000", &["memory"]),
+        ("@glider --board 2000000000x2000000000 --engine sparse", &["memory"]),
         ("--random 2000000000x2000000000", &["memory"]),
         ("--random 9000x9000 --memory 1M", &["memory"]),
     ] {

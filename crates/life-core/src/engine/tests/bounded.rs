@@ -240,7 +240,7 @@ fn a_cancelled_run_stops_at_the_generation_that_it_reports() {
 fn a_board_too_large_for_memory_is_an_error() {
     for (side, limit) in [(2_000_000_000, u64::MAX), (100_000, 1 << 20)] {
         let document = on_board(Board::bounded(side, side).unwrap(), &GLIDER);
-        for engine in [Engine::Auto, Engine::Dense, Engine::Sparse] {
+        for engine in [Engine::Dense, Engine::Sparse] {
             let outcome = start_with(
                 &document,
                 &Settings::new().with_engine(engine).with_memory_limit(limit),

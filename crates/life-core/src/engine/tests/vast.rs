@@ -92,7 +92,7 @@ fn a_cancelled_leg_stops_at_a_true_generation() {
 
 #[test]
 fn a_board_that_fills_up_moves_to_the_dense_stepper() {
-    let mut document = on("T2048,2048", "@r-pentomino");
+    let mut document = on("T2048,2048", "@acorn");
     document.set_rule("B2/S".parse().unwrap());
     let mut universe = start(&document).unwrap();
     assert_eq!(universe.engine(), Engine::Tiled);
