@@ -15,7 +15,6 @@ import programs
 from programs import Run
 
 ENGINES = ["tiled", "hashlife", "streamlife", "dense", "sparse"]
-SUFFIXES = {".rle", ".mc", ".gz", ".lif", ".mcl"}
 # A shorter run says more about the start of a process than about an engine.
 LEAST_SECONDS = 0.05
 
@@ -72,7 +71,7 @@ def main() -> None:
     files = [
         file
         for file in sorted(programs.PATTERNS.rglob("*"))
-        if file.suffix in SUFFIXES and any(part in str(file) for part in options.names or [""])
+        if file.suffix in programs.SUFFIXES and any(part in str(file) for part in options.names or [""])
     ]
     rows = sorted(filter(None, (measure(file, options) for file in files)), key=lambda row: -row.ratio)
     print("| Pattern | auto (s) | Best engine | Its time | Ratio |\n|---|--:|---|--:|--:|")

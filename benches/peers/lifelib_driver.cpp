@@ -1,6 +1,7 @@
 // Runs one file on one of lifelib's engines and prints the population.
-// Usage: lifelib_driver tiles|hashlife FILE GENERATIONS
+// Usage: lifelib_driver tiles|hashlife|streamlife FILE GENERATIONS
 #include "pattern2.h"
+#include "streamlife.h"
 #include "upattern.h"
 
 #include <iostream>
@@ -9,9 +10,15 @@
 int main(int count, char **arguments) {
     if (count != 4) return 2;
     const uint64_t generations = std::stoull(arguments[3]);
-    apg::lifetree<uint32_t, 1> tree(4000);
-    apg::pattern start(&tree, std::string(arguments[2]));
-    if (std::string(arguments[1]) == "tiles") {
+    const std::string engine = arguments[1];
+    apg::lifetree_abstract<uint32_t> *tree;
+    if (engine == "streamlife") {
+        tree = new apg::streamtree<uint32_t, 1>(4000);
+    } else {
+        tree = new apg::lifetree<uint32_t, 1>(4000);
+    }
+    apg::pattern start(tree, std::string(arguments[2]));
+    if (engine == "tiles") {
         apg::upattern<apg::VTile28, 28, 28> tiles;
         std::vector<apg::bitworld> planes = {start.flatlayer(0)};
         tiles.insertPattern(planes);

@@ -20,6 +20,7 @@ PATTERNS = Path(os.environ.get("GOLLY_PATTERNS", "/usr/share/golly/Patterns"))
 LIFELIB_VERSION = "2.5.6"
 LIFELIB_MODULUS = 1_000_000_007
 LONGEST_RUN = 600.0
+SUFFIXES = {".rle", ".mc", ".gz", ".lif", ".mcl"}
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,17 @@ def _measure(command: list[str | Path], limit: float = LONGEST_RUN) -> tuple[flo
     return seconds, usage.ru_maxrss / 1024, output
 
 
+def was_killed(error: subprocess.CalledProcessError) -> bool:
+    return error.returncode == signal.SIGKILL
+
+
 def ours(file: Path, generations: int, engine: str = "auto", threads: int = 1, limit: float = LONGEST_RUN) -> Run:
     options = ["-n", str(generations), "--engine", engine, "--json", *(["--threads", str(threads)] if threads else [])]
     seconds, megabytes, output = _measure([LIFE_CLI, "step", file, *options], limit)
     return Run(seconds, megabytes, int(json.loads(output)["population"]))
 
 
-def bgolly(file: Path, generations: int, algorithm: str, *options: str | Path) -> Run:
+def bgolly(file: Path, generations: int, algorithm: str, *options: str | Path, limit: float = LONGEST_RUN) -> Run:
     count = str(generations)
     seconds, megabytes, output = _measure(
         [
@@ -91,14 +96,15 @@ def bgolly(file: Path, generations: int, algorithm: str, *options: str | Path) -
             count,
             *options,
             file,
-        ]
+        ],
+        limit,
     )
     return Run(seconds, megabytes, int(re.findall(r"^[\d,]+: ([\d,]+)$", output, re.MULTILINE)[-1].replace(",", "")))
 
 
-def lifelib(file: Path, generations: int, engine: str) -> Run:
+def lifelib(file: Path, generations: int, engine: str, limit: float = LONGEST_RUN) -> Run:
     """The population is modulo LIFELIB_MODULUS."""
-    seconds, megabytes, output = _measure([build_lifelib(), engine, file, str(generations)])
+    seconds, megabytes, output = _measure([build_lifelib(), engine, file, str(generations)], limit)
     return Run(seconds, megabytes, int(output.split()[-1]))
 
 

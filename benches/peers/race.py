@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """Times life-cli against bgolly and lifelib on the unbounded plane, and checks the populations.
 
-Times are whole processes on one thread. Each peer runs the engines that can finish a row in
-reasonable time, and its best counts. Name parts of file names to run only those rows.
+Times are whole processes. Each peer runs the engines that can finish a row in reasonable time, on
+its one thread, and its best counts. Name parts of file names to run only those rows.
 """
 
 import argparse
 import gzip
+import math
 import statistics
+import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -29,55 +31,77 @@ ROWS = [
     ("hexadecimal.mc.gz", 2**20, False, True),
     ("demonoid-c512-hashlife-friendly.mc.gz", 2**20, False, True),
 ]
+# The generations for some well-known machines, if they are in the folder.
+MACHINES = {
+    "gemini": [2**14, 2**18],
+    "caterpillar": [2**8],
+    "waterbear": [2**12],
+    "pi": [2**32],
+    "0hd-demonoid-p438852": [2**16, 2**19],
+}
+TOO_SLOW = Run(math.inf, math.nan, -1)
 
 
-def find(name: str) -> Path:
+def stem(file: Path) -> str:
+    return file.name.split(".")[0]
+
+
+def readable(file: Path) -> Path:
     """A file that every program reads: lifelib takes neither gzip nor a position."""
-    if name.startswith("random"):
-        return programs.random_start("B3/S23")
-    file = next(programs.PATTERNS.rglob(name))
     if file.suffix != ".gz":
         return file
-    plain = programs.WORK / name.removesuffix(".gz")
+    plain = programs.WORK / file.stem
     plain.write_bytes(gzip.decompress(file.read_bytes()))
     return plain
 
 
+def find(name: str) -> Path:
+    return programs.random_start("B3/S23") if name.startswith("random") else next(programs.PATTERNS.rglob(name))
+
+
+def attempt(contender: Callable[[], Run]) -> Run:
+    try:
+        return contender()
+    except subprocess.CalledProcessError as error:
+        if not programs.was_killed(error):
+            raise
+        return TOO_SLOW
+
+
 def fastest(contenders: list[Callable[[], Run]], repeats: int) -> Run:
     """Only an engine that is near the lead is run again."""
-    runs = [contender() for contender in contenders]
+    runs = [attempt(contender) for contender in contenders]
     lead = min(run.seconds for run in runs)
     near = [contender for contender, run in zip(contenders, runs, strict=True) if run.seconds < 1.5 * lead]
-    runs += [contender() for contender in near for _ in range(repeats - 1)]
-    if len({run.population for run in runs}) != 1:
+    runs += [attempt(contender) for contender in near for _ in range(repeats - 1)]
+    if len({run.population for run in runs if run is not TOO_SLOW}) > 1:
         sys.exit(f"one program's engines disagree: {runs}")
     return min(runs, key=lambda run: run.seconds)
 
 
-def race(name: str, generations: int, kinds: tuple[bool, bool], repeats: int) -> float:
-    """Prints a row, and returns how many times faster we are than the better peer."""
-    file = find(name)
+def race(file: Path, generations: int, kinds: tuple[bool, bool, bool], options: argparse.Namespace) -> float:
+    """Prints a row, and returns how many times faster we are than the best peer."""
+    file = readable(file)
 
-    def best(program: Callable[[Path, int, str], Run], engines: tuple[str, str]) -> Run:
-        tried = [engine for engine, wanted in zip(engines, kinds, strict=True) if wanted]
-        return fastest([partial(program, file, generations, engine) for engine in tried], repeats)
+    def best(program: Callable[..., Run], engines: list[str], **choices: int) -> Run:
+        tried = [engine for engine, wanted in zip(engines, kinds, strict=False) if wanted]
+        contenders = [partial(program, file, generations, engine, limit=options.limit, **choices) for engine in tried]
+        return fastest(list(contenders), options.repeats)
 
-    auto = fastest([partial(programs.ours, file, generations)], repeats)
-    chosen = best(programs.ours, ("tiled", "hashlife"))
-    golly = best(programs.bgolly, ("QuickLife", "HashLife"))
-    lifelib = best(programs.lifelib, ("tiles", "hashlife"))
-    population = auto.population
-    if (chosen.population, golly.population, lifelib.population) != (
-        population,
-        population,
-        population % programs.LIFELIB_MODULUS,
-    ):
-        sys.exit(f"{name}: the populations differ: {auto} {chosen} {golly} {lifelib}")
-    ratio = min(golly.seconds, lifelib.seconds) / auto.seconds
+    auto = fastest([partial(programs.ours, file, generations, threads=options.threads)], options.repeats)
+    chosen = best(programs.ours, ["tiled", "hashlife", "streamlife"], threads=options.threads)
+    golly = best(programs.bgolly, ["QuickLife", "HashLife"])
+    lifelib = best(programs.lifelib, ["tiles", "hashlife", "streamlife"])
+    expected = [(chosen, auto.population), (golly, auto.population)]
+    expected.append((lifelib, auto.population % programs.LIFELIB_MODULUS))
+    if any(run is not TOO_SLOW and run.population != population for run, population in expected):
+        sys.exit(f"{file.name}: the populations differ: {auto} {chosen} {golly} {lifelib}")
+    ratio = min(golly.seconds, lifelib.seconds, options.limit) / auto.seconds
     shown = f"2^{generations.bit_length() - 1}" if generations.bit_count() == 1 else f"{generations:,}"
+    times = [f"over {options.limit:g}" if run is TOO_SLOW else f"{run.seconds:.3f}" for run in (auto, golly, lifelib)]
     print(
-        f"| {name.split('.')[0]} | {shown} | {auto.seconds:.3f} | {golly.seconds:.3f} | {lifelib.seconds:.3f} "
-        f"| {ratio:.1f}x | {auto.seconds / chosen.seconds:.2f} | {auto.megabytes:.0f} / {golly.megabytes:.0f} |",
+        f"| {stem(file)} | {shown} | {' | '.join(times)} | {ratio:.1f}x "
+        f"| {auto.seconds / chosen.seconds:.2f} | {auto.megabytes:.0f} / {golly.megabytes:.0f} |",
         flush=True,
     )
     return ratio
@@ -87,15 +111,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
     parser.add_argument("--repeats", type=int, default=3, help="the best of this many runs counts")
-    arguments = parser.parse_args()
+    parser.add_argument("--folder", type=Path, help="run this folder's B3/S23 patterns, also on StreamLife")
+    parser.add_argument("--generations", type=int, default=2**14, help="for its patterns that have no number here")
+    parser.add_argument("--threads", type=int, default=1, help="ours; 0 is one for each core")
+    parser.add_argument("--limit", type=float, default=60, help="the most seconds for an engine's run")
+    options = parser.parse_args()
     programs.prepare()
     programs.build_lifelib()
+    if options.folder:
+        rows = [
+            (file, generations, (False, True, True))
+            for file in sorted(options.folder.iterdir())
+            if file.suffix in programs.SUFFIXES
+            for generations in MACHINES.get(stem(file), [options.generations])
+        ]
+    else:
+        rows = [(find(name), generations, (plain, hashed, False)) for name, generations, plain, hashed in ROWS]
     print("| Pattern | Generations | Ours (s) | bgolly | lifelib | Lead | auto / our best | MB, ours / bgolly |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     ratios = [
-        race(name, generations, (plain, hashed), arguments.repeats)
-        for name, generations, plain, hashed in ROWS
-        if not arguments.names or any(part in name for part in arguments.names)
+        race(file, generations, kinds, options)
+        for file, generations, kinds in rows
+        if any(part in file.name for part in options.names or [""])
     ]
     print(f"\nGeometric mean of the lead: {statistics.geometric_mean(ratios):.1f}x")
 

@@ -112,7 +112,7 @@ proptest! {
 
 /// On every lane from a clear miss on one side to one on the other, and across the grid of squares.
 #[test]
-fn opposite_streams_on_neighbouring_lanes_pass_or_collide_as_for_the_naive_stepper() {
+fn opposite_streams_on_neighbouring_lanes_pass_or_collide() {
     let settings = Settings::new().with_engine(Engine::StreamLife).with_threads(1);
     for (turn, is_diagonal) in [(0, true), (1, true), (0, false), (1, false)] {
         let mut passes = vec![];
