@@ -1,7 +1,7 @@
 //! When `auto` tries StreamLife in HashLife's place, and whether it keeps it.
 //!
 //! StreamLife is two or three times slower on most patterns, so it gets a trial only if much of
-//! HashLife's work goes to streams that pass each other. It stays while it beats HashLife's last leap.
+//! HashLife's work goes to streams that pass each other. It stays while it keeps up.
 
 use super::hashlife::HashLife;
 use crate::kernel::Isa;
@@ -11,6 +11,8 @@ const FIRST_REVIEW: f64 = 20e6;
 /// StreamLife must first get to know the pattern, so it waits for this much work a branch.
 const WORK_PER_BRANCH: f64 = 4000.0;
 const LEAST_SHARE_OF_CROSSINGS: f64 = 0.3;
+/// StreamLife gains as it learns, so it may be this much slower than HashLife's last leap was.
+const TOLERANCE: f64 = 1.4;
 /// Until the next review, the work must grow by one of these factors.
 const WAIT: f64 = 1.5;
 const WAIT_FOR_A_TRIAL: f64 = 2.0;
@@ -37,7 +39,7 @@ impl StreamTrial {
             return;
         }
         let (is_on, wait) = match hashlife.has_streams() {
-            true if rate > self.plain_rate => (false, WAIT_AFTER_FAILURE),
+            true if rate > TOLERANCE * self.plain_rate => (false, WAIT_AFTER_FAILURE),
             true => (true, WAIT),
             false if hashlife.share_of_crossings(self.isa) < LEAST_SHARE_OF_CROSSINGS => {
                 (false, WAIT)

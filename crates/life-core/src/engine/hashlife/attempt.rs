@@ -16,7 +16,9 @@ use crate::support::memory::TryVec;
 const SQUARE_COST: u64 = 130;
 /// In a store of more bytes than this, a square waits for main memory, which adds the second cost.
 const CACHED_BYTES: u64 = 48 << 20;
-const CACHE_MISS_COST: u64 = 100;
+const CACHE_MISS_COST: u64 = 130;
+/// With several threads, a square adds this much for the memory that moves between their caches.
+const SHARING_COST: u64 = 50;
 /// The work of starting an attempt.
 const ATTEMPT_COST: u64 = 200;
 /// The most squares in a batch. All that a batch touches should stay in the cache.
@@ -50,8 +52,9 @@ impl HashLife {
             self.workers.push(Worker::new(self.workers[0].base.try_clone()?));
         }
 
-        let square_cost =
-            SQUARE_COST + if self.store.bytes() > CACHED_BYTES { CACHE_MISS_COST } else { 0 };
+        let square_cost = SQUARE_COST
+            + CACHE_MISS_COST * u64::from(self.store.bytes() > CACHED_BYTES)
+            + SHARING_COST * u64::from(threads > 1);
         let plan = Plan {
             leap: &self.leap,
             base_level: self.leaves.level() + 1,

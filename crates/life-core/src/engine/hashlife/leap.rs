@@ -13,7 +13,7 @@ pub(super) const FIRST_LONG_LEAP: u32 = 1024;
 /// The longest leap is this power of two. Its root is four levels higher.
 pub(super) const LONGEST_LEAP: u32 = MAX_ROOT_LEVEL - 4;
 /// A leap that takes this much work, about two seconds', is slow.
-const SLOW: u64 = 1_750_000_000;
+const SLOW: u64 = 2_000_000_000;
 /// Slow leaps stop growing once one takes this percentage of the work of the one before.
 const NO_GAIN_PERCENT: u64 = 170;
 
