@@ -55,7 +55,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `std` | yes | The choice of [`VectorPath`] at run time, where otherwise the build's target features decide; and `Heap`, a memory limit for a whole program |
-//! | `parallel` | yes | Threads on large bounded boards and in soup searches |
+//! | `parallel` | yes | Threads on large patterns and in soup searches |
 //! | `sat` | no | The search of an [`Ancestry`](analysis::Ancestry), by a solver in pure Rust |
 //! | `cadical` | no | That search by CaDiCaL, which is stronger on hard problems and needs a C++ compiler |
 //! | `embedded-graphics` | no | A [`Grid`] as an image that any of that crate's displays can draw |

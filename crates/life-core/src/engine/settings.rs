@@ -9,7 +9,8 @@ use crate::support::error::{Error, Quoted, Result, error};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Watches the run and moves to whichever engine suits it. Skips the cycles of a bounded board.
+    /// Watches the run and moves to whichever engine suits it. Skips the cycles of a bounded board,
+    /// and runs a vast one that is mostly empty or regular on the plane's engines.
     #[default]
     Auto,
     /// For bounded boards: every cell of every generation, a vector at a time.

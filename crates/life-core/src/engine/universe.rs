@@ -48,8 +48,8 @@ pub trait Universe: Sealed + Send {
         self.advance_with(generations, &mut |_| ControlFlow::Continue(()))
     }
 
-    /// As [`advance_by`](Self::advance_by), and calls `watch` every few milliseconds of work.
-    /// If that breaks, the run stops with [`Cancelled`](crate::ErrorKind::Cancelled).
+    /// As [`advance_by`](Self::advance_by), and calls `watch` every few milliseconds of work, or
+    /// every few hundredths of a second late in a long run. If that breaks, the run stops with [`Cancelled`](crate::ErrorKind::Cancelled).
     fn advance_with(
         &mut self,
         generations: &Count,
