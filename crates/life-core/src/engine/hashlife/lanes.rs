@@ -120,7 +120,8 @@ impl Axis {
         }
         let reach = 2 * (across_x.abs() + across_y.abs());
         let near = (0..=reach).fold(0, |near, gap| near | u128::from(places) << gap);
-        let is_used = |lane: &u32| (near >> (lane << LANE_LEVEL)) % (1 << (1 << LANE_LEVEL)) != 0;
+        let is_used =
+            |lane: &u32| (near >> (lane << LANE_LEVEL)) as u64 & bits::low(1 << LANE_LEVEL) != 0;
         (0..=64 >> LANE_LEVEL).filter(is_used).fold(0, |lanes, lane| lanes | 1 << lane)
     }
 }

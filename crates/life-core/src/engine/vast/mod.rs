@@ -216,8 +216,11 @@ impl Vast {
             Some((here, there)) if self.surface.edges == Edges::Torus => &here - &there,
             _ => Point::default(),
         };
-        let is_in_phase = !period.is_zero() && !(self.automaton().alternates() && period.is_odd());
-        if is_in_phase && then.states.shifted(&travel.x, &travel.y) == now.states {
+        let is_in_phase = !(self.automaton().alternates() && period.is_odd());
+        if is_in_phase
+            && !period.is_zero()
+            && then.states.shifted(&travel.x, &travel.y) == now.states
+        {
             let laps = Count((&goal.0 - &now.generation.0) / &period.0);
             let Point { x, y } = travel.map(|cells| cells * Coord::from(laps.clone()));
             if let Some(board) = self.board().bounds().filter(|_| x != 0 || y != 0) {
