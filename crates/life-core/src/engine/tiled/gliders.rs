@@ -93,7 +93,7 @@ impl Gliders {
     fn invert(&self, glider: &Glider, tiles: &mut Tiles, now: i64) -> Result<()> {
         let cells = self.cells_of(glider, now);
         tiles.reserve(cells.len() * TILES_PER_EDIT)?;
-        cells.into_iter().for_each(|cell| tiles.invert(0, cell, &[1]));
+        cells.into_iter().for_each(|cell| tiles.invert(0, cell, &[1u8]));
         Ok(())
     }
 

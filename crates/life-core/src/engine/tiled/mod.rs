@@ -147,7 +147,7 @@ impl Tiled {
             self.tiles.invert(
                 0,
                 byte_of(&run[0]),
-                &[run.iter().fold(0, |byte, (x, _)| byte | 1 << (x & 7))],
+                &[run.iter().fold(0u8, |byte, (x, _)| byte | 1 << (x & 7))],
             );
         }
         Ok(())
@@ -315,7 +315,7 @@ impl Tiled {
         self.tiles.reserve(TILES_PER_EDIT)?;
         for layer in 0..self.kernel.layers() {
             if (self.tiles.read::<1>(layer, cell)[0] & 1 == 1) != layers::has(state, layer) {
-                self.tiles.invert(layer, cell, &[1]);
+                self.tiles.invert(layer, cell, &[1u8]);
             }
         }
         Ok(())

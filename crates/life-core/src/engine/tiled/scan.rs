@@ -10,6 +10,7 @@ use super::StepKind;
 use super::step::{ANYWHERE, AT_FRONTIER, Changes, Outcome, Phases, Step, present_and_next};
 use super::tiles::{NONE, Tiles};
 use crate::kernel::Kernel;
+use crate::support::bits;
 use crate::support::error::Result;
 use crate::support::memory::TryRoom;
 use crate::support::team::Team;
@@ -32,7 +33,8 @@ pub(super) struct Scan {
 #[derive(Clone, Default)]
 struct BlockReport {
     computed: usize,
-    is_at_frontier: bool,
+    /// A bit for each tile that needs a neighbour which it lacks.
+    at_frontier: [u64; BLOCK.div_ceil(64)],
 }
 
 /// Whether anything in a tile's window has changed.
@@ -102,14 +104,17 @@ impl Scan {
             notes.fill(0);
             let (cells, outcome) = (Phases { present, next, first }, Outcome::Notes(notes));
             Step { kind, phase, awake: &awake[..count], links, cells, outcome }.take(kernel);
-            let is_at_frontier = notes.iter().fold(0, |all, note| all | note) & AT_FRONTIER != 0;
-            *report = BlockReport { computed: count, is_at_frontier };
+            *report = BlockReport { computed: count, ..BlockReport::default() };
+            for (at, _) in notes.iter().enumerate().filter(|(_, note)| *note & AT_FRONTIER != 0) {
+                report.at_frontier[at / 64] |= 1 << (at % 64);
+            }
         });
 
-        let blocks = notes.chunks(BLOCK).zip(&self.blocks).zip((0..).step_by(BLOCK));
-        for ((notes, _), first) in blocks.filter(|((_, report), _)| report.is_at_frontier) {
-            let at_frontier = (first..).zip(notes).filter(|(_, note)| *note & AT_FRONTIER != 0);
-            frontier.extend(at_frontier.map(|(tile, note)| (tile, note % ANYWHERE)));
+        for (report, first) in self.blocks.iter().zip((0..).step_by(BLOCK)) {
+            for (&word, first) in report.at_frontier.iter().zip((first..).step_by(64)) {
+                let tiles = bits::ones(word).map(|at| first + at);
+                frontier.extend(tiles.map(|tile| (tile, notes[tile as usize] % ANYWHERE)));
+            }
         }
         self.computed = self.blocks.iter().map(|report| report.computed).sum();
         Ok(self.computed)

@@ -246,14 +246,14 @@ impl Tiles {
 
     /// Inverts rows of cells from `corner` down, all of which lie in one tile. Room for
     /// [`TILES_PER_EDIT`] must have been reserved.
-    pub fn invert(&mut self, layer: usize, corner: Cell, rows: &[u8]) {
+    pub fn invert(&mut self, layer: usize, corner: Cell, rows: &[impl Into<u32> + Copy]) {
         let (position, (x, top)) = self.locate(corner);
         let tile = self.obtain(position);
         let mut directions = 0;
         for (y, &cells) in (top..).zip(rows) {
             let window = &mut self.cells[self.phase][tile as usize * self.layers + layer].0;
-            window[y % 4][y / 4] ^= u32::from(cells) << x;
-            directions |= self.overlaps(y, u32::from(cells) << x);
+            window[y % 4][y / 4] ^= cells.into() << x;
+            directions |= self.overlaps(y, cells.into() << x);
         }
         if self.edited.last() != Some(&tile) {
             self.edited.push(tile);

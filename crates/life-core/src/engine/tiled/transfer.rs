@@ -13,7 +13,7 @@ use crate::pattern::layers::Stack;
 use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, States};
 use crate::support::error::Result;
-use crate::support::memory;
+use crate::support::{bits, memory};
 
 /// With fewer tiles than this, a tree is quick enough to build.
 const BUSY_TILES: usize = 256;
@@ -34,7 +34,20 @@ impl Tiled {
     /// The same for a grid, which has this many leaves.
     pub fn load_grid(&mut self, grid: &Grid, leaves: u64) -> Result<()> {
         self.expect_leaves(leaves)?;
-        grid.leaves().try_for_each(|(x, y, cells)| self.add_leaf(0, x.into(), y.into(), cells))
+        let starts = |length: u32| (0..length).step_by(SIDE as usize);
+        for (x, top) in
+            starts(grid.height()).flat_map(|y| starts(grid.width()).map(move |x| (x, y)))
+        {
+            let mut rows = [0; SIDE as usize];
+            for (row, y) in rows.iter_mut().zip(top..grid.height()) {
+                *row = (bits::read_at(grid.row(y), x.into()) & bits::low(SIDE as u32)) as u32;
+            }
+            if rows != [0; SIDE as usize] {
+                self.tiles.reserve(TILES_PER_EDIT)?;
+                self.tiles.invert(0, (x.into(), top.into()), &rows);
+            }
+        }
+        Ok(())
     }
 
     /// Nine leaves fit a tile at best, so a hopeless pattern is refused before it is expanded.
