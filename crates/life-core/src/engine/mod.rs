@@ -9,13 +9,10 @@ mod hashlife;
 pub(crate) mod history;
 mod patches;
 mod plane;
-mod race;
 mod settings;
 mod sparse;
 mod stepper;
-mod stream_trial;
 mod strip;
-mod temper;
 #[cfg(test)]
 mod tests;
 mod tiled;

@@ -31,7 +31,7 @@
 //!    about 1,700 generations to earn. So failed turns grow rare.
 
 use super::temper::{Observer, Temper};
-use super::tiled::{Survey, Tiled};
+use crate::engine::tiled::{Survey, Tiled};
 
 /// HashLife may always lose this share of the work that the tiles have done.
 const SHARE_OF_PAST: f64 = 0.05;

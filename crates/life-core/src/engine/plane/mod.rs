@@ -7,24 +7,24 @@
 //!
 //! Both engines run two states and Generations. A rule that is looked up has only HashLife here.
 
+mod config;
+mod race;
+mod stream_trial;
+mod temper;
+
 use alloc::boxed::Box;
 
-use super::hashlife::{Base, HashLife};
-use super::race::Race;
+use self::config::{ActiveEngine, EngineConfig};
+use self::race::Race;
+use self::stream_trial::StreamTrial;
 use super::settings::{Engine, Settings};
-use super::stream_trial::StreamTrial;
-use super::tiled::{Survey, Tiled};
 use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
 use crate::automaton::{Automaton, Family};
 use crate::document::{check_state, check_states};
 use crate::geometry::board::Board;
 use crate::geometry::number::{Coord, Count};
-use crate::geometry::point::Point;
 use crate::grid::Grid;
-use crate::kernel::lookup::LookupKernel;
 use crate::kernel::{Isa, Kernel};
-use crate::pattern::layers::{self, Stack};
-use crate::pattern::tree::Tree;
 use crate::pattern::{Pattern, States};
 use crate::rule::Rule;
 use crate::support::error::Result;
@@ -39,13 +39,6 @@ const SLICE_COST: u64 = 1000;
 const WORK_PER_SLICE: u64 = 16;
 const LONGEST_SLICE: u64 = 16 * REPORT_EVERY;
 
-/// The engine that has the cells.
-enum ActiveEngine {
-    /// The tiles, and an idle HashLife that remembers what it learned in its earlier turns.
-    Tiled(Box<Tiled>, Option<Box<HashLife>>),
-    HashLife(Box<HashLife>),
-}
-
 pub(super) struct Plane {
     active: ActiveEngine,
     config: EngineConfig,
@@ -53,15 +46,6 @@ pub(super) struct Plane {
     race: Race,
     stream_trial: StreamTrial,
     work: u64,
-}
-
-/// All that is needed to start either engine.
-struct EngineConfig {
-    kernel: Kernel,
-    automaton: Automaton,
-    engine: Engine,
-    memory: u64,
-    team: Team,
 }
 
 /// What one slice of a run did.
@@ -74,97 +58,6 @@ pub(super) struct Slice {
 /// Generations for the race, capped so that its products stay finite.
 fn roughly(generations: &Count) -> f64 {
     generations.to_f64().min(1e200)
-}
-
-impl EngineConfig {
-    fn tiled(
-        &self,
-        origin: &Point,
-        generation: &Count,
-        in_use: u64,
-        load: impl FnOnce(&mut Tiled) -> Result<()>,
-    ) -> Result<Box<Tiled>> {
-        let limit = self.memory.saturating_sub(in_use);
-        let mut tiled = Tiled::new(
-            self.kernel.clone(),
-            self.automaton.base_rule(),
-            origin,
-            generation.is_odd(),
-            limit,
-            self.team.clone(),
-        );
-        load(&mut tiled).map(|()| Box::new(tiled))
-    }
-
-    fn hashlife(
-        &self,
-        idle: Option<Box<HashLife>>,
-        stack: &Stack<'_>,
-        generation: &Count,
-    ) -> Result<Box<HashLife>> {
-        let fresh = || {
-            let base = match &self.automaton.0 {
-                Family::Lookup(rule) => {
-                    Base::Lookup(LookupKernel::new(rule)?, layers::count_for(rule.states()))
-                }
-                _ => Base::Bits(self.kernel.clone()),
-            };
-            HashLife::new(base, self.automaton.alternates(), self.memory, self.team.clone())
-                .map(Box::new)
-        };
-        let mut hashlife = idle.map_or_else(fresh, Ok)?;
-        hashlife.load(stack, generation.is_odd())?;
-        hashlife.set_streams(self.engine == Engine::StreamLife);
-        Ok(hashlife)
-    }
-
-    /// Only `auto` needs a true one.
-    fn survey(&self, tree: &Tree) -> Result<Survey> {
-        match self.engine {
-            Engine::Auto => Survey::of_tree(tree, &self.kernel),
-            _ => Ok(Survey::default()),
-        }
-    }
-
-    fn start(&self, states: &States, generation: &Count) -> Result<(ActiveEngine, Survey)> {
-        let pattern = states.occupied();
-        // A grid goes into the tiles several times faster than into a tree.
-        if let Some((grid, origin)) = pattern.grid().filter(|_| {
-            matches!(self.engine, Engine::Auto | Engine::Tiled) && states.layer_count() == 1
-        }) {
-            let leaves = grid.leaves().count() as u64;
-            if let Ok(tiled) =
-                self.tiled(origin, generation, 0, |tiled| tiled.load_grid(grid, leaves))
-            {
-                let survey = Survey::of_leaves(
-                    pattern.population().to_f64() as f32,
-                    leaves as f32,
-                    &self.kernel,
-                );
-                return Ok((ActiveEngine::Tiled(tiled, None), survey));
-            }
-        }
-        let stack = states.to_stack()?;
-        let (survey, origin) = (self.survey(&stack.trees[0])?, &stack.corner);
-        let tiled = || {
-            let tiled = self.tiled(origin, generation, 0, |tiled| tiled.load_stack(&stack))?;
-            Ok(ActiveEngine::Tiled(tiled, None))
-        };
-        let hashlife = || {
-            let mut hashlife = self.hashlife(None, &stack, generation)?;
-            if survey.is_regular {
-                hashlife.start_with_long_leaps();
-            }
-            Ok(ActiveEngine::HashLife(hashlife))
-        };
-        let active: Result<_> = match self.engine {
-            Engine::Tiled => tiled(),
-            Engine::HashLife | Engine::StreamLife => hashlife(),
-            _ if survey.is_regular => hashlife().or_else(|_| tiled()),
-            _ => tiled().or_else(|_| hashlife()),
-        };
-        Ok((active?, survey))
-    }
 }
 
 impl Plane {

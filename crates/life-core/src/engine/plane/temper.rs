@@ -1,6 +1,6 @@
 //! What kind of pattern is running, as far as its population and the tiles' work can tell.
 
-use super::tiled::Tiled;
+use crate::engine::tiled::Tiled;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Temper {

@@ -3,7 +3,7 @@
 //! StreamLife is two or three times slower on most patterns, so it gets a trial only if much of
 //! HashLife's work goes to streams that pass each other. It stays while it keeps up.
 
-use super::hashlife::HashLife;
+use crate::engine::hashlife::HashLife;
 use crate::kernel::Isa;
 
 /// The first review waits for this much work.
