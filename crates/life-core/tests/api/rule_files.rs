@@ -2,7 +2,7 @@
 
 use crate::states::read;
 use life_core::format::Format;
-use life_core::{Automaton, Document, Error, ErrorKind, RuleBook, States};
+use life_core::{Automaton, Document, Engine, Error, ErrorKind, RuleBook, Settings, States};
 
 fn load(body: &str) -> Result<Automaton, Error> {
     RuleBook::new().with_text(&format!("@RULE Test\n{body}")).parse("Test").map(|(rule, _)| rule)
@@ -186,4 +186,46 @@ fn an_attached_rule_wins_over_a_name_and_must_be_named() {
     };
     assert_eq!(read(&file("Maze")).automaton().state_count(), 3);
     assert!(read(&file("Life")).comments().any(|comment| comment == "@TABLE"));
+}
+
+/// An ant that turns by so many quarters on each colour. After the colours come four states for each
+/// colour: the ant on it, about to go north, east, south or west.
+fn ant(turns: &[usize]) -> Document {
+    let (colours, mut lines) = (turns.len(), String::new());
+    let state = |colour: usize, heading: usize| colours + 4 * colour + heading % 4;
+    let all: Vec<_> = (0..5 * colours).map(|state| state.to_string()).collect();
+    ["a", "b", "c", "d"]
+        .iter()
+        .for_each(|name| lines += &format!("var {name}={{{}}}\n", all.join(",")));
+    for (colour, heading) in (0..colours).flat_map(|colour| (0..4).map(move |way| (colour, way))) {
+        lines += &format!("{},a,b,c,d,{}\n", state(colour, heading), (colour + 1) % colours);
+        for (ahead, turn) in turns.iter().enumerate() {
+            let mut around = ["a", "b", "c", "d"].map(String::from);
+            around[(heading + 2) % 4] = state(colour, heading).to_string();
+            lines += &format!("{ahead},{},{}\n", around.join(","), state(ahead, heading + turn));
+        }
+    }
+    let rule = table(5 * colours as u16, "vonNeumann", "none", &lines).unwrap();
+    let mut document = Document::default();
+    document.set_automaton(rule).unwrap();
+    document.set_states(States::from_cells([(0, 0, colours as u8)]).unwrap()).unwrap();
+    document
+}
+
+#[test]
+fn auto_lends_a_wandering_ant_to_the_patches_and_still_finds_a_highway() {
+    for (turns, count, wanders) in [(&[1, 3, 1][..], 60_000, true), (&[1, 3], 1 << 40, false)] {
+        let mut saw_patches = false;
+        let [auto, plain] = [Engine::Auto, Engine::HashLife].map(|engine| {
+            let settings = Settings::new().with_engine(engine).with_threads(1);
+            let mut universe = life_core::start_with(&ant(turns), &settings).unwrap();
+            let watch = &mut |progress: &life_core::Progress| {
+                saw_patches |= progress.engine() == Some(Engine::Tiled);
+                std::ops::ControlFlow::Continue(())
+            };
+            universe.advance_with(&u64::into(count), watch).unwrap();
+            universe.into_states()
+        });
+        assert!(auto == plain && (saw_patches || !wanders), "{turns:?}");
+    }
 }

@@ -56,6 +56,7 @@ pub(super) struct Patches {
     updates: Vec<Update>,
     workers: Vec<Worker>,
     team: Team,
+    work: u64,
     cycle: CycleFinder<States>,
 }
 
@@ -140,7 +141,24 @@ impl Patches {
         let (settings, cycle, updates, workers) =
             (settings.clone(), CycleFinder::new(), Vec::new(), Vec::new());
         let team = Team::new(settings.thread_count());
-        Ok(Self { setting, settings, physics, quilt, origin, awake, updates, workers, team, cycle })
+        Ok(Self {
+            setting,
+            settings,
+            physics,
+            quilt,
+            origin,
+            awake,
+            updates,
+            workers,
+            team,
+            work: 0,
+            cycle,
+        })
+    }
+
+    /// All the work done so far.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
     /// Returns its work. If it fails or `poll` does, the generation is as it was.
@@ -191,6 +209,7 @@ impl Patches {
         }
         self.awake = awake;
         self.setting.set_generation(self.generation() + 1);
+        self.work += GENERATION_COST + work;
         Ok(GENERATION_COST + work)
     }
 

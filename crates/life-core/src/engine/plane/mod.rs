@@ -5,9 +5,11 @@
 //! also move if one engine runs out of memory or range, since the other may not.
 //! Under B3/S23, a [`StreamTrial`] says whether HashLife runs as StreamLife.
 //!
-//! Both engines run two states and Generations. A rule that is looked up has only HashLife here.
+//! Both engines run two states and Generations. A rule that is looked up has HashLife, with
+//! [detours](detour).
 
 mod config;
+mod detour;
 mod race;
 mod stream_trial;
 mod temper;
@@ -15,10 +17,11 @@ mod temper;
 use alloc::boxed::Box;
 
 use self::config::{ActiveEngine, EngineConfig};
+use self::detour::{Detours, Standing};
 use self::race::Race;
 use self::stream_trial::StreamTrial;
 use super::settings::{Engine, Settings};
-use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, report};
+use super::universe::{REPORT_EVERY, Sealed, Universe, Watch, after, report};
 use crate::automaton::{Automaton, Family};
 use crate::document::{check_state, check_states};
 use crate::geometry::board::Board;
@@ -45,6 +48,7 @@ pub(super) struct Plane {
     generation: Count,
     race: Race,
     stream_trial: StreamTrial,
+    detours: Option<Detours>,
     work: u64,
 }
 
@@ -85,7 +89,8 @@ impl Plane {
         let (active, survey) = config.start(states, &generation)?;
         let race = Race::new(survey);
         let stream_trial = StreamTrial::new(isa, survey.branches);
-        Ok(Self { active, config, generation, race, stream_trial, work: 0 })
+        let detours = (engine != settings.engine).then(|| Detours::new(automaton, settings));
+        Ok(Self { active, config, generation, race, stream_trial, detours, work: 0 })
     }
 
     /// All the work done so far.
@@ -158,6 +163,14 @@ impl Plane {
                     remaining.0 -= &slice.generations.0;
                     unreported += slice.work + SLICE_COST;
                     self.work += slice.work;
+                    if self.detours.is_some() && !slice.generations.is_zero() {
+                        let done = Count(&generations.0 - &remaining.0);
+                        self.take_detour(
+                            &slice.generations,
+                            &mut remaining,
+                            &mut after(&done, watch),
+                        )?;
+                    }
                 }
                 Err(_) if self.forget_what_hashlife_learned() => {}
                 // Where one engine is out of memory or range, the other may not be.
@@ -174,6 +187,28 @@ impl Plane {
             }
         }
         Ok(())
+    }
+
+    /// Follows a leap of this length. If HashLife cannot take the cells back, the detour is dropped.
+    fn take_detour(&mut self, leap: &Count, remaining: &mut Count, watch: Watch<'_>) -> Result<()> {
+        let (ActiveEngine::HashLife(hashlife), Some(detours)) = (&self.active, &mut self.detours)
+        else {
+            return Ok(());
+        };
+        let now = Standing {
+            generation: &self.generation,
+            remaining: remaining.saturating_u64(),
+            rate: hashlife.last_leap_work() as f64 / roughly(leap),
+            work: self.work,
+        };
+        let Some(mut patches) = detours.start(hashlife, &now) else { return Ok(()) };
+        let outcome = detours.run(&mut patches, &now, watch);
+        let (generation, before) = (patches.generation(), self.generation());
+        if patches.try_states().and_then(|states| self.reset_states(&states, &generation)).is_ok() {
+            remaining.0 -= generation.0 - before.0;
+            self.work += patches.work();
+        }
+        outcome
     }
 
     /// Does up to about `longest` work towards `remaining` generations. Under `auto`, it may switch engines.
