@@ -19,6 +19,10 @@ mod threads {
         pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
     }
 
+    // A panic in a job leaves the threads as they were.
+    impl std::panic::UnwindSafe for Team {}
+    impl std::panic::RefUnwindSafe for Team {}
+
     impl Team {
         pub fn new(size: usize) -> Self {
             Self { size, pool: Arc::default() }
