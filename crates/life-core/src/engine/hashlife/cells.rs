@@ -18,40 +18,59 @@ use crate::support::memory::TryRoom;
 /// what is new.
 #[derive(Default)]
 pub(super) struct Populations {
-    known: HashMap<Id, BigUint>,
+    known: HashMap<Id, u128>,
+    /// Those of the nodes whose cells are too many for that.
+    vast: HashMap<Id, BigUint>,
     /// Most entries are of past generations, so all are dropped beyond this many.
     most: usize,
 }
 
 impl Populations {
-    /// They may grow to four times the nodes of one generation, and to this many in any case.
-    const ALWAYS_KEPT: usize = 1 << 14;
+    /// They may grow to eight times the nodes of one generation, and to this many in any case.
+    const ALWAYS_KEPT: usize = 1 << 16;
 
     fn of_root(&mut self, life: &HashLife) -> Result<BigUint> {
-        if self.known.len() >= self.most {
+        if self.known.len() + self.vast.len() >= self.most {
             self.known.clear();
-            self.of(life, life.root, life.level)?;
-            self.most = Self::ALWAYS_KEPT.max(4 * self.known.len());
+            self.vast.clear();
+            self.of_any(life, life.root, life.level)?;
+            self.most = Self::ALWAYS_KEPT.max(8 * (self.known.len() + self.vast.len()));
         }
-        self.of(life, life.root, life.level)
+        self.of_any(life, life.root, life.level)
     }
 
-    fn of(&mut self, life: &HashLife, id: Id, level: u32) -> Result<BigUint> {
+    fn of_any(&mut self, life: &HashLife, id: Id, level: u32) -> Result<BigUint> {
+        if id == EMPTY || 2 * level < u128::BITS {
+            return self.of(life, id, level).map(BigUint::from);
+        }
+        if let Some(known) = self.vast.get(&id) {
+            return Ok(known.clone());
+        }
+        let children = life.store.children(id).into_iter();
+        let sum: BigUint =
+            children.map(|child| self.of_any(life, child, level - 1)).sum::<Result<_>>()?;
+        self.vast.try_room(1)?;
+        self.vast.insert(id, sum.clone());
+        Ok(sum)
+    }
+
+    fn of(&mut self, life: &HashLife, id: Id, level: u32) -> Result<u128> {
         if id == EMPTY {
-            return Ok(BigUint::ZERO);
+            return Ok(0);
         }
         if level == STORE_LEAF_LEVEL {
             let words: [u64; 4] = bytemuck::cast(life.leaves.read(life.store.squares(), id, 0));
             return Ok(words.into_iter().map(u64::count_ones).sum::<u32>().into());
         }
-        if let Some(known) = self.known.get(&id) {
-            return Ok(known.clone());
+        if let Some(&known) = self.known.get(&id) {
+            return Ok(known);
         }
-        let children = life.store.children(id).into_iter();
-        let sum: BigUint =
-            children.map(|child| self.of(life, child, level - 1)).sum::<Result<_>>()?;
+        let mut sum = 0;
+        for child in life.store.children(id) {
+            sum += self.of(life, child, level - 1)?;
+        }
         self.known.try_room(1)?;
-        self.known.insert(id, sum.clone());
+        self.known.insert(id, sum);
         Ok(sum)
     }
 }
