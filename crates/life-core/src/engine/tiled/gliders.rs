@@ -5,6 +5,9 @@
 //! a glider that leads everything else by some gap cannot be touched for half that many
 //! generations. The gap is measured again before then, and a glider that is being caught up with
 //! goes back into the tiles. Nothing is guessed.
+//!
+//! Under Life and many other rules, nothing gains more than 1 in 2 generations, as Conway showed.
+//! There a glider that leads at all has escaped for good.
 
 use alloc::vec::Vec;
 
@@ -34,6 +37,8 @@ struct Glider {
 
 pub(super) struct Gliders {
     shapes: [Shapes; 4],
+    /// Whether nothing is faster along any heading.
+    are_fastest: bool,
     /// By heading, the leader first.
     flying: [Vec<Glider>; 4],
 }
@@ -58,13 +63,34 @@ fn shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
     (is_compact && last == shapes[0].map(|(x, y)| (x + dx, y + dy))).then_some(shapes)
 }
 
+/// Whether the cells behind a diagonal can never put one 2 beyond it within 2 generations. Only the
+/// six in the corner of that cell's 5×5 neighbourhood could.
+fn has_speed_limit(rule: &Rule, (dx, dy): Cell) -> bool {
+    const CORNER: [Cell; 6] = [(2, 2), (2, 1), (1, 2), (2, 0), (1, 1), (0, 2)];
+    let next_at = |x: i64, y: i64, is_alive: &dyn Fn(i64, i64) -> bool| {
+        rule.next(
+            (0..9)
+                .fold(0, |all, at| all << 1 | u16::from(is_alive(x + at % 3 - 1, y + at / 3 - 1))),
+        )
+    };
+    (0..1u64 << CORNER.len()).all(|chosen| {
+        let is_alive =
+            |x: i64, y: i64| bits::ones(chosen).any(|at| CORNER[at as usize] == (-x * dx, -y * dy));
+        !next_at(0, 0, &|x, y| next_at(x, y, &is_alive))
+    })
+}
+
 impl Gliders {
     /// A rule with more states has none.
     pub fn new(rule: Rule, layers: usize) -> Self {
         let [even, odd] = rule.phases();
-        let shapes =
+        let shapes: [Shapes; 4] =
             HEADINGS.map(|heading| shapes(&even, heading).filter(|_| even == odd && layers == 1));
-        Self { shapes, flying: Default::default() }
+        let has_all = shapes.iter().all(Option::is_some);
+        // The test takes longer than a small pattern's whole run, and a unit test has made it for Life.
+        let are_fastest = rule == Rule::LIFE
+            || (has_all && HEADINGS.iter().all(|&heading| has_speed_limit(&even, heading)));
+        Self { shapes, are_fastest, flying: Default::default() }
     }
 
     pub fn clear(&mut self) {
@@ -153,11 +179,13 @@ impl Gliders {
             if (0..4).all(|heading| furthest[heading] <= reach[heading]) {
                 continue;
             }
-            let population = tiles.population(tile);
-            let may_fly = population <= 5 && tiles.is_queued[tile as usize];
-            match may_fly.then(|| self.recognise(tiles, tile, population, now)).flatten() {
+            if tiles.is_empty(tile) {
+                continue;
+            }
+            let population = tiles.is_queued[tile as usize].then(|| tiles.population(tile));
+            let few = population.filter(|&population| population <= 5);
+            match few.and_then(|population| self.recognise(tiles, tile, population, now)) {
                 Some(glider) => candidates.try_push(glider)?,
-                None if population == 0 => {}
                 None => (0..4).for_each(|h| reach[h] = reach[h].max(furthest[h])),
             }
         }
@@ -170,12 +198,12 @@ impl Gliders {
         candidates
             .sort_unstable_by_key(|glider| (self.progress(glider, glider.heading, now), *glider));
         candidates.dedup();
-        let mut safe = i64::MAX;
+        let (mut safe, gap) =
+            (i64::MAX, if self.are_fastest { CLEARANCE } else { TAKE_OFF_GAP + extra_gap });
         for (heading, mut reach) in reach.into_iter().enumerate() {
             // From the rear, each glider stays behind unless it leads all before it by the gap.
             let mut ahead = candidates.iter().filter(|glider| glider.heading == heading).peekable();
-            while let Some(glider) =
-                ahead.next_if(|g| self.progress(g, heading, now) < reach + TAKE_OFF_GAP + extra_gap)
+            while let Some(glider) = ahead.next_if(|g| self.progress(g, heading, now) < reach + gap)
             {
                 reach = reach.max(self.progress(glider, heading, now));
             }
@@ -184,7 +212,7 @@ impl Gliders {
                 self.invert(glider, tiles, now)?;
                 self.flying[heading].push(*glider);
             }
-            while let Some(&last) = self.flying[heading].last() {
+            while let Some(&last) = self.flying[heading].last().filter(|_| !self.are_fastest) {
                 let progress = self.progress(&last, heading, now);
                 if progress >= reach + LANDING_GAP {
                     safe = safe.min((progress - reach - CLEARANCE) / 2);
@@ -196,5 +224,24 @@ impl Gliders {
             }
         }
         Ok(safe)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_some_rules_have_the_speed_limit() {
+        for (rule, expected) in
+            [("B3/S23", true), ("B36/S238", true), ("B3/S234", false), ("B2/S", false)]
+        {
+            let rule = rule.parse().unwrap();
+            assert_eq!(
+                HEADINGS.map(|heading| has_speed_limit(&rule, heading)),
+                [expected; 4],
+                "{rule}"
+            );
+        }
     }
 }

@@ -46,6 +46,7 @@ pub(super) enum Outcome<'a> {
 }
 
 /// Computes the tiles of `awake`, and fills the queue for the next step.
+#[inline(always)]
 pub(super) fn take_listed(
     tiles: &mut Tiles,
     awake: &[u32],
@@ -157,6 +158,7 @@ impl Job for LayeredStep<'_> {
 
 impl Step<'_> {
     /// Returns how many tiles it has queued.
+    #[inline(always)]
     pub fn take(self, kernel: &Kernel) -> usize {
         if kernel.layers() == 1 {
             kernel.run(self)

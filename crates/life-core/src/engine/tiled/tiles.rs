@@ -146,6 +146,10 @@ impl Tiles {
         self.present(layer, tile)[y % 4][y / 4]
     }
 
+    pub fn is_empty(&self, tile: u32) -> bool {
+        self.present(0, tile).as_flattened().iter().fold(0, |any, row| any | row) == 0
+    }
+
     pub fn population(&self, tile: u32) -> u32 {
         self.present(0, tile).as_flattened().iter().map(|row| row.count_ones()).sum()
     }

@@ -108,7 +108,7 @@ impl Tiled {
         glider_cells.sort_unstable_by_key(|&(_, y)| y);
 
         // A corner at a round number keeps the squares cut as HashLife may have seen them before.
-        let filled = tiles.iter().filter(|&&tile| self.tiles.population(tile) > 0);
+        let filled = tiles.iter().filter(|&&tile| !self.tiles.is_empty(tile));
         let places = filled.map(corner).chain(glider_cells.iter().copied().map(leaf_of));
         let furthest = places.map(|(x, y)| -x.min(y)).fold(1, i64::max);
         let shift = (furthest as u64).next_power_of_two() as i64;
