@@ -26,6 +26,8 @@ from distributed.comm import CommClosedError
 RETRIES = 2
 # Enough to keep every worker busy, without filling the scheduler with a long search's tasks.
 TASKS_IN_FLIGHT = 4096
+# The lines of search.txt that are no settings.
+RESULT_LINES = ("range ", "longest ", "shortest ", "object ", "grows ", "unknown ")
 
 
 def life_cli(program: str, *arguments: str | Path) -> str:
@@ -38,9 +40,13 @@ def life_cli(program: str, *arguments: str | Path) -> str:
     return ran.stdout
 
 
-def run_part(program: str, settings: Sequence[str], start: int, count: int) -> str:
-    """Runs on a worker. The results travel as text, so no file system needs to be shared."""
+def run_part(program: str, settings: Sequence[str], blank: str, start: int, count: int) -> str:
+    """Runs on a worker. The results travel as text, so no file system needs to be shared.
+
+    It goes on from `blank`, the search with no results, and so counts as that search's version does.
+    """
     with tempfile.TemporaryDirectory(prefix="life-soup-") as folder:
+        (Path(folder) / "search.txt").write_text(blank, encoding="utf-8")
         life_cli(program, "soup", *settings, f"--start={start}", f"--count={count}", "--threads=1", "--out", folder)
         return (Path(folder) / "search.txt").read_text(encoding="utf-8")
 
@@ -78,15 +84,20 @@ def connect(scheduler: str | None, workers: int | None) -> Iterator[Client]:
 
 def search(options: argparse.Namespace) -> None:
     program, out, settings = options.life_cli, options.out, [f"--seed={options.seed}", *options.settings]
+    if options.symmetry:
+        settings.append(f"--symmetry={options.symmetry}")
     # An empty run checks the settings, also against those of the results that are there.
     saved = json.loads(life_cli(program, "soup", *settings, "--count=0", "--json", "--out", out))
+    lines = (out / "search.txt").read_text(encoding="utf-8").splitlines(keepends=True)
+    blank = "".join(line for line in lines if not line.startswith(RESULT_LINES))
     tasks = parts(range(options.start, options.start + options.count), saved["ranges"], options.chunk)
     with ExitStack() as stack:
         client = stack.enter_context(connect(options.scheduler, options.workers))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="life-soup-")))
 
         def submit(most: int) -> list[Future[str]]:
-            return [client.submit(run_part, program, settings, *task, retries=RETRIES) for task in islice(tasks, most)]
+            chosen = islice(tasks, most)
+            return [client.submit(run_part, program, settings, blank, *task, retries=RETRIES) for task in chosen]
 
         running = as_completed(submit(TASKS_IN_FLIGHT))
         for finished in running.batches():
@@ -110,6 +121,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", required=True, metavar="ROOT", help="the root that the soups are made from")
     parser.add_argument("--count", required=True, type=whole_number, metavar="N", help="how many soups to run")
+    parser.add_argument("--symmetry", metavar="NAME", help="Catagolue's name for it, such as D8_1 (default: C1)")
     parser.add_argument("--start", default=0, type=whole_number, metavar="I", help="the first soup (default: 0)")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for the results")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler (default: a local cluster)")

@@ -76,3 +76,27 @@ def test_a_lost_scheduler_ends_in_a_message(tmp_path):
     message = finish(running, code=1)
     assert "scheduler was lost" in message and "Traceback" not in message, message
     assert results(out)[0].startswith("life-search 1")
+
+
+def test_workers_keep_the_symmetry_and_the_version_of_a_saved_search(tmp_path):
+    finish(driver(tmp_path / "d8", "--count", "60", "--chunk", "25", "--workers", "1", "--symmetry", "D8_1"))
+    assert results(tmp_path / "d8") == alone(tmp_path / "d8-alone", "--count", "60", "--symmetry", "D8_1")
+
+    for name in ("old", "old-alone"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "search.txt").write_text(VERSION_1)
+    finish(driver(tmp_path / "old", "--count", "20", "--chunk", "7", "--workers", "1", "--", "--rule", "B2/S34H"))
+    assert results(tmp_path / "old") == alone(tmp_path / "old-alone", "--count", "20", "--rule", "B2/S34H")
+    assert results(tmp_path / "old")[0].startswith("life-search 1\n")
+
+
+VERSION_1 = """life-search 1
+root k_dask
+rule B2/S34H
+board infinite
+size 16 16
+density 0.5
+max-generations 200000
+max-population 100000
+end
+"""

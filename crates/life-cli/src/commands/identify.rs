@@ -1,18 +1,19 @@
 //! `life-cli identify`.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use life_core::analysis::{Fate, Limits, Series, identify_with};
+use life_core::analysis::{Limit, Limits, Series, identify_until};
 use life_core::report::{Report, printable};
 use life_core::{Document, Progress, Settings};
 
-use crate::files::input::{Source, check_distinct, name_of, parse_number};
+use crate::files::input::{Source, check_distinct, name_of, parse_number, parse_time};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
-use crate::process::ending::{self, Results};
+use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::terminal::progress::Watcher;
@@ -41,6 +42,10 @@ pub struct Identify {
     /// Give up when there are more live cells than this on the unbounded plane
     #[arg(long, value_name = "N", default_value = "1,000,000", value_parser = parse_number)]
     max_population: u64,
+
+    /// Give up on a pattern after this long, such as 30, 0.5s or 10m, and say what is known [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time)]
+    timeout: Option<Duration>,
 
     #[command(flatten)]
     memory: MemoryCap,
@@ -129,14 +134,14 @@ impl Identify {
             .with_generations(self.max_generations)
             .with_population(self.max_population);
 
-        let mut watch = |progress: &Progress| {
-            let news = format!("{name}: no verdict within {} generations", progress.done());
-            ending::keep(Results { news: Some(news), ..Results::default() });
-            watcher.watch(progress)
+        let (deferral, began) = (ending::defer(), Instant::now());
+        let mut watch = |progress: &Progress| match self.timeout {
+            Some(timeout) if began.elapsed() >= timeout => ControlFlow::Break(Limit::Timeout),
+            _ => watcher.watch(progress).map_break(|()| Limit::Interrupt),
         };
-        let found = identify_with(&document, limits, settings, &mut watch)
+        let found = identify_until(&document, limits, settings, &mut watch)
             .map_err(|error| Failure::in_file(&error, &name, &[]))?;
-        ending::forget();
+        drop(deferral);
         watcher.hide();
         let report = Report::of_identity(&found, document.rule());
         if self.json {
@@ -146,12 +151,22 @@ impl Identify {
             }
             print_json(&object)?;
         } else if self.csv.as_deref().is_none_or(|csv| csv != "-") {
-            let limits = format!(
-                ": it reached --max-generations {} or --max-population {}",
-                self.max_generations, self.max_population
-            );
-            let reason = if found.fate() == Fate::Unknown { &limits } else { "" };
+            let reason = match found.limit() {
+                None => String::new(),
+                Some(Limit::Generations) => {
+                    format!("; it reached --max-generations {}", self.max_generations)
+                }
+                Some(Limit::Population) => {
+                    format!("; it passed --max-population {}", self.max_population)
+                }
+                Some(Limit::Timeout) => "; it reached --timeout".into(),
+                Some(Limit::Interrupt) => "; it was interrupted".into(),
+                Some(_) => "; it is too wide or too old for a proof".into(),
+            };
             writeln!(io::stdout(), "{}: {report}{reason}", printable(&name))?;
+        }
+        if found.limit() == Some(Limit::Interrupt) {
+            return Err(Failure::interrupted());
         }
         let end = found.lifespan().map(|lifespan| &lifespan + &found.period().unwrap_or_default());
         let end =

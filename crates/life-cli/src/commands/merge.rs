@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 
-use crate::files::results::{self, Folder};
+use crate::files::results::{self, Folder, Haul};
 use crate::process::failure::{Cause, Failure, Outcome};
 
 /// Join the results of searches that had the same settings
@@ -20,6 +20,9 @@ pub struct Merge {
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 
+    #[command(flatten)]
+    haul: Haul,
+
     /// Print the results as a JSON object
     #[arg(long)]
     json: bool,
@@ -29,6 +32,7 @@ impl Merge {
     pub fn run(self) -> Outcome {
         let began = Instant::now();
         let mut joined = results::read(&self.folders[0])?;
+        self.haul.check(joined.soups().root(), self.json)?;
         for folder in &self.folders[1..] {
             joined
                 .merge(&results::read(folder)?)
@@ -47,6 +51,6 @@ impl Merge {
             }
             out.save(&joined)?;
         }
-        results::show(&joined, began.elapsed().as_secs_f64(), self.json)
+        self.haul.write_and_show(&joined, began.elapsed().as_secs_f64(), self.json)
     }
 }

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::ops::{ControlFlow, Range};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use life_core::Board;
-use life_core::analysis::{Limits, SoupSearch, Soups, Tally};
-use life_core::format::Format;
+use life_core::analysis::{Limits, SoupSearch, Soups, Symmetry, Tally};
+use life_core::format::{Format, ReadOptions};
+use life_core::{Board, Rule};
 
-use crate::files::input::{parse_bounded, parse_density, parse_number};
-use crate::files::results::{self, Folder};
+use crate::files::input::{name_of, parse_bounded, parse_density, parse_number};
+use crate::files::results::{Folder, Haul};
+use crate::files::stream::{self, Entry};
 use crate::files::world::World;
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
@@ -20,6 +22,9 @@ use crate::terminal::progress::Watcher;
 use crate::terminal::report;
 
 const SAVE_EVERY: Duration = Duration::from_secs(1);
+/// The patterns of a stream are run this many at a time. While none comes, the search looks up this often.
+const STREAM_BATCH: usize = 1000;
+const STREAM_WAIT: Duration = Duration::from_millis(50);
 
 /// Run random soups to their end, and count what they leave
 #[derive(Args)]
@@ -27,15 +32,25 @@ const SAVE_EVERY: Duration = Duration::from_secs(1);
     mut_args(World::defaults("infinite")),
     after_help = "Examples:
   life-cli soup --seed k_test --count 1e5 --out results
-  life-cli soup --seed k_test --show 4711 | life-cli identify -"
+  life-cli soup --seed k_test --count 1e5 --symmetry D8_1 --haul haul.txt
+  life-cli soup --seed k_test --show 4711 | life-cli identify -
+  life-cli soup --from-file collisions.rle"
 )]
 pub struct Soup {
     /// The root that the soups are made from, as in apgsearch
-    #[arg(long, value_name = "ROOT")]
-    seed: String,
+    #[arg(long, value_name = "ROOT", required_unless_present = "from_file")]
+    seed: Option<String>,
+
+    /// Catagolue's name for it, such as C2_4, D4_+1, D8_1 or 8x32
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    symmetry: Symmetry,
+
+    /// Run the RLE patterns and apgcodes in this file, or `-`, in place of random soups
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["show", "symmetry", "size", "density"])]
+    from_file: Option<PathBuf>,
 
     /// How many soups to run
-    #[arg(long, value_name = "N", value_parser = parse_number, required_unless_present = "show")]
+    #[arg(long, value_name = "N", value_parser = parse_number, required_unless_present_any = ["show", "from_file"])]
     count: Option<u64>,
 
     /// The number of the first soup
@@ -46,11 +61,14 @@ pub struct Soup {
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 
+    #[command(flatten)]
+    haul: Haul,
+
     /// Print this soup as RLE in place of a search
-    #[arg(long, value_name = "I", value_parser = parse_number, conflicts_with_all = ["count", "out", "json"])]
+    #[arg(long, value_name = "I", value_parser = parse_number, conflicts_with_all = ["count", "out", "json", "haul"])]
     show: Option<u64>,
 
-    /// The size of a soup [default: 16x16, or a whole bounded board]
+    /// The size of a soup, or of the block that a symmetry copies [default: 16x16, or for C1 a whole bounded board]
     #[arg(long, value_name = "WxH", value_parser = parse_bounded)]
     size: Option<Board>,
 
@@ -85,28 +103,59 @@ pub struct Soup {
     quiet: bool,
 }
 
+/// The patterns of --from-file.
+struct Given {
+    first: Entry,
+    rest: Receiver<Outcome<Entry>>,
+}
+
 impl Soup {
-    fn soups(&self) -> Outcome<Soups> {
+    fn open(&self, path: &Path) -> Outcome<Given> {
+        self.haul.check_distinct(path)?;
         let (rule, board) = self.world.chosen_for("soup")?;
-        let (width, height) = self.size.or(board).and_then(Board::size).unwrap_or((16, 16));
+        let options = board.into_iter().fold(ReadOptions::new(), ReadOptions::with_board);
+        let rest = stream::open(
+            path,
+            if self.world.has_rule() { options.with_rule(rule) } else { options },
+        )?;
+        let none = |_| {
+            Failure::new(
+                Cause::Failed,
+                format!("{} has no RLE pattern and no apgcode", name_of(path)),
+            )
+        };
+        Ok(Given { first: rest.recv().map_err(none)??, rest })
+    }
+
+    /// `named` is the rule and the board of the first given pattern.
+    fn soups(&self, named: Option<(Rule, Board)>) -> Outcome<Soups> {
+        let (rule, board) = self.world.chosen_for("soup")?;
+        let (rule, board) = named.unwrap_or((rule, board.unwrap_or_default()));
+        let symmetry = if self.from_file.is_some() { Symmetry::STDIN } else { self.symmetry };
+        let whole = (symmetry == Symmetry::C1).then_some(board);
+        let (width, height) = self.size.or(whole).and_then(Board::size).unwrap_or((16, 16));
         let limits = Limits::new()
             .with_generations(self.max_generations)
             .with_population(self.max_population);
-        let soups = Soups::new(&self.seed).with_rule(rule).with_board(board.unwrap_or_default());
-        Ok(soups.with_size(width, height).with_density(self.density).with_limits(limits))
+        let soups =
+            Soups::new(self.seed.as_deref().unwrap_or("stdin")).with_rule(rule).with_board(board);
+        let soups = soups.with_symmetry(symmetry).with_limits(limits);
+        Ok(soups.with_size(width, height).with_density(self.density))
     }
 
     pub fn run(self) -> Outcome {
-        let soups = self.soups()?;
-        let shown = soups.soup(self.show.unwrap_or(0)).map_err(Failure::of_flags)?;
-        let Some(count) = self.count else {
-            return Ok(io::stdout().write_all(Format::Rle.to_text(&shown)?.as_bytes())?);
-        };
-        let end = self
-            .start
-            .checked_add(count)
-            .ok_or_else(|| Failure::usage("the soups' numbers must be below 2^64"))?;
+        let given = self.from_file.as_deref().map(|path| self.open(path)).transpose()?;
+        let soups = self.soups(given.as_ref().and_then(|given| given.first.world))?;
+        if given.is_none() {
+            let shown = soups.soup(self.show.unwrap_or(0)).map_err(Failure::of_flags)?;
+            if self.count.is_none() {
+                return Ok(io::stdout().write_all(Format::Rle.to_text(&shown)?.as_bytes())?);
+            }
+        }
+        let end = self.count.map_or(Some(u64::MAX), |count| self.start.checked_add(count));
+        let end = end.ok_or_else(|| Failure::usage("the soups' numbers must be below 2^64"))?;
 
+        self.haul.check(soups.root(), self.json)?;
         let folder = self.out.as_deref().map(Folder::open).transpose()?;
         let mut tally = Tally::new(soups);
         if let Some(earlier) = folder.as_ref().map(Folder::earlier).transpose()?.flatten() {
@@ -120,9 +169,15 @@ impl Soup {
 
         let total: u64 = missing.iter().map(|range| range.end - range.start).sum();
         let deferral = ending::defer();
-        let mut watcher = Watcher::new(&total.into(), self.quiet);
-        let outcome = complete(&mut search, self.start..end, folder.as_ref(), &mut watcher);
-        let seconds = watcher.finish().as_secs_f64();
+        let watcher = Watcher::new(&self.count.map_or(0, |_| total).into(), self.quiet);
+        let mut saver = Saver::new(folder.as_ref(), watcher, before);
+        let outcome = match given {
+            Some(given) => run_given(&mut search, given, self.start..end, &mut saver),
+            None => search
+                .complete(self.start..end, &mut |tally| saver.watch(tally))
+                .map_err(Failure::from),
+        };
+        let (outcome, seconds) = (saver.saving.and(outcome), saver.watcher.finish().as_secs_f64());
         let (tally, done) = (search.tally(), search.tally().count() - before);
         match (&outcome, &folder) {
             // The save that failed has put the results elsewhere.
@@ -134,7 +189,7 @@ impl Soup {
         // Without a folder, what is printed is all that there is.
         let has_failed = outcome.as_ref().is_err_and(|failure| failure.cause != Cause::Interrupted);
         if !has_failed || (folder.is_none() && done > 0) {
-            results::show(tally, seconds, self.json)?;
+            self.haul.write_and_show(tally, seconds, self.json)?;
         }
         if !self.quiet {
             report::note(&format!(
@@ -152,29 +207,69 @@ impl Soup {
     }
 }
 
-/// Runs the soups that are missing, and saves the results every second.
-fn complete(
-    search: &mut SoupSearch,
-    soups: Range<u64>,
-    folder: Option<&Folder>,
-    watcher: &mut Watcher,
-) -> Outcome {
-    let before = search.tally().count();
-    let (mut saved_count, mut saved_at, mut saving) = (before, Instant::now(), Ok(()));
-    let outcome = search.complete(soups, &mut |tally| {
+/// Shows a search's progress, and saves its results every second.
+struct Saver<'a> {
+    folder: Option<&'a Folder>,
+    watcher: Watcher,
+    /// The soups that had been run at the start, and at the last save.
+    before: u64,
+    saved: u64,
+    saved_at: Instant,
+    saving: Outcome,
+}
+
+impl<'a> Saver<'a> {
+    fn new(folder: Option<&'a Folder>, watcher: Watcher, before: u64) -> Self {
+        Self { folder, watcher, before, saved: before, saved_at: Instant::now(), saving: Ok(()) }
+    }
+
+    fn watch(&mut self, tally: &Tally) -> ControlFlow<()> {
         let count = tally.count();
-        if let Some(folder) = folder
-            && count > saved_count
-            && saved_at.elapsed() > SAVE_EVERY
+        if let Some(folder) = self.folder
+            && count > self.saved
+            && self.saved_at.elapsed() > SAVE_EVERY
         {
-            saving = folder.save(tally);
-            (saved_count, saved_at) = (count, Instant::now());
+            self.saving = folder.save(tally);
+            (self.saved, self.saved_at) = (count, Instant::now());
         }
-        let done = count - before;
-        match saving {
-            Ok(()) => watcher.update(done as f64, || format!("{done} soups")),
+        let done = count - self.before;
+        match self.saving {
+            Ok(()) => self.watcher.update(done as f64, || format!("{done} soups")),
             Err(_) => ControlFlow::Break(()),
         }
-    });
-    saving.and(outcome.map_err(Failure::from))
+    }
+}
+
+/// Runs the patterns as they come. Those before one that cannot be read still count.
+fn run_given(
+    search: &mut SoupSearch,
+    given: Given,
+    mut numbers: Range<u64>,
+    saver: &mut Saver<'_>,
+) -> Outcome {
+    let (rule, board) = (search.tally().soups().rule(), search.tally().soups().board());
+    let accept = |entry: Entry| match entry.world {
+        Some((other, other_board)) if (other, other_board) != (rule, board) => {
+            let cause = format!(
+                "it is for {other} on the board {other_board}, and the search for {rule} on {board}"
+            );
+            Err(Failure::new(Cause::Failed, format!("{}: {cause}", entry.place))
+                .help("--rule and --board apply to all"))
+        }
+        _ => Ok(entry.pattern),
+    };
+    let mut next = Ok(Ok(given.first));
+    while !numbers.is_empty() && !matches!(next, Err(RecvTimeoutError::Disconnected)) {
+        let most = (numbers.end - numbers.start).min(STREAM_BATCH as u64) as usize;
+        let (mut batch, mut entries) =
+            (Vec::new(), next.into_iter().chain(given.rest.try_iter()).take(most));
+        let reading =
+            entries.try_for_each(|entry| entry.and_then(accept).map(|pattern| batch.push(pattern)));
+        search.run_patterns(numbers.start, &batch, &mut |tally| saver.watch(tally))?;
+        numbers.start += batch.len() as u64;
+        reading?;
+        saver.watch(search.tally()).continue_value().ok_or_else(Failure::interrupted)?;
+        next = given.rest.recv_timeout(STREAM_WAIT);
+    }
+    Ok(())
 }

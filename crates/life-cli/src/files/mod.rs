@@ -10,5 +10,6 @@ pub mod records;
 mod replace;
 pub mod rescue;
 pub mod results;
+pub mod stream;
 pub mod world;
 pub mod write;

@@ -3,11 +3,13 @@
 use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use clap::Args;
 use life_core::analysis::Tally;
 use life_core::report::Report;
 
-use crate::files::input::read_file;
+use crate::files::input::{check_distinct, read_file};
 use crate::files::records::{Extreme, RecordFiles};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
@@ -57,13 +59,60 @@ impl Folder {
         for (extreme, record) in Extreme::BOTH.into_iter().zip([tally.longest(), tally.shortest()])
         {
             let Some(record) = record else { continue };
-            self.records.write(extreme, tally.soups().soup(record.soup())?, &record.lifespan())?;
+            self.records.write(extreme, tally.soup(record.soup())?, &record.lifespan())?;
         }
         Ok(())
     }
 }
 
-pub fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
+#[derive(Args)]
+pub struct Haul {
+    /// Also write the results as apgsearch does: to this file, or as log.TIME.ROOT.txt in this folder
+    #[arg(long, value_name = "OUT")]
+    haul: Option<PathBuf>,
+}
+
+impl Haul {
+    fn path(&self, root: &str) -> Option<PathBuf> {
+        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let root = root.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
+        let in_folder =
+            |path: &PathBuf| path.is_dir().then(|| path.join(format!("log.{time}.{root}.txt")));
+        self.haul.as_ref().map(|path| in_folder(path).unwrap_or(path.clone()))
+    }
+
+    /// Refuses what can be known to fail, or to replace a search, before the results are there.
+    pub fn check(&self, root: &str, as_json: bool) -> Outcome {
+        match self.path(root) {
+            Some(path) if path == *"-" && as_json => {
+                Err(Failure::usage("--json and `--haul -` both want standard output"))
+            }
+            Some(path) if path.ends_with(RESULTS) => {
+                Err(Failure::usage(format!("--haul would replace a search's {RESULTS}")))
+            }
+            path => path.map_or(Ok(()), |path| write::check(&path)),
+        }
+    }
+
+    pub fn check_distinct(&self, input: &Path) -> Outcome {
+        self.haul.as_deref().map_or(Ok(()), |haul| check_distinct(input, haul))
+    }
+
+    /// Writes the haul, and prints the results unless the haul has taken their place.
+    pub fn write_and_show(&self, tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
+        let path = self.path(tally.soups().root());
+        let write = |path: &PathBuf| {
+            write_or_rescue(path, "txt", |out| Ok(write!(out, "{}", tally.haul())?))
+        };
+        let written = path.as_ref().map_or(Ok(()), write);
+        if path.is_none_or(|path| path != *"-") {
+            show(tally, seconds, as_json)?;
+        }
+        written
+    }
+}
+
+fn show(tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
     for gap in tally.gaps() {
         let (first, last) = (gap.start, gap.end - 1);
         report::warning(&format!("there is a gap: soups {first} to {last} are missing"));

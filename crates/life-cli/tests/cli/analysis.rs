@@ -14,10 +14,85 @@ fn identify_gives_every_key() {
         "file": "@glider", "fate": "spaceship", "lifespan": "0", "final_population": "5",
         "period": "4", "displacement": [1, 1], "apgcode": "xq4_153",
         "census": { "xq4_153": 1 }, "names": { "xq4_153": "glider" },
+        "final_period": "4", "speed": "c/4 diagonal", "heat": 4.0, "volatility": 1.0, "mod": "2",
+        "population_range": ["5", "5"], "bounding_box": { "x": "0", "y": "0", "width": "3", "height": "3" },
+        "rule_range": { "min": "B3aijn/S2ae3jnr", "max": "B2ikn34-r5-n678/S0234-k5678" },
+        "growth": null, "limit": null,
     });
     assert_eq!(found, expected);
     let gun = Folder::new().run("identify @gosper-gun --json").json();
     assert_eq!([&gun["fate"], &gun["lifespan"]], [&json!("grows"), &Value::Null]);
+    let growth = json!({
+        "kind": "gun", "period": "30", "degree": 1, "rate": "1/6", "output": { "xq4_153": 1 },
+        "proved": true, "tested_to": null,
+    });
+    assert_eq!(gun["growth"], growth);
+}
+
+#[test]
+fn identify_names_the_limit_that_it_reached() {
+    for (flags, limit) in [
+        ("-n 100", "max-generations"),
+        ("--max-population 99", "max-population"),
+        ("--timeout 0", "timeout"),
+    ] {
+        let found = Folder::new().run(&format!("identify @acorn {flags} --json")).json();
+        assert_eq!([&found["fate"], &found["limit"]], ["unknown", limit]);
+        let words = Folder::new().run(&format!("identify @acorn {flags}")).ok().out;
+        assert!(
+            words.contains(&format!("--{limit}")) && words.matches("--").count() == 1,
+            "{words}"
+        );
+    }
+}
+
+#[test]
+fn a_stream_of_patterns_is_counted_among_other_lines() {
+    let (folder, stream) =
+        (Folder::new(), "# searching\nx = 3, y = 3\nbo$2bo$\n3o!\ndepth 7\r\n3o!\r\nxs4_33\n");
+    let census = json!({ "xp2_7": 1, "xq4_153": 1, "xs4_33": 1 });
+    assert_eq!(
+        folder.pipe(stream, "soup --from-file - --out found --json").json()["census"],
+        census
+    );
+    assert_eq!(
+        folder.pipe(&stream.repeat(2), "soup --from-file - --out found --json").json()["soups"],
+        6
+    );
+    assert!(
+        folder
+            .run("merge found --haul -")
+            .ok()
+            .out
+            .ends_with("xs4_33 -2o$2o!\nxq4_153 -bo$2bo$3o!\nxp2_7 -3o!\n")
+    );
+    folder.run("identify found/life.max").ok();
+
+    folder.pipe("nothing\n", "soup --from-file -").fails(1, &["no RLE"]);
+    let mixed = "x = 3, y = 1, rule = B36/S23\n3o!\nx = 3, y = 1, rule = B3/S23\n3o!\n";
+    assert_eq!(folder.pipe(mixed, "soup --from-file - --rule Life --json").json()["soups"], 2);
+    for (stream, cause) in [
+        (mixed, "line 3: it is for B3/S23"),
+        ("3o!\nx = 1, y = 1\no", "line 2: the pattern has no `!`"),
+    ] {
+        let ran = folder.pipe(stream, "soup --from-file -");
+        assert!(
+            ran.code == Some(1) && ran.err.contains(cause) && ran.out.contains("xp2_7"),
+            "{}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn a_symmetry_is_a_setting_and_a_haul_names_it() {
+    let folder = Folder::new();
+    folder.run("soup --seed k --count 5 --symmetry D4_+2 --out found --haul haul.txt").ok();
+    assert!(folder.read("haul.txt").contains("\n@SYMMETRY D4_+2\n@NUM_SOUPS 5\n"));
+    folder.run("soup --seed k --count 9 --out found").fails(1, &["symmetry", "D4_+2"]);
+    folder.run("merge found --haul found/search.txt").fails(2, &["would replace"]);
+    folder.run("soup --seed k --count 1 --symmetry D8").fails(2, &["D8_1"]);
+    folder.run("soup --seed k --count 1 --symmetry D8_1 --size 8x9").fails(2, &["square"]);
 }
 
 #[test]

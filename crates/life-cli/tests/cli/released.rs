@@ -39,6 +39,27 @@ fn holds(released: &Value, now: &Value) -> bool {
     })
 }
 
+/// What has been changed on purpose: the words of `identify`, and the version of a new search's file.
+fn as_released(script: &str, now: String) -> String {
+    let is_measures = |line: &&str| {
+        script.contains("identify") && line.starts_with("  ") && !line.starts_with("   ")
+    };
+    let lines = now
+        .split_inclusive('\n')
+        .filter(|line| !is_measures(line) && !line.ends_with("each period\n"));
+    [
+        ("life-search 2", "life-search 1"),
+        ("symmetry C1\n", ""),
+        (" cells and period 4", " cells"),
+        (" (proved): a period-30 gun, at 1/6 cell a generation", ""),
+        ("no end is proved by generation 100, which has 76 cells; it reached --max-generations 100", UNKNOWN),
+    ]
+    .iter()
+    .fold(lines.collect(), |text: String, (new, old)| text.replace(new, old))
+}
+
+const UNKNOWN: &str = "it reached --max-generations 100 or --max-population 1000000";
+
 fn is_same(released: &str, now: &str) -> bool {
     let json = |line| serde_json::from_str::<Value>(line).ok();
     let is_same_line = |(released, now)| {
@@ -59,7 +80,8 @@ fn release_790038a() {
         let now = format!("{}[exit {}]", ran.out, ran.code.unwrap());
         recorded += &format!("$ {script}\n{now}\n");
         assert!(
-            env::var_os("LIFE_RECORD").is_some() || is_same(released.trim_end(), &now),
+            env::var_os("LIFE_RECORD").is_some()
+                || is_same(released.trim_end(), &as_released(script, now.clone())),
             "$ {script}\n{released}\nis now\n{now}\n{}",
             ran.err
         );

@@ -11,35 +11,33 @@
 //! # Ok::<(), life_core::Error>(())
 //! ```
 
+mod area;
 mod ash;
-mod board;
 mod changes;
 mod find;
-mod groups;
 mod growth;
 mod identify;
+mod lifespan;
 mod names;
 mod parent;
-mod plane;
-mod search;
-mod separate;
+mod runner;
 mod series;
-mod soups;
-mod tally;
-mod tally_file;
-mod whole;
+mod soup;
+mod timeline;
 
 pub use self::changes::{Cause, Change, changes};
 pub use self::find::{Match, Matches, Needle};
-pub use self::identify::{Fate, Identity, Limits, identify, identify_with};
+pub use self::growth::{Growth, GrowthKind};
+pub(crate) use self::identify::Moment;
+pub use self::identify::{
+    Description, Fate, Identity, Limit, Limits, identify, identify_until, identify_with,
+};
 pub use self::names::common_name;
 pub use self::parent::{Ancestry, Clauses};
 #[cfg(feature = "sat")]
 pub use self::parent::{Parents, Verdict};
-pub use self::search::SoupSearch;
 pub use self::series::{Details, Sample, Series};
-pub use self::soups::Soups;
-pub use self::tally::{Record, Tally};
+pub use self::soup::{Record, SoupSearch, Soups, Symmetry, Tally};
 
 use core::ops::ControlFlow;
 
@@ -73,4 +71,20 @@ fn steady_rule(rule: Rule) -> Result<Rule> {
 /// Saturates, which only makes a period look longer than any run.
 fn lcm(a: u64, b: u64) -> u64 {
     (a / a.gcd(&b)).saturating_mul(b)
+}
+
+/// The least period of something that has `multiple` as one. Each prime that it can spare is taken out.
+fn least_period(multiple: u64, mut is_period: impl FnMut(u64) -> Result<bool>) -> Result<u64> {
+    let (mut period, mut unfactored, mut prime) = (multiple, multiple, 2);
+    while unfactored > 1 {
+        if !unfactored.is_multiple_of(prime) {
+            prime += 1;
+            continue;
+        }
+        unfactored /= prime;
+        if is_period(period / prime)? {
+            period /= prime;
+        }
+    }
+    Ok(period)
 }

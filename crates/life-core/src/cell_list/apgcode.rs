@@ -1,11 +1,15 @@
 //! An object's apgcode: a prefix for how it repeats, and its cells in the Wechsler format.
 
+use core::fmt::Display;
+
 use alloc::{format, string::String, vec::Vec};
 
-use super::orbit::{Effort, Repeat, anchor, find_repeat};
+use super::repeat::{Effort, Repeat, anchor, find_repeat};
+use super::transform::Transform;
 use super::{Cell, wechsler};
 use crate::rule::Rule;
 use crate::support::error::Result;
+use crate::support::memory::TryVec;
 
 /// Longer codes become `ov_` labels, as in Catagolue.
 const LONGEST_CODE: usize = 1280;
@@ -22,39 +26,65 @@ fn prefix(repeat: Repeat, population: usize) -> String {
     }
 }
 
-/// The canonical code: the shortest over all phases and orientations, then the first in ASCII order.
-pub(crate) fn canonical(
-    repeat: Repeat,
-    phases: impl Iterator<Item = Result<Vec<Cell>>>,
-) -> Result<String> {
-    let (mut best, mut population): (Option<String>, _) = (None, 0);
-    for cells in phases {
-        let mut cells = cells?;
-        population = cells.len();
-        wechsler::normalise(&mut cells);
-        let reach = cells.iter().map(|&(x, y)| x.max(y)).max().unwrap_or(0);
-        if population > CELLS_PER_CHARACTER * LONGEST_CODE
-            || reach > (COLUMNS_PER_CHARACTER * LONGEST_CODE) as i64
-        {
-            continue;
+/// The label of an oscillator or a spaceship that is too large to spell.
+pub(crate) fn oversized(period: impl Display, moves: bool) -> String {
+    format!("ov_{}{period}", if moves { 'q' } else { 'p' })
+}
+
+pub(crate) fn is_spaceship(code: &str) -> bool {
+    code.starts_with("xq") || code.starts_with("ov_q")
+}
+
+/// Finds the canonical code: the shortest over all phases and orientations, then the first in ASCII order.
+#[derive(Default)]
+pub(crate) struct Canonical {
+    best: Option<String>,
+    /// Of the phase that gave it.
+    population: usize,
+    turned: Vec<Cell>,
+}
+
+impl Canonical {
+    /// A large machine is spelled again only where so few cells are left that its code might fit.
+    pub fn may_fit(&self, population: usize) -> bool {
+        let is_promising = |best: &String| {
+            best.len() <= LONGEST_CODE
+                || 4 * best.len() * population <= 5 * LONGEST_CODE * self.population
+        };
+        population <= CELLS_PER_CHARACTER * LONGEST_CODE
+            && self.best.as_ref().is_none_or(is_promising)
+    }
+
+    pub fn consider(&mut self, phase: &[Cell], symmetries: &[Transform]) -> Result<()> {
+        if self.best.is_none() {
+            self.population = phase.len();
         }
-        // Two reflections, taken in turn, pass through all eight orientations.
-        for turn in 0..8 {
-            cells
-                .iter_mut()
-                .for_each(|(x, y)| (*x, *y) = if turn % 2 == 0 { (*y, *x) } else { (-*x, *y) });
-            wechsler::normalise(&mut cells);
-            let code = wechsler::encode(&cells);
-            if best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
-                best = Some(code);
+        if !self.may_fit(phase.len()) {
+            return Ok(());
+        }
+        for transform in symmetries {
+            self.turned.clear();
+            self.turned.try_extend(phase.iter().map(|&cell| transform.apply(cell)))?;
+            wechsler::normalise(&mut self.turned);
+            let reach = self.turned.iter().map(|&(x, y)| x.max(y)).max().unwrap_or(0);
+            if reach > (COLUMNS_PER_CHARACTER * LONGEST_CODE) as i64 {
+                continue;
+            }
+            let code = wechsler::encode(&self.turned);
+            if self.best.as_ref().is_none_or(|best| (code.len(), &code) < (best.len(), best)) {
+                (self.best, self.population) = (Some(code), phase.len());
             }
         }
+        Ok(())
     }
-    let prefix = prefix(repeat, population);
-    Ok(match best.filter(|code| code.len() <= LONGEST_CODE) {
-        Some(code) => format!("x{prefix}_{code}"),
-        None => format!("ov_{prefix}"),
-    })
+
+    pub fn finish(self, repeat: Repeat) -> String {
+        let prefix = prefix(repeat, self.population);
+        match self.best.filter(|code| code.len() <= LONGEST_CODE) {
+            Some(code) => format!("x{prefix}_{code}"),
+            None => format!("ov_{prefix}"),
+        }
+    }
 }
 
 /// The code of an object in the phase and orientation that it has now, if it is seen to repeat.

@@ -1,63 +1,108 @@
 //! Life on a short list of cells, for objects so small that an engine is not worth starting.
 
 pub(crate) mod apgcode;
-pub(crate) mod orbit;
+pub(crate) mod repeat;
+pub(crate) mod transform;
 pub(crate) mod wechsler;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use crate::rule::Rule;
+use crate::rule::{Neighbourhood, Rule};
 use crate::support::error::Result;
 use crate::support::memory::{self, TryVec};
 
 pub(crate) type Cell = (i64, i64);
 
-/// One generation under a rule without B0, in reading order. Cells that are in that order already
-/// take one pass: each row of the result is merged from the three rows that it sees.
+/// A cell that has a live cell in its neighbourhood.
+#[derive(Clone, Copy)]
+pub(crate) struct Site {
+    pub at: Cell,
+    pub around: Neighbourhood,
+    /// For each of its three rows, the index in the list of the first cell that lies east of it.
+    ends: [usize; 3],
+}
+
+impl Site {
+    /// Each live cell of the neighbourhood: its index in the list, and its bit.
+    pub fn live(self) -> impl Iterator<Item = (usize, Neighbourhood)> {
+        crate::support::bits::ones(self.around.into()).map(move |bit| {
+            let further_east = (self.around & ((1 << bit) - 1)) >> (bit / 3 * 3);
+            (self.ends[2 - bit as usize / 3] - 1 - further_east.count_ones() as usize, 1 << bit)
+        })
+    }
+}
+
+/// One generation under a rule without B0, in reading order.
 pub(crate) fn step(cells: &[Cell], rule: &Rule) -> Result<Vec<Cell>> {
-    let mut sorted = memory::copy(cells)?;
+    let (mut sorted, mut next) = (memory::copy(cells)?, memory::with_capacity(cells.len() + 8)?);
     sort(&mut sorted);
-    let (mut rows, mut next) =
-        (sorted.chunk_by(|a, b| a.1 == b.1).peekable(), memory::with_capacity(cells.len() + 8)?);
-    let (mut seen, mut y): ([&[Cell]; 3], _) = ([&[]; 3], 0);
+    for_each_site(&sorted, |site| match rule.next(site.around) {
+        true => next.try_push(site.at),
+        false => Ok(()),
+    })?;
+    Ok(next)
+}
+
+/// Visits the sites of sorted cells in reading order. Each row is merged from the three that it sees.
+#[inline]
+pub(crate) fn for_each_site(
+    cells: &[Cell],
+    mut visit: impl FnMut(Site) -> Result<()>,
+) -> Result<()> {
+    let (mut seen, mut y) = ([0..0, 0..0, 0..0], 0);
     loop {
+        let [_, above, middle] = seen;
         y += 1;
-        if seen[1].is_empty() && seen[2].is_empty() {
-            let Some(row) = rows.peek() else { return Ok(next) };
-            y = row[0].1 - 1;
+        if above.is_empty() && middle.is_empty() {
+            let Some(first) = cells.get(middle.end) else { return Ok(()) };
+            y = first.1 - 1;
         }
-        seen = [seen[1], seen[2], rows.next_if(|row| row[0].1 == y + 1).unwrap_or_default()];
-        step_row(seen, rule, |x| next.try_push((x, y)))?;
+        let length = cells[middle.end..].iter().take_while(|cell| cell.1 == y + 1).count();
+        let below = middle.end..middle.end + length;
+        seen = [above, middle, below];
+        scan_row(cells, seen.clone(), y, &mut visit)?;
     }
 }
 
 /// Slides a neighbourhood along three rows, and jumps over their gaps.
-fn step_row(
-    mut rows: [&[Cell]; 3],
-    rule: &Rule,
-    mut born: impl FnMut(i64) -> Result<()>,
+#[inline]
+fn scan_row(
+    cells: &[Cell],
+    mut rows: [Range<usize>; 3],
+    y: i64,
+    visit: &mut impl FnMut(Site) -> Result<()>,
 ) -> Result<()> {
     const WITHOUT_WEST: u16 = 0b011_011_011;
+    let next_x = |row: &Range<usize>| if row.is_empty() { i64::MAX } else { cells[row.start].0 };
     let (mut around, mut east) = (0, 0);
     loop {
         (around, east) = ((around & WITHOUT_WEST) << 1, east + 1);
         if around == 0 {
-            let Some(first) = rows.iter().filter_map(|row| Some(row.first()?.0)).min() else {
+            east = rows.iter().map(next_x).fold(i64::MAX, i64::min);
+            if east == i64::MAX {
                 return Ok(());
-            };
-            east = first;
+            }
         }
         for (row, bit) in rows.iter_mut().zip([6, 3, 0]) {
-            let is_alive = row.first().is_some_and(|cell| cell.0 == east);
-            (around, *row) = (around | u16::from(is_alive) << bit, &row[usize::from(is_alive)..]);
+            let is_alive = next_x(row) == east;
+            around |= u16::from(is_alive) << bit;
+            row.start += usize::from(is_alive);
         }
-        if rule.next(around) {
-            born(east - 1)?;
-        }
+        visit(Site {
+            at: (east - 1, y),
+            around,
+            ends: [rows[0].start, rows[1].start, rows[2].start],
+        })?;
     }
 }
 
-/// Puts cells in reading order. One wide key is compared without a branch.
+/// A key for reading order, which is compared without a branch.
+#[inline]
+pub(crate) fn reading_order((x, y): Cell) -> i128 {
+    (i128::from(y) << 64) + i128::from(x)
+}
+
 pub(crate) fn sort(cells: &mut [Cell]) {
-    cells.sort_unstable_by_key(|&(x, y)| (i128::from(y) << 64) + i128::from(x));
+    cells.sort_unstable_by_key(|&cell| reading_order(cell));
 }

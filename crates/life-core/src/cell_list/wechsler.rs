@@ -31,8 +31,12 @@ pub(crate) fn decode(code: &str, cells: &mut Vec<Cell>) -> Result<(), usize> {
 pub(super) fn normalise(cells: &mut [Cell]) {
     let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
     let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
-    cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x - left, *y - top));
-    cells.sort_unstable_by_key(|&(x, y)| (y / 5, x, y));
+    // For the sort, a cell's row within its strip goes into the low bits of its column.
+    for (x, y) in cells.iter_mut() {
+        (*x, *y) = ((*x - left) << 3 | ((*y - top) % 5), (*y - top) / 5);
+    }
+    super::sort(cells);
+    cells.iter_mut().for_each(|(x, y)| (*x, *y) = (*x >> 3, 5 * *y + (*x & 7)));
 }
 
 /// Spells normalised cells.

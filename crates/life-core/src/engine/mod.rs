@@ -25,12 +25,12 @@ pub use self::bitmap::BitmapStepper;
 use self::bounded::Bounded;
 pub use self::dense::DenseStepper;
 use self::patches::Patches;
-use self::plane::Plane;
+pub(crate) use self::plane::Plane;
 pub use self::settings::{Engine, Settings};
 pub use self::sparse::SparseStepper;
 pub use self::stepper::Stepper;
 use self::strip::OnStrip;
-pub(crate) use self::tiled::Tiled;
+pub(crate) use self::tiled::{Tiled, Trace};
 #[cfg(feature = "sat")]
 pub(crate) use self::universe::Watch;
 pub use self::universe::{Progress, Universe};

@@ -6,9 +6,10 @@ use core::ops::Range;
 use alloc::vec::Vec;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{Report, Subject};
-use crate::analysis::{Fate, Record, common_name};
+use super::{Report, Subject, fraction};
+use crate::analysis::{Description, Fate, Growth, Record, common_name};
 use crate::geometry::bounds::Bounds;
+use crate::rule::Rule;
 
 /// Serializes these keys and values as a map, in this order.
 macro_rules! object {
@@ -28,6 +29,18 @@ impl<T: Display> Serialize for Text<T> {
     }
 }
 
+/// A number that has no decimal point if it is whole.
+struct Number(f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as u64 {
+            whole if whole as f64 == self.0 => serializer.serialize_u64(whole),
+            _ => serializer.serialize_f64(self.0),
+        }
+    }
+}
+
 /// A map, in the order given.
 struct Keyed<K, T>(Vec<(K, T)>);
 
@@ -38,13 +51,15 @@ impl<K: Serialize, T: Serialize> Serialize for Keyed<K, T> {
 }
 
 /// A value within a report that is an object of its own.
-enum Part {
+enum Part<'a> {
     Bounds(Bounds),
     Record(Record),
     Unsettled(u64, Fate),
+    Rules((Rule, Rule)),
+    Growth(&'a Growth),
 }
 
-impl Serialize for Part {
+impl Serialize for Part<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Bounds(bounds) => object!(serializer, {
@@ -60,6 +75,19 @@ impl Serialize for Part {
             Self::Unsettled(soup, fate) => object!(serializer, {
                 soup: soup,
                 fate: Text(fate),
+            }),
+            Self::Rules((min, max)) => object!(serializer, {
+                min: Text(min),
+                max: Text(max),
+            }),
+            Self::Growth(growth) => object!(serializer, {
+                kind: Text(growth.kind()),
+                period: growth.period().map(Text),
+                degree: Number(growth.degree()),
+                rate: growth.rate().map(fraction),
+                output: Keyed(growth.output().collect()),
+                proved: growth.is_proved(),
+                tested_to: growth.tested_to().map(Text),
             }),
         }
     }
@@ -90,6 +118,8 @@ impl Serialize for Report<'_> {
             }
             Subject::Identity(found, rule) => {
                 let name = |(code, _)| Some((code, common_name(code, rule)?));
+                let measures = found.description();
+                let populations = measures.map(Description::population_range);
                 object!(serializer, {
                     fate: Text(found.fate()),
                     lifespan: found.lifespan().map(Text),
@@ -99,6 +129,16 @@ impl Serialize for Report<'_> {
                     apgcode: found.apgcode(),
                     census: found.has_census().then(|| Keyed(found.census().collect())),
                     names: Keyed(found.census().filter_map(name).collect()),
+                    final_period: found.final_period().map(Text),
+                    speed: found.speed(),
+                    heat: measures.map(Description::heat),
+                    volatility: measures.map(Description::volatility),
+                    mod: measures.map(|it| Text(it.modulus())),
+                    population_range: populations.map(|(min, max)| [Text(min), Text(max)]),
+                    bounding_box: measures.map(|it| Part::Bounds(it.bounding_box().clone())),
+                    rule_range: measures.and_then(Description::rule_range).map(Part::Rules),
+                    growth: found.growth().map(Part::Growth),
+                    limit: found.limit().map(Text),
                 })
             }
             Subject::Tally(tally) => {
@@ -113,6 +153,7 @@ impl Serialize for Report<'_> {
                     unsettled: unsettled.collect::<Vec<_>>(),
                     ranges: inclusive(tally.ranges()),
                     gaps: inclusive(&tally.gaps()),
+                    symmetry: Text(tally.soups().symmetry()),
                 })
             }
             #[cfg(feature = "sat")]

@@ -5,10 +5,8 @@
 //!
 //! let glider = builtin::find("glider").unwrap().document();
 //! let found = analysis::identify(&glider)?;
-//! assert_eq!(
-//!     Report::of_identity(&found, glider.rule()).to_string(),
-//!     "a spaceship that moves (1, 1) in 4 generations, xq4_153 (glider)"
-//! );
+//! let words = Report::of_identity(&found, glider.rule()).to_string();
+//! assert!(words.starts_with("a spaceship that moves (1, 1) in 4 generations, xq4_153 (glider)"));
 //! # Ok::<(), life_core::Error>(())
 //! ```
 
@@ -24,6 +22,7 @@ use alloc::{format, string::String};
 use crate::analysis::Parents;
 use crate::analysis::{Identity, Tally};
 use crate::document::Document;
+use crate::geometry::number::Count;
 use crate::rule::Rule;
 
 /// One result, ready to be told.
@@ -83,6 +82,11 @@ pub fn brief(integer: &impl Display) -> String {
         return text;
     }
     format!("{sign}{}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
+}
+
+/// `1/6`, or `2`.
+fn fraction((numerator, denominator): (Count, Count)) -> String {
+    if denominator == 1 { format!("{numerator}") } else { format!("{numerator}/{denominator}") }
 }
 
 /// Text from a file, such as a name, with U+FFFD for each control code but the tab. A terminal

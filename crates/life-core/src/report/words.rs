@@ -2,8 +2,8 @@
 
 use core::fmt::{self, Display, Formatter};
 
-use super::{Report, Subject};
-use crate::analysis::{Fate, Identity, Tally, common_name};
+use super::{Report, Subject, brief, fraction};
+use crate::analysis::{Description, Fate, Growth, GrowthKind, Identity, Tally, common_name};
 #[cfg(feature = "sat")]
 use crate::analysis::{Parents, Verdict};
 use crate::rule::Rule;
@@ -46,17 +46,64 @@ fn identity(found: &Identity, rule: Rule, f: &mut Formatter<'_>) -> fmt::Result 
         Fate::Dies => write!(f, "dies at generation {lifespan}"),
         Fate::Stabilises => {
             write!(f, "stabilises at generation {lifespan} with {population} cells")?;
-            found.period().map_or(Ok(()), |period| write!(f, " and period {period}"))?;
+            write!(f, " and period {}", found.final_period().unwrap_or_default())?;
             found.displacement().map_or(Ok(()), |_| write!(f, ", in which it moves ({dx}, {dy})"))
         }
-        Fate::Grows => f.write_str("grows without end"),
-        Fate::Unknown => f.write_str("unknown"),
+        Fate::Grows => found.growth().map_or(Ok(()), |found| growth(found, rule, f)),
+        Fate::Unknown => {
+            f.write_str("unknown")?;
+            found.reached().map_or(Ok(()), |reached| {
+                let (age, population) = (reached.age, &reached.population);
+                write!(f, ": no end is proved by generation {age}, which has {population} cells")
+            })
+        }
     }?;
     if let Some(code) = found.apgcode() {
         write!(f, ", {}", named(code, rule))?;
     }
+    if let Some(measures) = found.description() {
+        description(found, measures, f)?;
+    }
     let mut objects = found.census().filter(|&(code, _)| Some(code) != found.apgcode());
     objects.try_for_each(|(code, count)| write!(f, "\n{count:>8}  {}", named(code, rule)))
+}
+
+fn description(found: &Identity, measures: &Description, f: &mut Formatter<'_>) -> fmt::Result {
+    let ((least, most), area) = (measures.population_range(), measures.bounding_box());
+    f.write_str("\n  ")?;
+    found.speed().map_or(Ok(()), |speed| write!(f, "{speed}, "))?;
+    if found.fate() != Fate::Still {
+        write!(f, "heat {:.2}, volatility {:.2}, ", measures.heat(), measures.volatility())?;
+        write!(f, "mod {}, {least}", measures.modulus())?;
+        if least != most {
+            write!(f, " to {most}")?;
+        }
+        f.write_str(" cells, ")?;
+    }
+    write!(f, "bounding box {}x{}", area.width(), area.height())?;
+    measures.rule_range().map_or(Ok(()), |(min, max)| write!(f, "\n  works from {min} to {max}"))
+}
+
+fn growth(growth: &Growth, rule: Rule, f: &mut Formatter<'_>) -> fmt::Result {
+    f.write_str("grows")?;
+    match growth.tested_to() {
+        None => f.write_str(" without end (proved)"),
+        Some(age) => write!(f, " (not proved, only tested to generation {})", brief(&age)),
+    }?;
+    match (growth.kind(), growth.period()) {
+        (GrowthKind::Other, Some(period)) => write!(f, ", with period {period}"),
+        (GrowthKind::Other, None) => f.write_str(", with no period in sight"),
+        (kind, Some(period)) => write!(f, ": a period-{period} {kind}"),
+        (kind, None) => write!(f, ": a {kind}"),
+    }?;
+    match growth.rate() {
+        Some(rate) if rate.0 <= rate.1 => write!(f, ", at {} cell a generation", fraction(rate)),
+        Some(rate) => write!(f, ", at {} cells a generation", fraction(rate)),
+        None => write!(f, ", of degree {}", growth.degree()),
+    }?;
+    let mut output = growth.output();
+    output
+        .try_for_each(|(code, count)| write!(f, "\n{count:>8}  {} each period", named(code, rule)))
 }
 
 fn tally(tally: &Tally, f: &mut Formatter<'_>) -> fmt::Result {

@@ -74,7 +74,7 @@ pub(crate) fn images(mut cells: Neighbourhood) -> [Neighbourhood; 8] {
     })
 }
 
-pub(super) fn is_isotropic(rule: &Rule) -> bool {
+pub(crate) fn is_isotropic(rule: &Rule) -> bool {
     (0..=ALL)
         .all(|cells| [transpose(cells), flip(cells)].map(|c| rule.next(c)) == [rule.next(cells); 2])
 }

@@ -17,8 +17,8 @@ use crate::support::error::{Error, Quoted, Result, error};
 pub(crate) type Neighbourhood = u16;
 
 pub(crate) const CENTRE: Neighbourhood = 0b000_010_000;
-const ALL: Neighbourhood = 0b111_111_111;
-const MOORE: Neighbourhood = 0b111_101_111;
+pub(crate) const ALL: Neighbourhood = 0b111_111_111;
+pub(crate) const MOORE: Neighbourhood = 0b111_101_111;
 const VON_NEUMANN: Neighbourhood = 0b010_101_010;
 const HEXAGONAL: Neighbourhood = 0b110_101_011;
 

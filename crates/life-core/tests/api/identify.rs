@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 
-use crate::common::{after, config, parse, table};
-use life_core::analysis::{Fate, Identity, Limits, Soups, common_name, identify, identify_with};
-use life_core::{Board, Count, Document, ErrorKind, Grid, Rule, Settings, builtin};
+use crate::common::{after, config, hard, parse, table, under};
+use life_core::analysis::{
+    Fate, Identity, Limit, Limits, Soups, common_name, identify, identify_until, identify_with,
+};
+use life_core::{Board, Count, Document, ErrorKind, Grid, Pattern, Rule, Settings, builtin};
 use proptest::prelude::*;
 
 fn of(text: &str) -> Identity {
@@ -84,13 +86,126 @@ fn a_proof_can_be_cancelled() {
         .for_each(|last| assert_eq!(run(last), (Err(ErrorKind::Cancelled), last)));
 }
 
+fn within(document: &Document, limits: Limits) -> Identity {
+    identify_with(document, limits, &Settings::new(), &mut |_| ControlFlow::Continue(())).unwrap()
+}
+
 #[test]
-fn guns_and_puffers_grow() {
-    let gun = builtin::find("gosper-gun").unwrap().rle();
-    for text in [&gun, "6bo$4bob2o$4bobo$4bo$2bo$obo!"] {
-        let found = of(text);
-        assert_eq!((found.fate(), found.lifespan()), (Fate::Grows, None));
+fn distant_parts_meet_when_they_do() {
+    let far = Limits::new().with_generations(u64::MAX).with_population(u64::MAX);
+    let fed = within(&hard("gun-and-far-eater"), far);
+    assert_eq!((plain(fed.lifespan()), plain(fed.final_period())), (79_955, 30));
+    assert_eq!(identify(&hard("glider-and-far-block")).unwrap().limit(), Some(Limit::Generations));
+
+    let (glider, block): (Pattern, Pattern) =
+        ("bo$2bo$3o!".parse().unwrap(), "2o$2o!".parse().unwrap());
+    let apart = |cells: i64| within(&Document::new(&glider | block.shifted(cells, cells)), far);
+    let near = apart(20);
+    for cells in [1_000_000, 1_000_000_000_000] {
+        let found = apart(cells);
+        assert_eq!(plain(found.lifespan()), plain(near.lifespan()) + 4 * (cells as u64 - 20));
+        assert!(found.census().eq(near.census()));
     }
+}
+
+#[test]
+fn what_rests_may_lie_any_distance_apart() {
+    assert_eq!(identify(&hard("two-far-blocks")).unwrap().fate(), Fate::Still);
+    let gap: life_core::Coord = "1e30".parse().unwrap();
+    let beside_a_block = |name: &str| {
+        let (object, block): (Pattern, Pattern) =
+            (name.parse().unwrap(), "@block".parse().unwrap());
+        let found = identify(&Document::new(object | block.shifted(&gap, &gap))).unwrap();
+        (found.fate(), found.limit())
+    };
+    assert_eq!(beside_a_block("@pulsar"), (Fate::Oscillator, None));
+    assert_eq!(beside_a_block("@glider"), (Fate::Unknown, Some(Limit::Size)));
+}
+
+#[test]
+fn a_long_row_of_blocks_and_a_fleet_of_gliders() {
+    for (name, fate) in [("@block", Fate::Still), ("@glider", Fate::Spaceship)] {
+        let row = name.parse::<Pattern>().unwrap().tiled(20_000, 1, 5).unwrap();
+        let found = identify(&Document::new(row)).unwrap();
+        assert_eq!((found.fate(), found.census().map(|object| object.1).sum()), (fate, 20_000u64));
+    }
+}
+
+#[test]
+fn a_boards_census_is_the_planes_in_every_phase() {
+    let pentadecathlon = builtin::find("pentadecathlon").unwrap().document();
+    for mut document in
+        [hard("queen-bee"), hard("twin-bees"), hard("gun-and-eater"), pentadecathlon]
+    {
+        let plane = identify(&document).unwrap();
+        assert_eq!(plane.census().count(), 1);
+        for phase in 0..plain(plane.period()) {
+            let mut on_board = Document::new(document.pattern().at_origin());
+            on_board
+                .set_board(["120x120", "120x120:torus"][phase as usize % 2].parse().unwrap())
+                .unwrap();
+            let found = identify(&on_board).unwrap();
+            assert_eq!(found.apgcode(), plane.apgcode(), "phase {phase}");
+            assert_eq!(
+                found.description().map(|it| it.heat()),
+                plane.description().map(|it| it.heat())
+            );
+            document.advance(1).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_shuttle_stays_whole_beside_a_glider_that_circles_the_torus() {
+    let glider: Pattern = "@glider".parse().unwrap();
+    let mut document = Document::new(hard("queen-bee").pattern() | glider.shifted(-40, 10));
+    document.set_board(Board::torus(100, 100).unwrap()).unwrap();
+    let found = identify(&document).unwrap();
+    assert!(found.census().eq([("xp30_w33z8kqrqk8zzzw33", 1), ("xq4_153", 1)]), "{found:?}");
+}
+
+#[test]
+fn a_hexagonal_code_is_the_least_of_twelve() {
+    let rule = "B2/S34H".parse().unwrap();
+    let code = |text: &str| {
+        identify(&under(rule, text.parse().unwrap())).unwrap().apgcode().map(String::from)
+    };
+    assert_eq!(code("xp4_421").unwrap(), "xp4_421");
+    assert_ne!(code("xp4_124"), code("xp4_421"));
+}
+
+#[test]
+fn what_is_stopped_says_why() {
+    let acorn = builtin::find("acorn").unwrap().document();
+    assert_eq!(
+        within(&acorn, Limits::new().with_generations(5205)).limit(),
+        Some(Limit::Generations)
+    );
+    assert_eq!(within(&acorn, Limits::new().with_generations(5206)).limit(), None);
+    assert_eq!(within(&acorn, Limits::new().with_population(500)).limit(), Some(Limit::Population));
+
+    let (shuttle, mut fates) = (hard("twin-bees"), Vec::new());
+    for last in (1..).step_by(40) {
+        let mut calls = 0..last;
+        let watch = &mut |_: &_| {
+            calls.next().map_or(ControlFlow::Break(Limit::Timeout), |_| ControlFlow::Continue(()))
+        };
+        let found = identify_until(&shuttle, Limits::new(), &Settings::new(), watch).unwrap();
+        fates.push((found.fate(), found.limit(), found.description().is_some()));
+        if found.limit().is_none() {
+            break;
+        }
+    }
+    fates.dedup();
+    let stopped = Some(Limit::Timeout);
+    assert_eq!(
+        fates,
+        [
+            (Fate::Unknown, stopped, false),
+            (Fate::Oscillator, stopped, false),
+            (Fate::Oscillator, None, true)
+        ]
+    );
 }
 
 #[test]
@@ -110,6 +225,8 @@ fn a_limit_gives_unknown_and_a_watcher_can_cancel() {
 fn a_glider_circles_a_torus() {
     let found = of("x = 3, y = 3, rule = B3/S23:T10,15\nbo$2bo$3o!");
     assert_eq!((found.fate(), plain(found.period())), (Fate::Oscillator, 4 * 30));
+    let found = of("x = 3, y = 3, rule = B3/S23:T1000,1000\nbo$2bo$3o!");
+    assert_eq!((found.apgcode(), plain(found.period())), (Some("xq4_153"), 4000));
 }
 
 proptest! {

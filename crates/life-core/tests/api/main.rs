@@ -5,9 +5,11 @@ mod algebra;
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod describe;
 mod editor;
 mod find;
 mod firmware;
+mod growth;
 mod history;
 mod identify;
 mod keys;
@@ -21,4 +23,5 @@ mod search;
 mod serde;
 mod series;
 mod states;
+mod symmetries;
 mod windows;

@@ -133,6 +133,6 @@ fn version_1_results_open_and_damaged_ones_do_not() {
     for end in 0..text.trim_end().len() {
         assert!(text[..end].parse::<Tally>().is_err(), "cut at {end}");
     }
-    let newer = text.replace("life-search 1", "life-search 2").parse::<Tally>();
+    let newer = text.replace("life-search 1", "life-search 3").parse::<Tally>();
     assert_eq!(newer.unwrap_err().kind(), ErrorKind::Unsupported);
 }

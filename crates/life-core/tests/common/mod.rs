@@ -33,6 +33,17 @@ pub fn parse(text: &str) -> Document {
     format::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
+/// One of the patterns that are hard to identify.
+pub fn hard(name: &str) -> Document {
+    parse(&std::fs::read_to_string(data(&format!("identify/{name}.rle"))).unwrap())
+}
+
+pub fn under(rule: life_core::Rule, pattern: Pattern) -> Document {
+    let mut document = Document::new(pattern);
+    document.set_rule(rule);
+    document
+}
+
 /// The cells, moved so that their bounds start at (0, 0).
 pub fn shape(pattern: &Pattern) -> Cells {
     let mut pattern = pattern.clone();

@@ -3,12 +3,16 @@
 use alloc::{string::String, vec::Vec};
 use hashbrown::HashMap;
 
-use super::contact::Span;
-use crate::analysis::separate::separate;
+use super::orbit::{Orbit, SHORT_PERIOD};
+use super::separate::separate;
+use crate::analysis::Poll;
+use crate::analysis::area::Area;
+use crate::analysis::runner::Runner;
 use crate::cell_list::Cell;
-use crate::cell_list::orbit::{Effort, Orbit, anchor};
-use crate::geometry::point::Point;
-use crate::rule::Rule;
+use crate::cell_list::repeat::{Effort, anchor};
+use crate::cell_list::transform::Transform;
+use crate::engine::Settings;
+use crate::rule::{MOORE, Neighbourhood, Rule};
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom, TryVec};
 
@@ -17,32 +21,60 @@ const MOST_CELLS: usize = 200_000;
 /// An entry takes as much memory as this many cells, beside its own.
 const CELLS_PER_ENTRY: usize = 30;
 
+/// The grid on which objects are told apart and named.
+#[derive(Clone, PartialEq)]
+pub(in crate::analysis) struct Lattice {
+    pub symmetries: Vec<Transform>,
+    /// The neighbours that touch a cell.
+    neighbours: Neighbourhood,
+}
+
+impl Lattice {
+    pub fn of(rule: &Rule) -> Self {
+        Self { symmetries: Transform::of_rule(rule), neighbours: rule.neighbours() }
+    }
+
+    pub fn square() -> Self {
+        Self { symmetries: Transform::of_square(), neighbours: MOORE }
+    }
+}
+
 /// A cluster that repeats. Its first cell in reading order lies at (0, 0).
 pub(super) struct Kind {
     pub orbit: Orbit,
-    /// The apgcodes of the objects in it.
+    /// The apgcodes of the objects in it, once it is [named](Catalogue::name).
     pub objects: Vec<String>,
-    /// Every cell that lives during one period, sorted by column, and the box around them.
+    /// Every cell that lives during one period, in reading order, and the box around them.
     pub envelope: Vec<Cell>,
-    pub extent: Point<Span>,
+    pub extent: Area,
+}
+
+#[derive(Clone, Copy)]
+enum Known {
+    Kind(usize),
+    /// It has no period up to this.
+    Restless(u64),
 }
 
 pub(super) struct Catalogue {
     rule: Rule,
+    pub lattice: Lattice,
+    pub runner: Runner,
     kinds: Vec<Kind>,
-    by_shape: HashMap<Vec<Cell>, usize>,
+    by_shape: HashMap<Vec<Cell>, Known>,
     cells: usize,
 }
 
 impl Catalogue {
-    pub fn new(rule: Rule) -> Self {
-        Self { rule, kinds: Vec::new(), by_shape: HashMap::new(), cells: 0 }
+    pub fn new(rule: Rule, lattice: Lattice, settings: &Settings) -> Result<Self> {
+        let runner = Runner::new(rule, settings)?;
+        Ok(Self { rule, lattice, runner, kinds: Vec::new(), by_shape: HashMap::new(), cells: 0 })
     }
 
     /// The numbers that were given out may then be invalid.
     pub fn forget_if_full(&mut self) {
         if self.cells > MOST_CELLS {
-            *self = Self::new(self.rule);
+            (self.kinds, self.by_shape, self.cells) = Default::default();
         }
     }
 
@@ -52,54 +84,90 @@ impl Catalogue {
 
     /// The number of the kind of these anchored cells, if they repeat within the effort.
     pub fn look_up(&mut self, shape: &[Cell], effort: &mut Effort<'_>) -> Result<Option<usize>> {
-        // A known shape costs as much effort as when it was found, so that a result does not depend
-        // on what was seen before.
-        if let Some(&known) = self.by_shape.get(shape) {
-            let orbit = &self.kinds[known].orbit;
-            if orbit.period() <= effort.longest_period && effort.spend(orbit.cost()) {
-                return Ok(Some(known));
+        let longest = effort.longest_period;
+        match self.by_shape.get(shape) {
+            Some(&Known::Kind(kind)) => {
+                return Ok(Some(kind).filter(|&kind| self.kinds[kind].orbit.period <= longest));
             }
+            Some(&Known::Restless(tried)) if tried >= longest => return Ok(None),
+            _ if effort.budget == 0 => return Ok(None),
+            _ => {}
         }
-        let Some(orbit) = Orbit::find(shape, &self.rule, effort)? else { return Ok(None) };
-        let Some(objects) = self.objects_in(&orbit, effort)? else { return Ok(None) };
-        self.add(shape, orbit, objects).map(Some)
+        let Some(orbit) = Orbit::find(shape, &self.rule, &mut self.runner, effort)? else {
+            // A short search is quick to repeat, and its shapes are seldom seen again.
+            if longest >= SHORT_PERIOD && effort.budget > 0 {
+                self.remember(shape, Known::Restless(longest))?;
+            }
+            return Ok(None);
+        };
+        let envelope = match orbit.all_phases() {
+            Some(phases) if phases.len() as u64 <= SHORT_PERIOD => {
+                let mut cells = memory::collect(phases.iter().flatten().copied())?;
+                crate::cell_list::sort(&mut cells);
+                cells.dedup();
+                cells
+            }
+            _ => {
+                let effort = &mut Effort::unlimited(0, effort.poll);
+                self.runner.trace(shape, orbit.period - 1, effort)?.unwrap_or_default()
+            }
+        };
+        let kind = self.add(orbit, envelope)?;
+        self.remember(shape, Known::Kind(kind)).map(|()| Some(kind))
     }
 
-    /// A cluster may be several objects that lie close, such as two blocks.
-    fn objects_in(
+    /// The same for a whole pattern. It can meet nothing, so it gets no envelope.
+    pub fn look_up_whole(
         &mut self,
-        orbit: &Orbit,
+        shape: &[Cell],
         effort: &mut Effort<'_>,
-    ) -> Result<Option<Vec<String>>> {
-        let parts = separate(orbit, &self.rule, effort.poll)?;
-        if parts.len() == 1 {
-            return Ok(Some(Vec::from([orbit.apgcode()?])));
-        }
-        let mut effort =
-            Effort { longest_period: orbit.period(), budget: u64::MAX, poll: effort.poll };
-        let mut objects = Vec::new();
-        for mut part in parts {
-            anchor(&mut part);
-            let Some(number) = self.look_up(&part, &mut effort)? else { return Ok(None) };
-            objects.try_extend(self.kinds[number].objects.iter().cloned())?;
-        }
-        Ok(Some(objects))
+    ) -> Result<Option<usize>> {
+        let orbit = Orbit::find(shape, &self.rule, &mut self.runner, effort)?;
+        orbit.map(|orbit| self.add(orbit, Vec::new())).transpose()
     }
 
-    fn add(&mut self, shape: &[Cell], orbit: Orbit, objects: Vec<String>) -> Result<usize> {
-        let mut envelope = memory::collect(orbit.phases.iter().flatten().copied())?;
-        self.cells += envelope.len() + CELLS_PER_ENTRY;
-        envelope.sort_unstable();
-        envelope.dedup();
-        let extent = Point::new(
-            Span::around(envelope.iter().map(|cell| cell.0)),
-            Span::around(envelope.iter().map(|cell| cell.1)),
-        );
-        let number = self.kinds.len();
-        memory::admit_many_small(number)?;
-        self.kinds.try_push(Kind { orbit, objects, envelope, extent })?;
+    fn add(&mut self, orbit: Orbit, envelope: Vec<Cell>) -> Result<usize> {
+        self.cells += orbit.kept_cells();
+        let extent = Area::around(&envelope);
+        self.kinds.try_push(Kind { orbit, objects: Vec::new(), envelope, extent })?;
+        Ok(self.kinds.len() - 1)
+    }
+
+    fn remember(&mut self, shape: &[Cell], known: Known) -> Result<()> {
+        self.cells += shape.len() + CELLS_PER_ENTRY;
+        memory::admit_many_small(self.by_shape.len())?;
         self.by_shape.try_room(1)?;
-        self.by_shape.insert(memory::copy(shape)?, number);
-        Ok(number)
+        self.by_shape.insert(memory::copy(shape)?, known);
+        Ok(())
+    }
+
+    /// Finds a kind's objects. It may be several that lie close, such as two blocks.
+    pub fn name(&mut self, kind: usize, poll: Poll<'_>) -> Result<()> {
+        let Kind { orbit, objects, .. } = &self.kinds[kind];
+        if !objects.is_empty() {
+            return Ok(());
+        }
+        let parts = match orbit.all_phases() {
+            Some(phases) => separate(phases, &self.rule, self.lattice.neighbours, poll)?,
+            None => Vec::new(),
+        };
+        let (longest_period, is_several) = (orbit.period, parts.len() > 1);
+        let mut objects = Vec::new();
+        for mut part in parts.into_iter().filter(|_| is_several) {
+            anchor(&mut part);
+            let effort = &mut Effort::unlimited(longest_period, poll);
+            // A part that spreads too far to be followed leaves the object whole.
+            let Some(part) = self.look_up(&part, effort)? else {
+                objects.clear();
+                break;
+            };
+            self.name(part, poll)?;
+            objects.try_extend(self.kinds[part].objects.iter().cloned())?;
+        }
+        if objects.is_empty() {
+            objects.push(self.kinds[kind].orbit.apgcode(&self.lattice.symmetries, poll)?);
+        }
+        self.kinds[kind].objects = objects;
+        Ok(())
     }
 }

@@ -4,13 +4,12 @@
 
 use alloc::vec::Vec;
 
-use crate::analysis::groups::Groups;
-use crate::cell_list::Cell;
+use super::REACH;
+use super::groups::Groups;
+use crate::cell_list::{Cell, reading_order};
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom};
 
-/// Where a row has this many more cells, a binary search passes them faster than a scan.
-const LONG_ROW: usize = 16;
 /// Ends a cluster's list. Cell 0 is the first of its cluster, so it follows no other.
 const END: usize = 0;
 
@@ -22,40 +21,78 @@ pub(super) struct Clusters {
 }
 
 impl Clusters {
-    /// Makes each of this many cells a cluster of its own.
-    pub fn reset(&mut self, cells: usize) -> Result<()> {
-        self.groups.reset(cells)
-    }
-
     pub fn join(&mut self, a: usize, b: usize) {
         self.groups.unite(a, b);
     }
 
-    /// Joins cells within `radius` of each other, if either is chosen.
-    pub fn join_near(&mut self, cells: &[Cell], radius: i64, is_chosen: impl Fn(usize) -> bool) {
-        for (a, &(x, y)) in cells.iter().enumerate() {
-            let mut b = a + 1;
-            while let Some(&(other_x, other_y)) = cells.get(b).filter(|other| other.1 <= y + radius)
-            {
-                if (other_x - x).abs() <= radius {
-                    if is_chosen(a) || is_chosen(b) {
-                        self.groups.unite(a, b);
-                    }
-                } else if cells.get(b + LONG_ROW).is_some_and(|later| later.1 == other_y) {
-                    // Jump to the next cell that is near, in this row or the next.
-                    let wanted = (other_y + i64::from(other_x > x), x - radius);
-                    b += cells[b..].partition_point(|&(x, y)| (y, x) < wanted) - 1;
+    /// Makes a cluster of each chain of cells that are within reach of each other.
+    pub fn start(&mut self, cells: &[Cell]) -> Result<()> {
+        self.groups.reset(cells.len())?;
+        // For each of the rows above, the first cell that is not too far west of the present one.
+        let mut firsts = [0; REACH as usize];
+        for (cell, &(x, y)) in cells.iter().enumerate() {
+            let mut root = cell;
+            if cell > 0 && cells[cell - 1].1 == y && x - cells[cell - 1].0 <= REACH {
+                root = self.groups.unite(cell - 1, root);
+            }
+            for (first, row) in firsts.iter_mut().zip(y - REACH..) {
+                let west = reading_order((x - REACH, row));
+                while reading_order(cells[*first]) < west {
+                    *first += 1;
                 }
-                b += 1;
+                let (mut near, east) = (*first, reading_order((x + REACH, row)));
+                while reading_order(cells[near]) <= east {
+                    root = self.groups.unite(near, root);
+                    near += 1;
+                }
             }
         }
+        Ok(())
     }
 
     /// Joins the clusters that start at the sorted `first_cells` to all within `radius` of them.
     pub fn widen(&mut self, cells: &[Cell], first_cells: &[usize], radius: i64) -> Result<()> {
-        let is_chosen = |cell| first_cells.binary_search(&self.groups.find(cell)).is_ok();
-        let chosen = memory::collect((0..cells.len()).map(is_chosen))?;
-        self.join_near(cells, radius, |cell| chosen[cell]);
+        let is_chosen = |&cell: &usize| first_cells.binary_search(&self.groups.find(cell)).is_ok();
+        let chosen = memory::collect((0..cells.len()).filter(is_chosen))?;
+        for rise in -radius..=radius {
+            let mut first = 0;
+            for &cell in &chosen {
+                let (x, row) = (cells[cell].0, cells[cell].1 + rise);
+                let is_before = |&(other_x, y): &Cell| (y, other_x) < (row, x - radius);
+                if cells.get(first).is_some_and(is_before) {
+                    first += cells[first..].partition_point(is_before);
+                }
+                let is_near = |&near: &usize| cells[near].1 == row && cells[near].0 <= x + radius;
+                (first..cells.len()).take_while(is_near).for_each(|near| self.join(near, cell));
+            }
+        }
+        Ok(())
+    }
+
+    /// Joins the clusters that start at the sorted `first_cells` to all that a chain of `trace`'s cells links
+    /// them to. The trace is in reading order too, and has all of the cells.
+    pub fn join_along(
+        &mut self,
+        cells: &[Cell],
+        first_cells: &[usize],
+        trace: &[Cell],
+    ) -> Result<()> {
+        let mut tracks = Self::default();
+        tracks.start(trace)?;
+        let mut places = 0..trace.len();
+        let mut track_of =
+            |cell| tracks.groups.find(places.find(|&at| trace[at] == cell).unwrap_or(0));
+        let track_of = memory::collect(cells.iter().map(|&cell| track_of(cell)))?;
+        // For each track, a chosen cell on it.
+        let mut chosen = memory::collect(trace.iter().map(|_| None))?;
+        for (cell, &track) in track_of.iter().enumerate() {
+            if first_cells.binary_search(&self.groups.find(cell)).is_ok() {
+                chosen[track] = Some(cell as u32);
+            }
+        }
+        for (cell, &track) in track_of.iter().enumerate() {
+            chosen[track].into_iter().for_each(|other| self.join(cell, other as usize));
+        }
         Ok(())
     }
 

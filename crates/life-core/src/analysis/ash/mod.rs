@@ -7,10 +7,10 @@
 //! ```text
 //! group the live cells into clusters of cells within reach      (clusters.rs)
 //! loop
-//!     run each cluster alone until it repeats                   (catalogue.rs)
-//!     if one does not: join it to the clusters near it, and start again
-//!     for each pair, work out if they ever come within reach    (contact.rs)
-//!     if a pair does: join the two, and start again
+//!     run each cluster alone until it repeats                   (catalogue.rs, orbit.rs)
+//!     for each pair, work out if they ever come within reach    (pairs.rs, contact.rs)
+//!     if a cluster does not repeat, or may collide:
+//!         join it to those that it may belong with, and start again
 //!     otherwise each goes on alone for ever, and the future is known
 //! ```
 //!
@@ -33,63 +33,74 @@
 mod catalogue;
 mod clusters;
 mod contact;
+mod groups;
+mod orbit;
+mod pairs;
+mod pieces;
+mod separate;
 
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 
-use self::catalogue::{Catalogue, Kind};
+use self::catalogue::Catalogue;
+pub(super) use self::catalogue::Lattice;
 use self::clusters::Clusters;
-use self::contact::{Contact, contact};
-use super::lcm;
-use crate::cell_list::orbit::{Effort, Orbit};
+use self::contact::{Contact, Times};
+pub(super) use self::orbit::Orbit;
+use self::orbit::SHORT_PERIOD;
+pub(super) use self::pairs::Course;
+pub(super) use self::pieces::{Piece, Pieces};
+use super::Poll;
+use super::runner::Runner;
+use crate::cell_list::repeat::{Effort, anchor};
 use crate::cell_list::{self, Cell};
+use crate::engine::Settings;
 use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryVec};
 
 /// Live cells that are further apart than this on either axis share no neighbour.
 pub(super) const REACH: i64 = 2;
+/// A quick proof finds periods up to this. It may step this many cells, and 100 times the population.
+const QUICK_PERIOD: u64 = 24;
+const QUICK_BUDGET: u64 = 20_000;
+const QUICK_BUDGET_PER_CELL: u64 = 100;
+/// Each trace is this many times longer than the last.
+const TRACE_GROWTH: u64 = 4;
+/// Clustering a cell takes as long as stepping this many.
+pub(super) const CLUSTERING_COST: u64 = 4;
 
-/// How hard a proof is tried.
+/// What a cluster is joined to, if it does not stand alone.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Attempt {
-    /// For common ash. It gives up as soon as two clusters may collide.
-    Quick,
-    /// Also joins clusters that may collide, or lie far apart, since they may be the parts of one
-    /// loop or shuttle.
-    Thorough,
+pub(super) enum Joining {
+    /// One that does not repeat takes in all within a radius, which doubles up to this. Some objects
+    /// fall into distant parts in some phases.
+    Within(i64),
+    /// The whole pattern is run for ever longer, and a cluster takes in all whose tracks touch its
+    /// own. That finds the parts of a loop or a shuttle, however far apart they lie.
+    ByTrace,
 }
 
-impl Attempt {
-    /// A cluster that does not repeat is joined to others up to this far away.
-    fn widest_join(self) -> i64 {
-        match self {
-            Self::Quick => 4 * REACH,
-            Self::Thorough => 4096,
-        }
-    }
+impl Joining {
+    /// Enough for common ash.
+    pub const QUICK: Self = Self::Within(4 * REACH);
 }
 
-/// A cluster that repeats, in its place.
-#[derive(Clone, Copy)]
-pub(super) struct Piece {
-    /// Its number in the catalogue.
-    kind: usize,
-    /// Where its first cell in reading order lies, and that cell's index among the pattern's.
-    at: Cell,
-    first_cell: usize,
+/// A pattern that has been taken apart. It has settled if there is no rest.
+#[derive(Default)]
+pub(super) struct Parts {
+    /// They never meet each other.
+    pub pieces: Vec<Piece>,
+    /// The cells of each cluster that does not repeat, or may collide.
+    pub rest: Vec<Vec<Cell>>,
 }
 
-/// The clusters, by whether they were seen to repeat.
+/// The clusters, each named by the index of its first cell.
+#[derive(Default)]
 struct Sorted {
     pieces: Vec<Piece>,
-    /// The index of the first cell of each of the others, in rising order.
+    first_cells: Vec<usize>,
+    /// Those that were not seen to repeat, in rising order.
     restless: Vec<usize>,
-}
-
-enum Pairs {
-    AllApart,
-    SomeJoined,
-    MayCollide,
 }
 
 /// Keeps its catalogue and its memory from one proof to the next.
@@ -100,159 +111,222 @@ pub(super) struct Prover {
 }
 
 impl Prover {
-    pub fn new(rule: Rule) -> Self {
-        Self { catalogue: Catalogue::new(rule), clusters: Clusters::default(), shape: Vec::new() }
+    /// For a rule without B0.
+    pub fn new(rule: Rule, lattice: Lattice, settings: &Settings) -> Result<Self> {
+        let catalogue = Catalogue::new(rule, lattice, settings)?;
+        Ok(Self { catalogue, clusters: Clusters::default(), shape: Vec::new() })
     }
 
-    /// The pieces of a pattern that is proven to have settled. They stay valid until the next call.
+    pub fn lattice(&self) -> &Lattice {
+        &self.catalogue.lattice
+    }
+
+    /// It is free between proofs.
+    pub fn runner(&mut self) -> &mut Runner {
+        &mut self.catalogue.runner
+    }
+
+    pub fn pieces<'a>(&'a self, list: &'a [Piece]) -> Pieces<'a> {
+        Pieces { catalogue: &self.catalogue, list }
+    }
+
+    /// Keeps the memory flat. Earlier pieces are then invalid.
+    pub fn forget_if_full(&mut self) {
+        self.catalogue.forget_if_full();
+    }
+
+    /// Finds the pieces' apgcodes.
+    pub fn name(&mut self, pieces: &[Piece], poll: Poll<'_>) -> Result<()> {
+        pieces.iter().try_for_each(|piece| self.catalogue.name(piece.kind, poll))
+    }
+
+    /// The named pieces of a pattern that is proven to have settled. Earlier pieces are then invalid.
     pub fn prove(
         &mut self,
         cells: &mut [Cell],
-        mut effort: Effort<'_>,
-        attempt: Attempt,
+        effort: &mut Effort<'_>,
+        joining: Joining,
     ) -> Result<Option<Vec<Piece>>> {
-        self.catalogue.forget_if_full();
+        self.forget_if_full();
+        let (pieces, troubled) = self.sort_out(cells, effort, joining)?;
+        if !troubled.is_empty() {
+            return Ok(None);
+        }
+        self.name(&pieces, effort.poll).map(|()| Some(pieces))
+    }
+
+    /// The same for common ash.
+    pub fn prove_quickly(
+        &mut self,
+        cells: &mut [Cell],
+        poll: Poll<'_>,
+    ) -> Result<Option<Vec<Piece>>> {
+        let budget = QUICK_BUDGET + QUICK_BUDGET_PER_CELL * cells.len() as u64;
+        self.prove(
+            cells,
+            &mut Effort { longest_period: QUICK_PERIOD, budget, poll },
+            Joining::QUICK,
+        )
+    }
+
+    /// The same for a pattern that comes back as a whole, which is one piece.
+    pub fn prove_whole(
+        &mut self,
+        cells: &[Cell],
+        effort: &mut Effort<'_>,
+    ) -> Result<Option<Vec<Piece>>> {
+        let mut shape = memory::copy(cells)?;
+        let at = anchor(&mut shape);
+        let Some(kind) = self.catalogue.look_up_whole(&shape, effort)? else { return Ok(None) };
+        self.catalogue.name(kind, effort.poll).map(|()| Some(Vec::from([Piece { kind, at }])))
+    }
+
+    /// Goes as far towards a proof as it can. The pieces have no names yet.
+    pub fn take_apart(
+        &mut self,
+        cells: &mut [Cell],
+        effort: &mut Effort<'_>,
+        joining: Joining,
+    ) -> Result<Parts> {
+        let (pieces, troubled) = self.sort_out(cells, effort, joining)?;
+        let mut parts = Parts { pieces, rest: Vec::new() };
+        for first_cell in troubled {
+            let members = self.clusters.starting_at(first_cell).into_iter().flatten();
+            memory::admit_many_small(parts.rest.len())?;
+            parts.rest.try_push(memory::collect(members.map(|cell| cells[cell]))?)?;
+        }
+        Ok(parts)
+    }
+
+    /// The pieces that stand alone, and the first cells of the other clusters.
+    fn sort_out(
+        &mut self,
+        cells: &mut [Cell],
+        effort: &mut Effort<'_>,
+        joining: Joining,
+    ) -> Result<(Vec<Piece>, Vec<usize>)> {
         cell_list::sort(cells);
-        self.clusters.reset(cells.len())?;
-        self.clusters.join_near(cells, REACH, |_| true);
-        let mut radius = REACH;
+        self.clusters.start(cells)?;
+        let (mut radius, mut traced, longest) = (REACH, 0, effort.longest_period);
         loop {
-            let Sorted { pieces, restless } = self.run_each_alone(cells, &mut effort)?;
+            if joining == Joining::ByTrace {
+                effort.longest_period = traced.max(SHORT_PERIOD).min(longest);
+            }
+            let sorted = self.run_each_alone(cells, effort);
+            effort.longest_period = longest;
+            let mut sorted = sorted?;
             (effort.poll)()?;
-            if !restless.is_empty() {
-                // Some objects fall into distant parts in some phases.
+            let has_budget = effort.spend(CLUSTERING_COST * cells.len() as u64);
+            if let Joining::Within(widest) = joining
+                && (has_budget && radius < widest && !sorted.restless.is_empty())
+            {
                 radius *= 2;
-                if radius > attempt.widest_join() || !effort.spend(cells.len() as u64) {
-                    return Ok(None);
-                }
-                self.clusters.widen(cells, &restless, radius)?;
+                self.clusters.widen(cells, &sorted.restless, radius)?;
                 continue;
             }
-            match self.check_pairs(&pieces, attempt)? {
-                Pairs::AllApart => return Ok(Some(pieces)),
-                Pairs::SomeJoined => {}
-                Pairs::MayCollide => return Ok(None),
+            let Some(troubled) = self.check_pairs(&mut sorted, effort.poll)? else { continue };
+            if joining != Joining::ByTrace
+                || troubled.is_empty()
+                || !has_budget
+                || traced >= longest
+            {
+                return Ok((sorted.pieces, troubled));
+            }
+            traced = (TRACE_GROWTH * traced).max(SHORT_PERIOD).min(longest);
+            match self.catalogue.runner.trace(cells, traced, effort)? {
+                Some(trace) => self.clusters.join_along(cells, &troubled, &trace)?,
+                None => return Ok((sorted.pieces, troubled)),
             }
         }
     }
 
     fn run_each_alone(&mut self, cells: &[Cell], effort: &mut Effort<'_>) -> Result<Sorted> {
         self.clusters.link_members()?;
-        let mut sorted = Sorted { pieces: Vec::with_capacity(32), restless: Vec::new() };
+        let mut sorted = Sorted::default();
+        (sorted.pieces, sorted.first_cells) = (Vec::with_capacity(32), Vec::with_capacity(32));
         for (first_cell, &at) in cells.iter().enumerate() {
             let Some(members) = self.clusters.starting_at(first_cell) else { continue };
             self.shape.clear();
             self.shape.try_extend(members.map(|n| (cells[n].0 - at.0, cells[n].1 - at.1)))?;
             match self.catalogue.look_up(&self.shape, effort)? {
-                Some(kind) => sorted.pieces.try_push(Piece { kind, at, first_cell })?,
+                Some(kind) => {
+                    sorted.pieces.try_push(Piece { kind, at })?;
+                    sorted.first_cells.try_push(first_cell)?;
+                }
                 None => sorted.restless.try_push(first_cell)?,
             }
         }
         Ok(sorted)
     }
 
-    /// Joins the pieces that come within reach of each other.
-    fn check_pairs(&mut self, pieces: &[Piece], attempt: Attempt) -> Result<Pairs> {
-        let mut ordered: Vec<Piece> = memory::with_capacity(pieces.len())?;
-        ordered.extend(pieces.iter().filter(|piece| !self.orbit(piece).moves()));
-        let resting = ordered.len();
-        ordered.extend(pieces.iter().filter(|piece| self.orbit(piece).moves()));
-
-        // Resting pieces are in order from the top, so each can meet only the last few before it.
-        let depths = ordered[..resting].iter().map(|piece| self.kind(piece).extent.y.high);
-        let deepest = depths.max().unwrap_or(0);
-        let mut outcome = Pairs::AllApart;
-        for (index, a) in ordered.iter().enumerate() {
-            let top = if index < resting { a.at.1 + self.kind(a).extent.y.low } else { i64::MIN };
-            let is_low_enough = |b: &&Piece| b.at.1 + deepest + REACH >= top;
-            for b in ordered[..index].iter().rev().take_while(is_low_enough) {
-                match self.contact(a, b) {
-                    Contact::Never => continue,
-                    Contact::Possible if attempt == Attempt::Quick => return Ok(Pairs::MayCollide),
-                    _ => self.clusters.join(a.first_cell, b.first_cell),
+    /// Joins the pieces that are always within reach. If there are none, it takes out those that may
+    /// collide, and returns their first cells with those of the restless clusters, in rising order.
+    fn check_pairs(&mut self, sorted: &mut Sorted, poll: Poll<'_>) -> Result<Option<Vec<usize>>> {
+        let Sorted { pieces, first_cells, restless } = sorted;
+        let mut may_collide: Vec<bool> = memory::zeroed(pieces.len() as u64)?;
+        let mut has_joined = false;
+        let all = Pieces { catalogue: &self.catalogue, list: pieces };
+        all.for_each_contact(Times::Future, poll, |a, b, contact| {
+            match contact {
+                Contact::Possible(_) => (may_collide[a], may_collide[b]) = (true, true),
+                _ => {
+                    self.clusters.join(first_cells[a], first_cells[b]);
+                    has_joined = true;
                 }
-                outcome = Pairs::SomeJoined;
             }
+            Ok(())
+        })?;
+        if has_joined {
+            return Ok(None);
         }
-        Ok(outcome)
-    }
-
-    fn kind(&self, piece: &Piece) -> &Kind {
-        self.catalogue.get(piece.kind)
-    }
-
-    pub fn orbit(&self, piece: &Piece) -> &Orbit {
-        &self.kind(piece).orbit
-    }
-
-    #[inline]
-    fn contact(&self, a: &Piece, b: &Piece) -> Contact {
-        contact(self.kind(a), self.kind(b), (b.at.0 - a.at.0, b.at.1 - a.at.1))
-    }
-
-    /// For how many generations back, up to `most`, the pieces are known to have been apart.
-    pub fn apart_for(&self, pieces: &[Piece], most: u64) -> u64 {
-        let moving = pieces.iter().map(|piece| self.orbit(piece)).filter(|orbit| orbit.moves());
-        let lap = moving.map(Orbit::period).fold(1, lcm);
-        // A binary search: pieces that are apart from some time on are so from any later one.
-        let (mut laps, most_laps) = (0, most / lap);
-        for bit in (0..=most_laps.max(1).ilog2()).rev() {
-            let further = laps + (1 << bit);
-            if further <= most_laps && self.are_apart_since(pieces, further * lap) {
-                laps = further;
-            }
-        }
-        laps * lap
-    }
-
-    /// Whether the pieces would never meet if they were moved back by whole periods.
-    fn are_apart_since(&self, pieces: &[Piece], generations_ago: u64) -> bool {
-        let earlier = |piece: &Piece| {
-            let orbit = self.orbit(piece);
-            let (periods, (dx, dy)) =
-                ((generations_ago / orbit.period()) as i64, orbit.displacement);
-            Piece { at: (piece.at.0 - periods * dx, piece.at.1 - periods * dy), ..*piece }
-        };
-        pieces.iter().filter(|piece| self.orbit(piece).moves()).all(|a| {
-            let mut others = pieces.iter().filter(|b| b.first_cell != a.first_cell);
-            others.all(|b| self.contact(&earlier(a), &earlier(b)) == Contact::Never)
-        })
-    }
-
-    /// The cells of the pieces, `time` generations from when they were found, in no order.
-    pub fn cells<'a>(&'a self, pieces: &'a [Piece], time: i64) -> impl Iterator<Item = Cell> + 'a {
-        pieces.iter().flat_map(move |piece| {
-            self.orbit(piece).at(time).map(|(x, y)| (x + piece.at.0, y + piece.at.1))
-        })
-    }
-
-    pub fn population(&self, pieces: &[Piece], time: i64) -> u64 {
-        pieces.iter().map(|piece| self.orbit(piece).at(time).len() as u64).sum()
-    }
-
-    /// The apgcode of each object in the pieces.
-    pub fn objects<'a>(&'a self, pieces: &'a [Piece]) -> impl Iterator<Item = &'a str> {
-        pieces.iter().flat_map(|piece| &self.kind(piece).objects).map(String::as_str)
-    }
-
-    /// The least period that every piece has.
-    pub fn period(&self, pieces: &[Piece]) -> u64 {
-        pieces.iter().map(|piece| self.orbit(piece).period()).fold(1, lcm)
+        let colliding = first_cells.iter().zip(&may_collide).filter(|piece| *piece.1);
+        restless.try_extend(colliding.map(|piece| *piece.0))?;
+        restless.sort_unstable();
+        let mut may_collide = may_collide.into_iter();
+        pieces.retain(|_| may_collide.next() == Some(false));
+        Ok(Some(core::mem::take(restless)))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use alloc::string::String;
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::pattern::Pattern;
 
     /// The objects of the module's example, with the glider's top row at `top`.
     fn prove_example(top: i64) -> Option<Vec<String>> {
         let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x - 12, y + top));
         let mut cells = [&[(0, 0), (1, 0), (0, 1), (1, 1)], &glider[..]].concat();
-        let effort = Effort { longest_period: 24, budget: 10_000, poll: &mut || Ok(()) };
-        let mut prover = Prover::new(Rule::LIFE);
-        let pieces = prover.prove(&mut cells, effort, Attempt::Quick).unwrap()?;
-        Some(prover.objects(&pieces).map(String::from).collect())
+        let effort = &mut Effort { longest_period: 24, budget: 10_000, poll: &mut || Ok(()) };
+        let mut prover = Prover::new(Rule::LIFE, Lattice::square(), &Settings::new()).unwrap();
+        let pieces = prover.prove(&mut cells, effort, Joining::QUICK).unwrap()?;
+        Some(prover.pieces(&pieces).objects().map(String::from).collect())
+    }
+
+    proptest! {
+        #[test]
+        fn what_is_proved_to_have_settled_goes_on_as_its_pieces_do(
+            objects in prop::collection::vec((0..5usize, 0..8usize, -90..90i64, -90..90i64), 2..12),
+            is_thorough: bool,
+        ) {
+            let place = |(kind, turn, x, y): (usize, usize, i64, i64)| {
+                let code = ["xs4_33", "xp2_7", "xq4_153", "xq4_6frc", "xp15_4r4z4r4"][kind];
+                let cells = code.parse::<Pattern>().unwrap().to_cells().unwrap().into_iter();
+                let turn = cell_list::transform::Transform::of_square()[turn];
+                Pattern::from_cells(cells.map(|cell| turn.apply(cell))).unwrap().shifted(x, y)
+            };
+            let start = objects.into_iter().map(place).fold(Pattern::new(), |all, one| all | one);
+            let mut prover = Prover::new(Rule::LIFE, Lattice::square(), &Settings::new()).unwrap();
+            let joining = if is_thorough { Joining::ByTrace } else { Joining::QUICK };
+            let (cells, poll) = (&mut start.to_cells().unwrap(), &mut || Ok(()));
+            if let Some(pieces) = prover.prove(cells, &mut Effort::unlimited(60, poll), joining).unwrap() {
+                let later = start.advanced(2001).unwrap().to_cells().unwrap();
+                prop_assert_eq!(prover.pieces(&pieces).cells(2001).unwrap(), later);
+            }
+        }
     }
 
     #[test]

@@ -42,7 +42,7 @@ const SLICE_COST: u64 = 1000;
 const WORK_PER_SLICE: u64 = 16;
 const LONGEST_SLICE: u64 = 16 * REPORT_EVERY;
 
-pub(super) struct Plane {
+pub(crate) struct Plane {
     active: ActiveEngine,
     config: EngineConfig,
     generation: Count,
@@ -54,7 +54,7 @@ pub(super) struct Plane {
 
 /// What one slice of a run did.
 #[derive(Default)]
-pub(super) struct Slice {
+pub(crate) struct Slice {
     pub generations: Count,
     work: u64,
 }

@@ -15,6 +15,7 @@ mod scan;
 mod step;
 mod survey;
 mod tiles;
+mod trace;
 mod transfer;
 
 use alloc::vec::Vec;
@@ -24,6 +25,7 @@ use self::scan::Scan;
 use self::step::Population;
 pub(super) use self::survey::Survey;
 use self::tiles::{SIDE, STRIDE, TILES_PER_EDIT, Tiles};
+pub(crate) use self::trace::Trace;
 use crate::cell_list::Cell;
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
@@ -53,9 +55,11 @@ const SCAN_COST: u64 = 2;
 const FRONTIER_COST: u64 = 160;
 /// Tidying frees empty tiles and takes out gliders, for this much work a tile.
 const TIDY_COST_PER_TILE: u64 = 20;
-/// Between two tidyings lies this much work, and fifty times the last one's.
-const LEAST_WORK_BETWEEN_TIDIES: u64 = 20_000;
-const WORK_PER_TIDY_COST: u64 = 50;
+/// Among so few tiles, an empty one costs less than making it again.
+const FEWEST_TO_FREE: usize = if cfg!(test) { 0 } else { 64 };
+/// Between two tidyings lies this much work, and 32 times the last one's.
+const LEAST_WORK_BETWEEN_TIDIES: u64 = 10_000;
+const WORK_PER_TIDY_COST: u64 = 32;
 /// A glider is taken out only if it is this many cells further away for each tile that sleeps
 /// while one is awake. Where few are awake, the reviews that a near glider forces would be dear.
 const GAP_PER_SLEEPER: u64 = 8;
@@ -277,7 +281,9 @@ impl Tiled {
 
     fn tidy(&mut self) -> Result<()> {
         self.scan.fill_queue(&mut self.tiles);
-        self.tiles.free_empty();
+        if self.tiles.len() > FEWEST_TO_FREE {
+            self.tiles.free_empty();
+        }
         let size = self.tile_count();
         let extra_gap = GAP_PER_SLEEPER * size / (self.tiles.queue.len() as u64 + 1);
         let safe = self.gliders.review(&mut self.tiles, self.clock, extra_gap as i64)?;

@@ -5,9 +5,14 @@ use core::ops::Range;
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
-use super::identify::Fate;
-use super::soups::Soups;
+use super::Soups;
+use crate::analysis::Fate;
+use crate::analysis::ash::Lattice;
+use crate::analysis::identify::ranked;
+use crate::document::Document;
+use crate::format::Format;
 use crate::geometry::number::Count;
+use crate::pattern::Pattern;
 use crate::support::error::{Result, error};
 
 /// How many of the first soups that hold an object are kept.
@@ -38,16 +43,38 @@ pub(super) struct Entry {
     pub samples: Vec<u64>,
 }
 
+/// How objects are counted. A search keeps the counting that it began with, and its file's version says which.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Counting {
+    /// A soup that grows has no census. Apgcodes are those of the square lattice under every rule, and
+    /// on a bounded board only distance groups the cells.
+    First,
+    Second,
+}
+
 /// What some ranges of soups became. `Display` writes it as a file, and `FromStr` reads that.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// Two are equal if they have the same settings and results.
+#[derive(Clone, Debug)]
 pub struct Tally {
     pub(super) soups: Soups,
+    pub(super) counting: Counting,
     /// In order, and neither touching nor empty.
     pub(super) ranges: Vec<Range<u64>>,
     pub(super) census: BTreeMap<String, Entry>,
     pub(super) longest: Option<Record>,
     pub(super) shortest: Option<Record>,
     pub(super) unsettled: BTreeMap<u64, Fate>,
+    /// Of given patterns, the records and each object's first sample, as RLE with no header.
+    pub(super) starts: BTreeMap<u64, String>,
+}
+
+impl PartialEq for Tally {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.soups, &self.ranges, &self.census) == (&other.soups, &other.ranges, &other.census)
+            && (self.longest, self.shortest) == (other.longest, other.shortest)
+            && (&self.unsettled, &self.starts) == (&other.unsettled, &other.starts)
+    }
 }
 
 impl Tally {
@@ -55,17 +82,28 @@ impl Tally {
     pub fn new(soups: Soups) -> Self {
         Self {
             soups,
+            counting: Counting::Second,
             ranges: Vec::new(),
             census: BTreeMap::new(),
             longest: None,
             shortest: None,
             unsettled: BTreeMap::new(),
+            starts: BTreeMap::new(),
         }
     }
 
     /// The soups that these are results of.
     pub fn soups(&self) -> &Soups {
         &self.soups
+    }
+
+    /// One soup, as [`Soups::soup`] gives it. Of given patterns, only the records and each object's
+    /// first sample are kept.
+    pub fn soup(&self, number: u64) -> Result<Document> {
+        match self.starts.get(&number) {
+            Some(start) => self.soups.centred(number, &start.parse()?),
+            None => self.soups.soup(number),
+        }
     }
 
     /// How many soups were run.
@@ -102,10 +140,7 @@ impl Tally {
 
     /// The objects by apgcode, the commonest first.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
-        let mut census: Vec<_> =
-            self.census.iter().map(|(code, entry)| (code.as_str(), entry.count)).collect();
-        census.sort_by_key(|&(_, count)| Reverse(count));
-        census.into_iter()
+        ranked(self.census.iter().map(|(code, entry)| (code, &entry.count)))
     }
 
     /// The first ten soups that hold an object.
@@ -123,13 +158,14 @@ impl Tally {
         self.shortest
     }
 
-    /// The soups that grow or are unknown, in order. They are in neither the census nor the records.
+    /// The soups that grow or are unknown, in order. They take no record. The census has what the
+    /// growing ones hold, unless the search began as `life-search 1`.
     pub fn unsettled(&self) -> impl Iterator<Item = (u64, Fate)> + '_ {
         self.unsettled.iter().map(|(&soup, &fate)| (soup, fate))
     }
 
-    /// Adds another search's results. Fails, and changes nothing, if its settings differ or any
-    /// soup is in both.
+    /// Adds another search's results. Fails, and changes nothing, if its settings differ, if any soup
+    /// is in both, or if their files' versions differ and would have counted both parts differently.
     pub fn merge(&mut self, other: &Self) -> Result<()> {
         let mut settings = self.soups.settings().into_iter().zip(other.soups.settings());
         if let Some(((name, ours), (_, theirs))) = settings.find(|(ours, theirs)| ours != theirs) {
@@ -139,12 +175,64 @@ impl Tally {
             ));
         }
         other.ranges.iter().try_for_each(|range| self.check_new(range))?;
+        self.counting = match (self.suits_any_counting(), other.suits_any_counting()) {
+            _ if self.counting == other.counting => self.counting,
+            (true, true) => Counting::First,
+            (true, false) => other.counting,
+            (false, true) => self.counting,
+            (false, false) => {
+                return Err(error!(
+                    Invalid,
+                    "the searches differ in their counting: one is `life-search 1`, which names growing \
+                     soups, or objects under this rule or on this board, in another way"
+                ));
+            }
+        };
         other.ranges.iter().for_each(|range| self.add_range(range.clone()));
+        self.add_results(other);
+        Ok(())
+    }
+
+    /// Whether the other counting would have given the same results.
+    fn suits_any_counting(&self) -> bool {
+        self.ranges.is_empty()
+            || (self.unsettled.is_empty()
+                && self.soups.board.size().is_none()
+                && Lattice::of(&self.soups.rule) == Lattice::square())
+    }
+
+    pub(super) fn add_results(&mut self, other: &Self) {
         for (code, entry) in &other.census {
             self.add_objects(code, entry.count, &entry.samples);
         }
         other.longest.into_iter().chain(other.shortest).for_each(|record| self.add_run(record));
         self.unsettled.extend(&other.unsettled);
+        if !other.starts.is_empty() {
+            let mut all = core::mem::take(&mut self.starts);
+            all.extend(other.starts.clone());
+            self.starts = self.notable().filter_map(|soup| all.remove_entry(&soup)).collect();
+        }
+    }
+
+    /// The records, and each object's first sample.
+    fn notable(&self) -> impl Iterator<Item = u64> {
+        let records = self.longest.into_iter().chain(self.shortest).map(|record| record.soup);
+        records.chain(self.census.values().filter_map(|entry| entry.samples.first().copied()))
+    }
+
+    /// Keeps the notable ones of these patterns, which are numbered from `first`.
+    pub(super) fn keep_starts(&mut self, first: u64, given: &[Pattern]) -> Result<()> {
+        let mut starts = BTreeMap::new();
+        for soup in self.notable() {
+            let Some(pattern) = soup.checked_sub(first).and_then(|at| given.get(at as usize))
+            else {
+                continue;
+            };
+            let text = Format::Rle.to_text(&Document::new(pattern.at_origin()))?;
+            starts
+                .insert(soup, text.lines().filter(|line| !line.starts_with(['#', 'x'])).collect());
+        }
+        self.starts = starts;
         Ok(())
     }
 
@@ -170,6 +258,11 @@ impl Tally {
             last.end = if touches { next.end } else { last.end };
             touches
         });
+    }
+
+    /// Counts one soup's objects.
+    pub(super) fn add_soup<'a>(&mut self, soup: u64, objects: impl Iterator<Item = &'a str>) {
+        objects.for_each(|code| self.add_objects(code, 1, &[soup]));
     }
 
     pub(super) fn add_objects(&mut self, code: &str, count: u64, soups: &[u64]) {

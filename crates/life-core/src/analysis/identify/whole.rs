@@ -6,7 +6,8 @@
 
 use alloc::boxed::Box;
 
-use super::{Limits, Watch, report};
+use super::{Identity, Limit, Limits, Moment};
+use crate::analysis::{Watch, report};
 use crate::document::Document;
 use crate::engine::{Engine, Settings, Universe, start_with};
 use crate::geometry::point::Point;
@@ -18,13 +19,6 @@ const SHORTEST_STRETCH: u64 = 256;
 const LONGEST_STRETCH: u64 = 1 << 15;
 /// The population is looked at whenever the run has grown by one part in this many.
 const PARTS: u64 = 8;
-
-pub(super) struct Return {
-    pub lifespan: u64,
-    pub population: u64,
-    pub period: u64,
-    pub displacement: (i64, i64),
-}
 
 struct Run<'a> {
     universe: Box<dyn Universe>,
@@ -94,13 +88,13 @@ impl Run<'_> {
     }
 }
 
-/// `None` if a limit comes first.
-pub(super) fn find(
+pub(super) fn identify(
     document: &Document,
     limits: Limits,
     settings: &Settings,
+    known: &mut Identity,
     watch: Watch<'_>,
-) -> Result<Option<Return>> {
+) -> Result<()> {
     if document.automaton().alternates() {
         return Err(error!(
             Unsupported,
@@ -111,35 +105,39 @@ pub(super) fn find(
     let universe = start_with(document, &settings.clone().with_engine(Engine::Auto))?;
     let watch = &mut |age| watch(age);
     let mut run = Run { universe, start: document, age: 0, watch };
-    let is_over = |run: &Run<'_>| {
-        run.age >= limits.generations
-            || (run.universe.board().size().is_none()
-                && run.universe.population() > limits.population)
+    let is_over = |run: &Run<'_>, known: &mut Identity| {
+        let population = run.universe.population();
+        if run.universe.board().size().is_none() && population > limits.population {
+            known.limit = Some(Limit::Population);
+        } else if run.age >= limits.generations {
+            known.limit = Some(Limit::Generations);
+        }
+        known.moment = Some(Moment { age: run.age, population });
+        known.limit.is_some()
     };
-    while !is_over(&run) {
+    while !is_over(&run, known) {
         let mark = run.mark()?;
         for period in 1..=(mark.age / 4)
             .clamp(SHORTEST_STRETCH, LONGEST_STRETCH)
             .min(limits.generations - mark.age)
         {
             run.advance(1)?;
-            if let Some(displacement) = run.displacement_since(&mark)? {
-                let first = run.first_with(
-                    period,
-                    Mark { age: 0, cells: document.states().clone() },
-                    mark,
-                )?;
-                let population = first.cells.occupied().population().saturating_u64();
-                return Ok(Some(Return { lifespan: first.age, population, period, displacement }));
+            if let Some((dx, dy)) = run.displacement_since(&mark)? {
+                let start = Mark { age: 0, cells: document.states().clone() };
+                let first = run.first_with(period, start, mark)?;
+                let end =
+                    Moment { age: first.age, population: first.cells.occupied().population() };
+                *known = Identity::settled(end, period.into(), Some((dx.into(), dy.into())));
+                return Ok(());
             }
-            if is_over(&run) {
-                return Ok(None);
+            if is_over(&run, known) {
+                return Ok(());
             }
         }
         let next_stretch = run.age.saturating_mul(2);
-        while run.age < next_stretch && !is_over(&run) {
+        while run.age < next_stretch && !is_over(&run, known) {
             run.advance((run.age / PARTS + 1).min(limits.generations - run.age))?;
         }
     }
-    Ok(None)
+    Ok(())
 }

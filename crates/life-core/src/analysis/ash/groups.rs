@@ -29,8 +29,11 @@ impl Groups {
         member
     }
 
-    pub fn unite(&mut self, a: usize, b: usize) {
+    /// Returns the lowest member of the joint group.
+    #[inline]
+    pub fn unite(&mut self, a: usize, b: usize) -> usize {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b)] = a.min(b);
+        a.min(b)
     }
 }

@@ -5,32 +5,41 @@ use core::{fmt, str::FromStr};
 use alloc::string::{String, ToString};
 use alloc::{format, vec::Vec};
 
-use super::identify::Fate;
-use super::soups::Soups;
-use super::tally::{Record, Tally};
+use super::tally::{Counting, Record, Tally};
+use super::{Soups, Symmetry};
+use crate::analysis::Fate;
 use crate::support::error::{Error, Quoted, Result, error};
 
 const MAGIC: &str = "life-search";
-const VERSION: &str = "1";
+/// Version 1 has no such line.
+const SYMMETRY: &str = "symmetry";
 
 impl Soups {
-    pub(super) fn settings(&self) -> [(&'static str, String); 7] {
+    pub(super) fn settings(&self) -> [(&'static str, String); 8] {
         [
             ("root", self.root.clone()),
             ("rule", self.rule.to_string()),
             ("board", self.board.to_string()),
             ("size", format!("{} {}", self.size.0, self.size.1)),
             ("density", self.density.to_string()),
+            (SYMMETRY, self.symmetry.to_string()),
             ("max-generations", self.limits.generations.to_string()),
             ("max-population", self.limits.population.to_string()),
         ]
     }
 }
 
+impl Tally {
+    fn settings_in_file(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let has_symmetry = self.counting != Counting::First;
+        self.soups.settings().into_iter().filter(move |line| has_symmetry || line.0 != SYMMETRY)
+    }
+}
+
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{MAGIC} {VERSION}")?;
-        self.soups.settings().iter().try_for_each(|(name, value)| writeln!(f, "{name} {value}"))?;
+        writeln!(f, "{MAGIC} {}", if self.counting == Counting::First { 1 } else { 2 })?;
+        self.settings_in_file().try_for_each(|(name, value)| writeln!(f, "{name} {value}"))?;
         self.ranges
             .iter()
             .try_for_each(|range| writeln!(f, "range {} {}", range.start, range.end))?;
@@ -45,6 +54,7 @@ impl fmt::Display for Tally {
             writeln!(f)?;
         }
         self.unsettled().try_for_each(|(soup, fate)| writeln!(f, "{fate} {soup}"))?;
+        self.starts.iter().try_for_each(|(soup, cells)| writeln!(f, "start {soup} {cells}"))?;
         writeln!(f, "end")
     }
 }
@@ -61,19 +71,20 @@ impl FromStr for Tally {
             .zip(lines)
             .filter(|(_, line)| !line.is_empty())
             .map(|(number, line)| (number, line.split_once(' ').unwrap_or((line, ""))));
-        match lines.next() {
-            Some((_, (MAGIC, VERSION))) => {}
+        let counting = match lines.next() {
+            Some((_, (MAGIC, "1"))) => Counting::First,
+            Some((_, (MAGIC, "2"))) => Counting::Second,
             Some((_, (MAGIC, other))) => {
                 return Err(error!(
                     Unsupported,
-                    "these are results of version {}, and only version {VERSION} is known",
+                    "these are results of version {}, and only versions 1 and 2 are known",
                     Quoted(other)
                 ));
             }
             _ => return Err(error!(Malformed, "these are not the results of a search")),
-        }
-        let mut tally = Self::new(Soups::new(""));
-        let mut unseen: Vec<_> = tally.soups.settings().map(|(name, _)| name).into();
+        };
+        let mut tally = Self { counting, ..Self::new(Soups::new("")) };
+        let mut unseen: Vec<_> = tally.settings_in_file().map(|(name, _)| name).collect();
         while let Some((number, (name, value))) = lines.next() {
             if name == "end" && unseen.is_empty() && lines.next().is_none() {
                 return tally.soups.check().map(|()| tally);
@@ -100,6 +111,9 @@ impl Tally {
             ("rule", _) => soups.rule = value.parse().ok()?,
             ("board", _) => soups.board = value.parse().ok()?,
             ("density", _) => soups.density = value.parse().ok()?,
+            (SYMMETRY, _) if self.counting != Counting::First => {
+                soups.symmetry = value.parse().ok()?
+            }
             ("size", Some(&[width, height])) => {
                 soups.size = (width.try_into().ok()?, height.try_into().ok()?)
             }
@@ -114,6 +128,11 @@ impl Tally {
             }
             ("grows", Some(&[soup])) => _ = self.unsettled.insert(soup, Fate::Grows),
             ("unknown", Some(&[soup])) => _ = self.unsettled.insert(soup, Fate::Unknown),
+            ("start", _) if soups.symmetry == Symmetry::STDIN => {
+                let is_rle = |byte: u8| byte.is_ascii_digit() || b"bo$!".contains(&byte);
+                let (soup, cells) = value.split_once(' ').filter(|it| it.1.bytes().all(is_rle))?;
+                self.starts.insert(soup.parse().ok()?, cells.into());
+            }
             ("object", _) => {
                 let is_new = |code: &str| {
                     !self.census.contains_key(code)

@@ -1,18 +1,14 @@
-//! The phases of something that repeats when it is left alone.
+//! Finds when cells come back, if they are left alone.
 
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 
-use super::{Cell, apgcode, sort, step};
+use super::{Cell, sort, step};
 use crate::rule::Rule;
 use crate::support::error::Result;
-use crate::support::memory::{self, TryVec};
+use crate::support::memory;
 
 /// A generation costs as much effort as this many cells, beside its own.
 const GENERATION_COST: u64 = 10;
-/// Part of a machine falls apart when it is alone, and its gliders would fly for ever. So cells that
-/// spread to three times their breadth, and 200 more, are taken to have no orbit.
-const MOST_SPREAD: i64 = 3;
-const SPARE_BREADTH: i64 = 200;
 
 /// Sorts cells in reading order and moves the first to (0, 0). Returns where it was.
 pub(crate) fn anchor(cells: &mut [Cell]) -> Cell {
@@ -23,7 +19,7 @@ pub(crate) fn anchor(cells: &mut [Cell]) -> Cell {
 }
 
 /// The longer side of the box around anchored cells.
-fn breadth(cells: &[Cell]) -> i64 {
+pub(crate) fn breadth(cells: &[Cell]) -> i64 {
     let (left, right) =
         cells.iter().fold((0, 0), |(left, right), &(x, _)| (x.min(left), x.max(right)));
     (right - left).max(cells.last().map_or(0, |cell| cell.1))
@@ -38,10 +34,15 @@ pub(crate) struct Effort<'a> {
     pub poll: &'a mut dyn FnMut() -> Result<()>,
 }
 
-impl Effort<'_> {
-    /// Takes `cost` from the budget, if that much is left.
+impl<'a> Effort<'a> {
+    pub fn unlimited(longest_period: u64, poll: &'a mut dyn FnMut() -> Result<()>) -> Self {
+        Self { longest_period, budget: u64::MAX, poll }
+    }
+
+    /// Takes `cost` from the budget, and returns whether any is left.
     pub fn spend(&mut self, cost: u64) -> bool {
-        self.budget.checked_sub(cost).map(|left| self.budget = left).is_some()
+        self.budget = self.budget.saturating_sub(cost);
+        self.budget > 0
     }
 }
 
@@ -88,50 +89,4 @@ pub(crate) fn find_repeat(
         keep(&cells)?;
     }
     Ok(None)
-}
-
-pub(crate) struct Orbit {
-    /// One for each generation of the least period. The first is anchored.
-    pub phases: Vec<Vec<Cell>>,
-    pub displacement: Cell,
-}
-
-impl Orbit {
-    /// The orbit of anchored cells at an even generation, if they come back within the effort.
-    pub fn find(start: &[Cell], rule: &Rule, effort: &mut Effort<'_>) -> Result<Option<Self>> {
-        let mut phases = Vec::from([memory::copy(start)?]);
-        let widest = MOST_SPREAD * breadth(start) + SPARE_BREADTH;
-        let repeat = find_repeat(start, rule, false, effort, widest, |cells| {
-            memory::admit_many_small(phases.len())?;
-            phases.try_push(memory::copy(cells)?)
-        })?;
-        Ok(repeat.map(|Repeat { displacement, .. }| Self { phases, displacement }))
-    }
-
-    pub fn period(&self) -> u64 {
-        self.phases.len() as u64
-    }
-
-    pub fn moves(&self) -> bool {
-        self.displacement != (0, 0)
-    }
-
-    /// The effort that finding it took.
-    pub fn cost(&self) -> u64 {
-        self.phases.iter().map(|cells| cells.len() as u64 + GENERATION_COST).sum()
-    }
-
-    /// The cells at any time, also before the first phase.
-    pub fn at(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + '_ {
-        let (period, (dx, dy)) = (self.phases.len() as i64, self.displacement);
-        let laps = time.div_euclid(period);
-        self.phases[time.rem_euclid(period) as usize]
-            .iter()
-            .map(move |&(x, y)| (x + laps * dx, y + laps * dy))
-    }
-
-    pub fn apgcode(&self) -> Result<String> {
-        let repeat = Repeat { period: self.period(), displacement: self.displacement };
-        apgcode::canonical(repeat, self.phases.iter().map(|cells| memory::copy(cells)))
-    }
 }

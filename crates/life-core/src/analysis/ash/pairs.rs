@@ -1,0 +1,99 @@
+//! Finds the pairs of pieces that may ever meet, without looking at every pair.
+//!
+//! The pieces are sorted into fleets of one velocity. Seen from one fleet, all of another fly in
+//! one direction, so two of them can meet only if their *lanes* overlap. Within a fleet nothing
+//! moves, and the lanes are the columns of a band of rows.
+
+use alloc::vec::Vec;
+use num_integer::Integer;
+
+use super::REACH;
+use crate::analysis::area::{Area, Span};
+use crate::cell_list::Cell;
+use crate::support::error::Result;
+use crate::support::memory::{self, TryVec};
+
+const BAND_HEIGHT: i64 = 64;
+
+/// A piece stays in this box, if the box moves on steadily by `displacement` in each `period`.
+#[derive(Clone, Copy)]
+pub(in crate::analysis) struct Course {
+    pub area: Area,
+    pub displacement: Cell,
+    pub period: u64,
+}
+
+impl Course {
+    /// In lowest terms.
+    fn velocity(&self) -> (Cell, i64) {
+        let ((dx, dy), period) = (self.displacement, self.period as i64);
+        let divisor = dx.gcd(&dy).gcd(&period);
+        ((dx / divisor, dy / divisor), period / divisor)
+    }
+
+    /// Two pieces are within reach only if these overlap.
+    pub fn reach(&self) -> Area {
+        self.area.padded(REACH / 2)
+    }
+}
+
+struct Lane {
+    band: i64,
+    span: Span<i128>,
+    piece: usize,
+}
+
+fn sorted(lanes: impl Iterator<Item = Lane>) -> Result<Vec<Lane>> {
+    let mut lanes = memory::collect(lanes)?;
+    lanes.sort_unstable_by_key(|lane| (lane.band, lane.span.low));
+    Ok(lanes)
+}
+
+/// The pieces of the sorted `others` whose lanes start within `lane`.
+fn starting_in<'a>(lane: &'a Lane, others: &'a [Lane]) -> impl Iterator<Item = usize> + 'a {
+    let from = others.partition_point(|it| (it.band, it.span.low) < (lane.band, lane.span.low));
+    let is_within = |it: &&Lane| it.band == lane.band && it.span.low <= lane.span.high;
+    others[from..].iter().take_while(is_within).map(|it| it.piece)
+}
+
+/// A pair may be visited more than once.
+pub(super) fn for_each_near_pair(
+    courses: &[Course],
+    mut visit: impl FnMut(usize, usize) -> Result<()>,
+) -> Result<()> {
+    let mut members = memory::collect(courses.iter().map(Course::velocity).zip(0..))?;
+    members.sort_unstable();
+    let mut fleets = Vec::new();
+    fleets.try_extend(members.chunk_by(|a, b| a.0 == b.0))?;
+    for (at, fleet) in fleets.iter().enumerate() {
+        let columns = sorted(fleet.iter().flat_map(|&(_, piece)| {
+            let area = courses[piece].reach();
+            let bands = area.y.low.div_euclid(BAND_HEIGHT)..=area.y.high.div_euclid(BAND_HEIGHT);
+            bands.map(move |band| Lane { band, span: area.projected((1, 0)), piece })
+        }))?;
+        for (at, lane) in columns.iter().enumerate() {
+            let area = courses[lane.piece].reach();
+            starting_in(lane, &columns[at + 1..])
+                .filter(|&other| area.overlaps(courses[other].reach()))
+                .try_for_each(|other| visit(lane.piece, other))?;
+        }
+        for other in &fleets[..at] {
+            let ((ours, our_period), (theirs, their_period)) = (fleet[0].0, other[0].0);
+            let across = (
+                ours.1 * their_period - theirs.1 * our_period,
+                theirs.0 * our_period - ours.0 * their_period,
+            );
+            let lanes = |fleet: &[(_, usize)]| {
+                let span = |piece: usize| courses[piece].reach().projected(across);
+                sorted(fleet.iter().map(|&(_, piece)| Lane { band: 0, span: span(piece), piece }))
+            };
+            let (ours, theirs) = (lanes(fleet)?, lanes(other)?);
+            for (lanes, others) in [(&ours, &theirs), (&theirs, &ours)] {
+                for lane in lanes {
+                    starting_in(lane, others).try_for_each(|other| visit(lane.piece, other))?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! Decides from a pattern's stops whether it grows without end.
+//!
+//! Growth may end, when a stream reaches something far away. So it is followed up to a *horizon* of a
+//! million generations for each cell of the pattern's extent. Where HashLife cannot get there within
+//! its patience, a nearer one must do.
+
+use crate::analysis::timeline::Timeline;
+use crate::analysis::{Limits, Moment};
+use crate::pattern::Pattern;
+
+/// The horizons, in generations for each cell of the extent, which counts as at least [`LEAST_EXTENT`].
+const FAR: u64 = 1 << 20;
+const NEAR: u64 = 64;
+const LEAST_EXTENT: u64 = 1024;
+const OLDEST: u64 = 1 << 61;
+/// The work before the near horizon counts: about a second.
+const PATIENCE: u64 = 1_200_000_000;
+/// Growth is suspected if this many stops in a row each have a quarter more cells than the last, and
+/// the last is this old. It is accepted after one more.
+const RISES: usize = 3;
+const YOUNGEST_SUSPECT: u64 = 768;
+
+pub(in crate::analysis) struct Horizon {
+    pub extent: u64,
+}
+
+/// Whether each of the last `count` stops has a quarter more cells than the one before.
+fn rises(stops: &[Moment], count: usize) -> bool {
+    let mut pairs = stops.array_windows().rev().take(count);
+    stops.len() > count
+        && pairs.all(|[before, after]| &after.population * 4 > &before.population * 5)
+}
+
+/// The longer side of the box around the cells.
+pub(super) fn breadth(pattern: &Pattern) -> u64 {
+    pattern.bounds().map_or(0, |bounds| bounds.width().max(bounds.height()).saturating_u64())
+}
+
+/// Whether a pattern seems to grow, so that its stops may pass the limits.
+pub(in crate::analysis) fn seems_to_grow(stops: &[Moment]) -> bool {
+    stops.last().is_some_and(|last| last.age >= YOUNGEST_SUSPECT) && rises(stops, RISES)
+}
+
+impl Horizon {
+    pub fn of(start: &Pattern) -> Self {
+        Self { extent: breadth(start) }
+    }
+
+    fn is_passed(&self, horizon: u64, age: u64) -> bool {
+        age >= self.extent.max(LEAST_EXTENT).saturating_mul(horizon).min(OLDEST)
+    }
+
+    /// Whether a pattern of this age has passed the far horizon.
+    pub fn is_behind(&self, age: u64) -> bool {
+        self.is_passed(FAR, age)
+    }
+
+    /// The next stop on the way there. Growth that has only begun to show goes on beyond it.
+    pub fn next_stop(&self, stops: &[Moment]) -> Option<u64> {
+        let (age, is_doubtful) =
+            (stops.last()?.age, seems_to_grow(stops) && !rises(stops, RISES + 1));
+        (age < OLDEST && (is_doubtful || !self.is_behind(age))).then_some(2 * age)
+    }
+
+    /// Whether the pattern has grown for long enough.
+    pub fn is_reached(&self, stops: &[Moment], timeline: &Timeline) -> bool {
+        let horizon = if timeline.work() < PATIENCE { FAR } else { NEAR };
+        rises(stops, RISES + 1)
+            && stops.last().is_some_and(|last| self.is_passed(horizon, last.age))
+    }
+
+    /// Whether it may yet be reached. Beyond the limit on the population, only HashLife goes on.
+    pub fn is_in_sight(&self, stops: &[Moment], timeline: &Timeline, limits: Limits) -> bool {
+        seems_to_grow(stops)
+            && self.next_stop(stops).is_some()
+            && timeline.work() < 2 * PATIENCE
+            && (timeline.is_regular() || timeline.population() <= limits.population())
+    }
+}

@@ -1,0 +1,164 @@
+//! Measures something that repeats, by going through its phases.
+
+use alloc::vec::Vec;
+use hashbrown::HashMap;
+
+use crate::analysis::area::{Area, Span};
+use crate::cell_list::repeat::Repeat;
+use crate::cell_list::transform::{Transform, canonical_shape};
+use crate::cell_list::{Cell, for_each_site};
+use crate::geometry::bounds::Bounds;
+use crate::geometry::number::Count;
+use crate::geometry::point::Point;
+use crate::rule::{ALL, CENTRE, Rule, hensel};
+use crate::support::error::Result;
+use crate::support::memory::{self, TryRoom, TryVec};
+
+/// The cells of all phases, which take about a second.
+const MOST_CELLS: u64 = 12_000_000;
+/// No rotation or reflection takes more turns than this to come back.
+const MOST_TURNS: u64 = 6;
+
+/// The measures of a still life, an oscillator or a spaceship.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    heat: f64,
+    volatility: f64,
+    modulus: u64,
+    populations: Span,
+    bounding_box: Bounds,
+    rules: Option<(Rule, Rule)>,
+}
+
+// Its numbers are never NaN.
+impl Eq for Description {}
+
+impl Description {
+    /// The mean number of cells that change in a generation.
+    pub fn heat(&self) -> f64 {
+        self.heat
+    }
+
+    /// The share of its cells that ever change. A spaceship's is 1.
+    pub fn volatility(&self) -> f64 {
+        self.volatility
+    }
+
+    /// The *mod*: the generations until it first comes back in any orientation.
+    pub fn modulus(&self) -> Count {
+        self.modulus.into()
+    }
+
+    /// The least and the greatest population.
+    pub fn population_range(&self) -> (Count, Count) {
+        ((self.populations.low as u64).into(), (self.populations.high as u64).into())
+    }
+
+    /// The box around all phases. A spaceship's lies at its first phase's corner, and has the
+    /// greatest width and the greatest height of any phase.
+    pub fn bounding_box(&self) -> &Bounds {
+        &self.bounding_box
+    }
+
+    /// The least and the greatest isotropic rule in which it evolves the same way, if its own is isotropic.
+    pub fn rule_range(&self) -> Option<(Rule, Rule)> {
+        self.rules
+    }
+}
+
+/// Cells in reading order, which count from `corner`.
+pub(super) struct Specimen<'a> {
+    pub cells: &'a [Cell],
+    pub corner: Point,
+    pub repeat: Repeat,
+    pub rule: Rule,
+    pub symmetries: &'a [Transform],
+}
+
+impl Specimen<'_> {
+    /// `None` if it is too large, or does not repeat as it should on the plane. `visit` gets each phase.
+    pub fn describe(
+        &self,
+        visit: &mut dyn FnMut(&[Cell]) -> Result<()>,
+    ) -> Result<Option<Description>> {
+        let (Repeat { period, displacement }, start) = (self.repeat, self.cells);
+        if period > 1 && period.saturating_mul(start.len() as u64) > MOST_CELLS {
+            return Ok(None);
+        }
+        let (steady, rests) = (self.rule.phases()[0], displacement == (0, 0));
+        let (mut cells, mut next) = (memory::copy(start)?, Vec::new());
+        let (mut is_seen, mut rotor, mut changes) = ([false; 512], HashMap::new(), 0u64);
+        let (mut area, mut modulus, mut total) = (Area::around(start), period, 0);
+        let mut populations = Span { low: i64::MAX, high: 0 };
+        for age in 0..period {
+            visit(&cells)?;
+            total += cells.len() as u64;
+            if age > 0 && total > 2 * MOST_CELLS {
+                return Ok(None);
+            }
+            let (now, population) = (Area::around(&cells), cells.len() as i64);
+            let back =
+                if rests { (0, 0) } else { (area.x.low - now.x.low, area.y.low - now.y.low) };
+            area = area.union(now.shifted(back));
+            populations = populations.union(Span { low: population, high: population });
+            let may_be_image = age > 0 && period.is_multiple_of(age) && period / age <= MOST_TURNS;
+            if may_be_image && modulus == period && self.is_image(&cells)? {
+                modulus = age;
+            }
+            next.clear();
+            for_each_site(&cells, |site| {
+                let lives = steady.next(site.around);
+                is_seen[usize::from(site.around)] = true;
+                if lives != (site.around & CENTRE != 0) {
+                    changes += 1;
+                    if rests {
+                        rotor.try_room(1)?;
+                        rotor.insert(site.at, ());
+                    }
+                }
+                if lives { next.try_push(site.at) } else { Ok(()) }
+            })?;
+            core::mem::swap(&mut cells, &mut next);
+        }
+        let moved = start.iter().map(|&(x, y)| (x + displacement.0, y + displacement.1));
+        if !moved.eq(cells) {
+            return Ok(None);
+        }
+        let stator = start.iter().filter(|cell| !rotor.contains_key(*cell)).count();
+        Ok(Some(Description {
+            heat: changes as f64 / period as f64,
+            volatility: if rests {
+                rotor.len() as f64 / (rotor.len() + stator) as f64
+            } else {
+                1.0
+            },
+            modulus,
+            populations,
+            bounding_box: area.to_bounds().translated(&self.corner.x, &self.corner.y),
+            rules: rule_range(self.rule, &is_seen),
+        }))
+    }
+
+    fn is_image(&self, cells: &[Cell]) -> Result<bool> {
+        Ok(cells.len() == self.cells.len()
+            && canonical_shape(cells, self.symmetries)?
+                == canonical_shape(self.cells, self.symmetries)?)
+    }
+}
+
+/// A transition must be as in `rule` if any of its images is seen, and is free otherwise.
+fn rule_range(rule: Rule, is_seen: &[bool; 512]) -> Option<(Rule, Rule)> {
+    // Under B0 the cells that are stored are the dead ones, and that must stay so.
+    let background = if rule.next(0) { ALL } else { 0 };
+    let mut is_fixed = [false; 512];
+    for cells in (0..=ALL).filter(|&cells| is_seen[usize::from(cells)]) {
+        hensel::images(cells ^ background)
+            .into_iter()
+            .for_each(|it| is_fixed[usize::from(it)] = true);
+    }
+    (is_fixed[0], is_fixed[usize::from(background)]) = (true, true);
+    let with_the_free = |alive: bool| {
+        Rule::from_fn(|cells| if is_fixed[usize::from(cells)] { rule.next(cells) } else { alive })
+    };
+    hensel::is_isotropic(&rule).then(|| (with_the_free(false), with_the_free(true)))
+}

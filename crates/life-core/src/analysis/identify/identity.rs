@@ -1,0 +1,293 @@
+//! The verdict on one pattern.
+
+use core::fmt;
+
+use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::description::Description;
+use crate::analysis::growth::Growth;
+use crate::geometry::number::{Coord, Count};
+
+/// What a pattern is, or becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It never changes.
+    Still,
+    /// It comes back in its place. A glider that circles a torus does.
+    Oscillator,
+    /// It comes back in another place.
+    Spaceship,
+    /// No cell is left.
+    Dies,
+    /// It becomes objects that repeat and never meet again, or comes to repeat as a whole.
+    Stabilises,
+    /// Its population has no bound. [`Growth`] says how it rises, and whether that is proved.
+    Grows,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Still => "still",
+            Self::Oscillator => "oscillator",
+            Self::Spaceship => "spaceship",
+            Self::Dies => "dies",
+            Self::Stabilises => "stabilises",
+            Self::Grows => "grows",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// When to give up with [`Fate::Unknown`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    pub(in crate::analysis) generations: u64,
+    pub(in crate::analysis) population: u64,
+}
+
+impl Limits {
+    /// Two million generations, and a million live cells.
+    pub const fn new() -> Self {
+        Self { generations: 2_000_000, population: 1_000_000 }
+    }
+
+    /// The most generations to run. Seeing that something repeats takes a few of its periods.
+    #[must_use]
+    pub const fn with_generations(self, generations: u64) -> Self {
+        Self { generations, ..self }
+    }
+
+    /// The most live cells to follow on the unbounded plane.
+    #[must_use]
+    pub const fn with_population(self, population: u64) -> Self {
+        Self { population, ..self }
+    }
+
+    /// The most generations that are run.
+    pub const fn generations(self) -> u64 {
+        self.generations
+    }
+
+    /// The most live cells that are followed.
+    pub const fn population(self) -> u64 {
+        self.population
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What stopped a run before it had a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Limits::generations`].
+    Generations,
+    /// [`Limits::population`].
+    Population,
+    /// Parts that move lie more than 2^54 cells apart, or have no end within 2^53 generations.
+    Size,
+    /// The caller's time ran out.
+    Timeout,
+    /// The caller stopped it for another reason.
+    Interrupt,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Generations => "max-generations",
+            Self::Population => "max-population",
+            Self::Size => "size",
+            Self::Timeout => "timeout",
+            Self::Interrupt => "interrupt",
+        })
+    }
+}
+
+/// All that [`identify`](super::identify) found out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Identity {
+    pub(super) fate: Fate,
+    /// The end of the lifespan, or how far a run without a verdict has come.
+    pub(super) moment: Option<Moment>,
+    pub(super) period: Option<Count>,
+    pub(super) final_period: Option<Count>,
+    pub(super) displacement: Option<(Coord, Coord)>,
+    pub(super) apgcode: Option<String>,
+    /// `None` where the objects are not told apart.
+    pub(super) census: Option<BTreeMap<String, u64>>,
+    pub(super) description: Option<Description>,
+    pub(super) growth: Option<Growth>,
+    pub(super) limit: Option<Limit>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Moment {
+    /// The generations since the start.
+    pub age: u64,
+    pub population: Count,
+}
+
+/// Counts each apgcode.
+pub(in crate::analysis) fn count<'a>(
+    objects: impl Iterator<Item = &'a str>,
+) -> BTreeMap<String, u64> {
+    let mut census = BTreeMap::<&str, u64>::new();
+    objects.for_each(|code| *census.entry(code).or_default() += 1);
+    census.into_iter().map(|(code, count)| (code.into(), count)).collect()
+}
+
+/// The commonest first.
+pub(in crate::analysis) fn ranked<'a>(
+    census: impl Iterator<Item = (&'a String, &'a u64)>,
+) -> impl Iterator<Item = (&'a str, u64)> {
+    let mut census: Vec<_> = census.map(|(code, &count)| (code.as_str(), count)).collect();
+    census.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+    census.into_iter()
+}
+
+impl Identity {
+    pub(super) const UNKNOWN: Self = Self {
+        fate: Fate::Unknown,
+        moment: None,
+        period: None,
+        final_period: None,
+        displacement: None,
+        apgcode: None,
+        census: None,
+        description: None,
+        growth: None,
+        limit: None,
+    };
+
+    /// For what repeats from `end` on. It has a displacement if it does so as a whole.
+    pub(super) fn settled(
+        end: Moment,
+        period: Count,
+        displacement: Option<(Coord, Coord)>,
+    ) -> Self {
+        let moves = |(dx, dy): &(Coord, Coord)| !dx.is_zero() || !dy.is_zero();
+        let fate = match &displacement {
+            _ if end.population.is_zero() => Fate::Dies,
+            Some(shift) if end.age == 0 && moves(shift) => Fate::Spaceship,
+            Some(_) if end.age == 0 && period == 1 => Fate::Still,
+            Some(_) if end.age == 0 => Fate::Oscillator,
+            _ => Fate::Stabilises,
+        };
+        let final_period = (fate != Fate::Dies).then_some(period);
+        Self {
+            fate,
+            moment: Some(end),
+            period: final_period.clone().filter(|_| displacement.is_some()),
+            final_period,
+            displacement: displacement.filter(moves),
+            ..Self::UNKNOWN
+        }
+    }
+
+    pub(super) fn growing(growth: Growth) -> Self {
+        Self { fate: Fate::Grows, growth: Some(growth), ..Self::UNKNOWN }
+    }
+
+    fn end(&self) -> Option<&Moment> {
+        self.moment.as_ref().filter(|_| self.fate != Fate::Unknown)
+    }
+
+    /// How far a run without a verdict has come, if that is known.
+    pub(crate) fn reached(&self) -> Option<&Moment> {
+        self.moment.as_ref().filter(|_| self.fate == Fate::Unknown)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn has_census(&self) -> bool {
+        self.census.is_some()
+    }
+
+    /// The verdict.
+    pub fn fate(&self) -> Fate {
+        self.fate
+    }
+
+    /// The generations until everything that is left repeats, escaping spaceships included.
+    /// It is 0 for what repeats from the start, and `None` for what grows or is unknown.
+    pub fn lifespan(&self) -> Option<Count> {
+        self.end().map(|end| end.age.into())
+    }
+
+    /// The population at the end of the lifespan.
+    pub fn final_population(&self) -> Option<Count> {
+        self.end().map(|end| end.population.clone())
+    }
+
+    /// The least period of a still life, oscillator or spaceship, or of a settled bounded board.
+    pub fn period(&self) -> Option<Count> {
+        self.period.clone()
+    }
+
+    /// The least period that all that is left has, escaping spaceships included.
+    pub fn final_period(&self) -> Option<Count> {
+        self.final_period.clone()
+    }
+
+    /// How far a spaceship moves in its period, or what becomes one as a whole.
+    pub fn displacement(&self) -> Option<(Coord, Coord)> {
+        self.displacement.clone()
+    }
+
+    /// The same as a speed, in lowest terms: `c/2 orthogonal`, `c/4 diagonal` or `(2,1)c/6`.
+    pub fn speed(&self) -> Option<String> {
+        let ((dx, dy), period) = self.displacement.as_ref().zip(self.period.as_ref())?;
+        let [dx, dy] = [dx, dy].map(|along| along.0.magnitude());
+        let divisor = dx.gcd(dy).gcd(&period.0);
+        let [far, near, period] = [dx.max(dy), dx.min(dy), &period.0].map(|it| it / &divisor);
+        let unless_one = |prefix: &str, number: &BigUint| match *number == BigUint::from(1u8) {
+            true => String::new(),
+            false => format!("{prefix}{number}"),
+        };
+        let (cells, time) = (unless_one("", &far), unless_one("/", &period));
+        Some(if near == BigUint::ZERO {
+            format!("{cells}c{time} orthogonal")
+        } else if near == far {
+            format!("{cells}c{time} diagonal")
+        } else {
+            format!("({far},{near})c{time}")
+        })
+    }
+
+    /// The canonical apgcode of a still life, oscillator or spaceship. On a bounded board, that is
+    /// the code of its one object, if there is only one.
+    pub fn apgcode(&self) -> Option<&str> {
+        self.apgcode.as_deref()
+    }
+
+    /// The objects that are left, by apgcode, the commonest first.
+    pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
+        ranked(self.census.iter().flatten())
+    }
+
+    /// The measures of a still life, oscillator or spaceship. There are none if its phases have over
+    /// 12 million cells together, if it touches its board's edge, or if it has more than two states.
+    pub fn description(&self) -> Option<&Description> {
+        self.description.as_ref()
+    }
+
+    /// How it grows, if it does.
+    pub fn growth(&self) -> Option<&Growth> {
+        self.growth.as_ref()
+    }
+
+    /// Why the fate is unknown, or why a verdict lacks some of its details.
+    pub fn limit(&self) -> Option<Limit> {
+        self.limit
+    }
+}

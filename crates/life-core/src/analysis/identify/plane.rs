@@ -1,0 +1,265 @@
+//! Finds the fate of a pattern on the unbounded plane.
+//!
+//! The pattern is run to *stops* at ages that double, so HashLife skips whatever is regular, such as
+//! the flight of a glider to a distant block. Nobody knows beforehand which test will give the
+//! verdict. So they take turns, and the work that each may do doubles from round to round:
+//!
+//! 1. Run on. At a stop that has the population of the last, try a quick proof of an end.
+//! 2. Unless it seems to grow, try harder to prove an end at the last stop: part by part, and as a whole.
+//!
+//! A pattern that seems to grow runs on beyond the limits, and `growth` gives the verdict.
+
+use alloc::vec::Vec;
+
+use super::description::Specimen;
+use super::wide::RANGE_LEVEL;
+use super::{Fate, Identity, Limit, Limits, Moment, count};
+use crate::analysis::ash::{CLUSTERING_COST, Joining, Lattice, Piece, Prover};
+use crate::analysis::growth::{self, Horizon, seems_to_grow};
+use crate::analysis::runner::WORK_PER_CELL;
+use crate::analysis::timeline::Timeline;
+use crate::analysis::{Watch, lifespan, report, steady_rule};
+use crate::cell_list::apgcode::{self, Canonical};
+use crate::cell_list::repeat::{Effort, Repeat};
+use crate::engine::Settings;
+use crate::geometry::number::Coord;
+use crate::geometry::point::Point;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::support::error::Result;
+
+/// The first stop after the start. The common periods divide it.
+const FIRST_STOP: u64 = 24;
+const OLDEST_PROOF: u64 = 1 << (RANGE_LEVEL - 1);
+/// The work of the first round, in the engines' unit.
+const FIRST_ROUND: u64 = 1_000_000;
+/// A pattern that seems to grow is looked at after this much work.
+const LONGEST_TURN: u64 = 128_000_000;
+/// A large machine may grow too slowly to show it within the limit. So a run as long as this goes on
+/// towards the horizon while the proofs are tried, if HashLife has it.
+const LONG_RUN: u64 = 1 << 16;
+/// A part may have a period of this many generations, or one in eight of the limit.
+const LONGEST_PART_PERIOD: u64 = 1 << 16;
+
+struct Inquiry<'a, 'w> {
+    rule: Rule,
+    limits: Limits,
+    /// Where the timeline's cell (0, 0) lies.
+    corner: Point,
+    timeline: Timeline,
+    stops: Vec<Moment>,
+    prover: Prover,
+    horizon: Horizon,
+    /// What each test may do in this round.
+    work: u64,
+    /// The first that a stop has reached.
+    limit: Option<Limit>,
+    known: &'a mut Identity,
+    watch: Watch<'w>,
+}
+
+pub(super) fn identify(
+    pattern: &Pattern,
+    rule: Rule,
+    limits: Limits,
+    settings: &Settings,
+    known: &mut Identity,
+    watch: Watch<'_>,
+) -> Result<()> {
+    let (steady, start) = (steady_rule(rule)?, pattern.at_origin());
+    let mut inquiry = Inquiry {
+        rule,
+        limits,
+        corner: pattern.bounds().map(|bounds| bounds.corner()).unwrap_or_default(),
+        horizon: Horizon::of(&start),
+        timeline: Timeline::new(start, steady, settings)?,
+        stops: Vec::new(),
+        prover: Prover::new(steady, Lattice::of(&steady), settings)?,
+        work: FIRST_ROUND,
+        limit: None,
+        known,
+        watch,
+    };
+    while !inquiry.has_answer()? {}
+    Ok(())
+}
+
+impl Inquiry<'_, '_> {
+    /// The age of the last stop.
+    fn age(&self) -> u64 {
+        self.stops.last().map_or(0, |stop| stop.age)
+    }
+
+    /// The most generations that may lie before an end.
+    fn last_age(&self) -> u64 {
+        self.limits.generations.min(OLDEST_PROOF)
+    }
+
+    /// A stop beyond the last age counts, since the end may lie before that.
+    fn can_prove_at(&self, stop: &Moment) -> bool {
+        self.limit != Some(Limit::Population)
+            && stop.population <= self.limits.population
+            && stop.age <= OLDEST_PROOF
+    }
+
+    /// One round.
+    fn has_answer(&mut self) -> Result<bool> {
+        let turn = if seems_to_grow(&self.stops) { LONGEST_TURN } else { self.work };
+        if let Some(pieces) = self.run_on(turn)? {
+            return self.conclude(&pieces).map(|()| true);
+        }
+        let Self { horizon, timeline, stops, prover, watch, known, .. } = self;
+        if horizon.is_reached(stops, timeline) {
+            let age = known.moment.as_ref().map_or(0, |reached| reached.age);
+            let poll = &mut || report(watch, age);
+            if let Some(growth) = growth::describe(stops, horizon, timeline, prover, poll)? {
+                **known = Identity::growing(growth);
+                return Ok(true);
+            }
+        }
+        if horizon.is_in_sight(stops, timeline, self.limits) {
+            return Ok(false);
+        }
+
+        let mut may_end =
+            !seems_to_grow(stops) && self.stops.last().is_none_or(|last| self.can_prove_at(last));
+        if may_end {
+            match self.try_thorough_proofs(self.work / WORK_PER_CELL)? {
+                Proof::Found(pieces) => return self.conclude(&pieces).map(|()| true),
+                Proof::OutOfBudget => {}
+                Proof::None => may_end = false,
+            }
+            self.work = self.work.saturating_mul(2);
+        }
+        self.known.limit = self.limit.filter(|_| !may_end);
+        Ok(self.known.limit.is_some())
+    }
+
+    fn next_stop(&self) -> Option<u64> {
+        match self.stops.last() {
+            None => Some(0),
+            Some(_) if seems_to_grow(&self.stops) => self.horizon.next_stop(&self.stops),
+            Some(last) if self.limit.is_some() => {
+                let goes_on =
+                    last.age >= LONG_RUN && self.can_prove_at(last) && self.timeline.is_regular();
+                self.horizon.next_stop(&self.stops).filter(|_| goes_on)
+            }
+            Some(last) => Some((2 * last.age).max(FIRST_STOP).min(self.last_age())),
+        }
+    }
+
+    /// Goes from stop to stop with this much work. Returns the pieces if a quick proof succeeds.
+    fn run_on(&mut self, work: u64) -> Result<Option<Vec<Piece>>> {
+        let enough = self.timeline.work().saturating_add(work);
+        while let Some(age) = self.next_stop() {
+            let (watch, left) = (&mut *self.watch, enough.saturating_sub(self.timeline.work()));
+            let reached = self.known.moment.as_ref().map_or(0, |reached| reached.age);
+            report(watch, reached)?;
+            let has_arrived = self.timeline.approach(age, left, &mut || report(watch, reached))?;
+            let now = Moment { age: self.timeline.age(), population: self.timeline.population() };
+            if self.limit.is_none() {
+                if now.population > self.limits.population {
+                    self.limit = Some(Limit::Population);
+                } else if now.age >= self.last_age() {
+                    let is_cut = self.last_age() < self.limits.generations;
+                    self.limit = Some(if is_cut { Limit::Size } else { Limit::Generations });
+                }
+                self.known.moment = Some(now.clone());
+            }
+            let can_prove = self.can_prove_at(&now);
+            if can_prove || self.timeline.is_regular() {
+                self.timeline.mark()?;
+            }
+            if !has_arrived {
+                break;
+            }
+            let is_steady = self.stops.last().is_none_or(|last| last.population == now.population);
+            self.stops.push(now);
+            if can_prove && is_steady {
+                let poll = &mut || report(self.watch, age);
+                let mut cells = self.timeline.mark()?.to_cells()?;
+                if let Some(pieces) = self.prover.prove_quickly(&mut cells, poll)? {
+                    return Ok(Some(pieces));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn try_thorough_proofs(&mut self, budget: u64) -> Result<Proof> {
+        let (age, most) = (self.age(), self.limits.generations.max(FIRST_STOP));
+        let poll = &mut || report(self.watch, age);
+        let pattern = self.timeline.at(age, poll)?;
+        if pattern.population() > budget / (2 * CLUSTERING_COST) {
+            return Ok(Proof::OutOfBudget);
+        }
+        let mut cells = pattern.to_cells()?;
+        let longest_period = most.min(LONGEST_PART_PERIOD).max(most / 8);
+        let by_parts = &mut Effort { longest_period, budget, poll };
+        if let Some(pieces) = self.prover.prove(&mut cells, by_parts, Joining::ByTrace)? {
+            return Ok(Proof::Found(pieces));
+        }
+        let is_out = by_parts.budget == 0;
+        let whole = &mut Effort { longest_period: most, budget, poll };
+        Ok(match self.prover.prove_whole(&cells, whole)? {
+            Some(pieces) => Proof::Found(pieces),
+            None if is_out || whole.budget == 0 => Proof::OutOfBudget,
+            None => Proof::None,
+        })
+    }
+
+    /// Gives the verdict on a pattern that has fallen into these pieces by the last stop.
+    fn conclude(&mut self, pieces: &[Piece]) -> Result<()> {
+        let (found_at, pieces) = (self.age(), self.prover.pieces(pieces));
+        let poll = &mut || report(self.watch, found_at);
+        let age = lifespan::find(&mut self.timeline, pieces, 0..=found_at, poll)?;
+        if age > self.limits.generations {
+            self.known.limit = Some(Limit::Generations);
+            return Ok(());
+        }
+        let (cells, period) = (self.timeline.at(age, poll)?, pieces.period());
+        let mut shifts = pieces.orbits().map(|orbit| {
+            let laps = Coord((&period.0 / orbit.period).into());
+            (&laps * orbit.displacement.0, &laps * orbit.displacement.1)
+        });
+        let shared = shifts.next().filter(|first| age == 0 && shifts.all(|other| other == *first));
+        let known = &mut *self.known;
+        *known = Identity::settled(
+            Moment { age, population: cells.population() },
+            period.clone(),
+            shared,
+        );
+        known.census = Some(count(pieces.objects()));
+        if known.period.is_none() {
+            return Ok(());
+        }
+
+        let mut objects = pieces.objects();
+        known.apgcode = objects.next().filter(|_| objects.next().is_none()).map(Into::into);
+        let (dx, dy) = known.displacement.clone().unwrap_or_default();
+        if let (Some(period), Some(displacement)) = (period.to_u64(), dx.to_i64().zip(dy.to_i64()))
+        {
+            let (cells, symmetries) = (&cells.to_cells()?, &self.prover.lattice().symmetries);
+            let (repeat, corner) = (Repeat { period, displacement }, self.corner.clone());
+            let mut code = known.apgcode.is_none().then(Canonical::default);
+            let specimen = Specimen { cells, corner, repeat, rule: self.rule, symmetries };
+            known.description = specimen.describe(&mut |phase| {
+                poll()?;
+                code.as_mut().map_or(Ok(()), |code| code.consider(phase, symmetries))
+            })?;
+            if let (Some(code), Some(_)) = (code, &known.description) {
+                known.apgcode = Some(code.finish(repeat));
+            }
+        }
+        let moves = known.fate == Fate::Spaceship;
+        known.apgcode.get_or_insert_with(|| apgcode::oversized(&period, moves));
+        Ok(())
+    }
+}
+
+enum Proof {
+    Found(Vec<Piece>),
+    OutOfBudget,
+    /// More work would find none.
+    None,
+}

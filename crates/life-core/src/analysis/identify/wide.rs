@@ -1,0 +1,70 @@
+//! Patterns whose parts lie too far apart for 64-bit coordinates.
+//!
+//! The gaps are narrowed, and the verdict stands if nothing ever crosses one.
+
+use alloc::vec::Vec;
+
+use super::{Fate, Identity, Limit, Limits, plane};
+use crate::analysis::Watch;
+use crate::cell_list::apgcode::is_spaceship;
+use crate::engine::Settings;
+use crate::geometry::number::Coord;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+use crate::support::error::Result;
+use crate::support::memory;
+
+/// Places and ages below 2 to this power survive the arithmetic of a proof.
+pub(super) const RANGE_LEVEL: u64 = 54;
+/// The widest gap that is left, and the generations that are too few to cross it.
+const GAP: i64 = 1 << 30;
+const LONGEST_RUN: u64 = 1 << 27;
+
+pub(super) fn is_too_wide(pattern: &Pattern) -> bool {
+    pattern.bounds().is_some_and(|bounds| bounds.level() > RANGE_LEVEL)
+}
+
+/// New coordinates on one axis, for cells in the same order.
+fn narrowed<'a>(places: impl Iterator<Item = &'a Coord>) -> Result<Vec<i64>> {
+    let mut sorted = memory::collect(places.enumerate())?;
+    sorted.sort_unstable_by_key(|place| place.1);
+    let mut narrowed: Vec<i64> = memory::zeroed(sorted.len() as u64)?;
+    for [(before, from), (cell, to)] in sorted.array_windows() {
+        narrowed[*cell] =
+            narrowed[*before] + (*to - *from).to_i64().map_or(GAP, |gap| gap.min(GAP));
+    }
+    Ok(narrowed)
+}
+
+pub(super) fn identify(
+    pattern: &Pattern,
+    rule: Rule,
+    limits: Limits,
+    settings: &Settings,
+    known: &mut Identity,
+    watch: Watch<'_>,
+) -> Result<()> {
+    pattern.check_expandable()?;
+    let cells = memory::collect(pattern.live_cells())?;
+    let (columns, rows) = (cells.iter().map(|cell| &cell.0), cells.iter().map(|cell| &cell.1));
+    let narrow = Pattern::from_cells(narrowed(columns)?.into_iter().zip(narrowed(rows)?))?;
+    let (mut found, generations) = (Identity::UNKNOWN, limits.generations.min(LONGEST_RUN));
+    if !is_too_wide(&narrow) {
+        let limits = limits.with_generations(generations);
+        plane::identify(&narrow, rule, limits, settings, &mut found, watch)?;
+    }
+    let stays = |(code, _): (&str, u64)| !is_spaceship(code);
+    let holds = match (found.fate, found.limit) {
+        (Fate::Stabilises, _) => found.census().all(stays),
+        (Fate::Grows, _) | (Fate::Unknown, None) => false,
+        (_, Some(Limit::Generations)) => generations == limits.generations,
+        _ => true,
+    };
+    if holds {
+        // Its box and its symmetry were those of the narrow pattern.
+        *known = Identity { description: None, ..found };
+    } else {
+        known.limit = Some(Limit::Size);
+    }
+    Ok(())
+}

@@ -1,0 +1,15 @@
+//! Searches of random soups, and of patterns that other programs have found.
+
+mod haul;
+mod run;
+mod samples;
+mod search;
+mod soups;
+mod symmetry;
+mod tally;
+mod tally_file;
+
+pub use self::search::SoupSearch;
+pub use self::soups::Soups;
+pub use self::symmetry::Symmetry;
+pub use self::tally::{Record, Tally};
