@@ -34,7 +34,7 @@ const STREAM_WAIT: Duration = Duration::from_millis(50);
   life-cli soup --seed k_test --count 1e5 --out results
   life-cli soup --seed k_test --count 1e5 --symmetry D8_1 --haul haul.txt
   life-cli soup --seed k_test --show 4711 | life-cli identify -
-  life-cli soup --from-file collisions.rle"
+  life-cli soup --seed k_test --show 4711 | life-cli soup --from-file -"
 )]
 pub struct Soup {
     /// The root that the soups are made from, as in apgsearch

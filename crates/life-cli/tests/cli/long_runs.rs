@@ -244,7 +244,7 @@ mod signals {
         assert!(folder.names().is_empty());
         let child = folder.command("identify --random 2000x2000 --rule Seeds").spawn().unwrap();
         wait_for_work(&child);
-        assert!(interrupt(child, "INT").err.contains("no verdict within"));
+        assert!(interrupt(child, "INT").out.contains("it was interrupted"));
         let child = Folder::new().command("soup --seed a --count 1e9").spawn().unwrap();
         wait_for_work(&child);
         assert!(interrupt(child, "HUP").out.contains(" soups\n"));

@@ -21,6 +21,10 @@ const HASHED_PER_CELL: u64 = 4;
 /// A cell of a trace is sorted and clustered in the time that this many are stepped.
 const CELLS_PER_TRACED_CELL: u64 = 3;
 
+/// A pattern that comes to have this many times its tiles, and this many more, is not settling.
+const MOST_TILE_GROWTH: u64 = 64;
+const SPARE_TILES: u64 = 4096;
+
 pub(super) struct Runner {
     pub tiled: Tiled,
     cells: Vec<Cell>,
@@ -102,7 +106,8 @@ impl Runner {
         Ok(None)
     }
 
-    /// Every cell that is alive at any time up to `generations`, in reading order, if the effort is enough.
+    /// Every cell that is alive at any time up to `generations`, in reading order. It is `None` if the
+    /// effort is not enough, or the pattern explodes.
     pub fn trace(
         &mut self,
         start: &[Cell],
@@ -112,8 +117,9 @@ impl Runner {
         let mut trace = Trace::default();
         self.tiled.restart(start)?;
         trace.record(&mut self.tiled)?;
+        let most_tiles = MOST_TILE_GROWTH * self.tiled.tile_count() + SPARE_TILES;
         for _ in 0..generations {
-            if !self.advance(1, effort)? {
+            if !self.advance(1, effort)? || self.tiled.tile_count() > most_tiles {
                 return Ok(None);
             }
             effort.spend(trace.record(&mut self.tiled)?);

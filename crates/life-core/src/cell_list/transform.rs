@@ -78,7 +78,9 @@ mod tests {
 
     #[test]
     fn each_rule_has_its_own_symmetries() {
-        for (rule, count) in [("B3/S23", 8), ("B2/S013V", 8), ("B2/S34H", 12), ("W110", 2)] {
+        for (rule, count) in
+            [("B3/S23", 8), ("B2/S013V", 8), ("B2/S34H", 12), ("W90", 2), ("W110", 1)]
+        {
             assert_eq!(Transform::of_rule(&rule.parse().unwrap()).len(), count, "{rule}");
         }
     }

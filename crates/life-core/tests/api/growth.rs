@@ -1,8 +1,10 @@
 //! Guns, puffers and whatever else grows.
 
+use std::ops::ControlFlow;
+
 use crate::common::{after, config, hard, parse};
-use life_core::analysis::{Fate, Growth, GrowthKind, Limit, identify};
-use life_core::{Document, Orientation, Pattern};
+use life_core::analysis::{Fate, Growth, GrowthKind, Limit, Limits, identify, identify_with};
+use life_core::{Document, Orientation, Pattern, Settings};
 use proptest::prelude::*;
 
 const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";
@@ -60,8 +62,16 @@ fn a_far_block_beside_the_stream_does_not_matter() {
 #[test]
 fn growth_with_no_sources_is_only_tested() {
     let replicator = growth(&parse("x = 1, y = 1, rule = B1357/S02468\no!"));
-    let filler = growth(&parse("x = 1, y = 1, rule = B12345678/S012345678\no!"));
     assert!(!replicator.is_proved() && replicator.period().is_none());
+    assert_eq!(replicator.kind(), GrowthKind::Other);
+    let (filler, unlimited) = (
+        parse("x = 1, y = 1, rule = B12345678/S012345678\no!"),
+        Limits::new().with_population(u64::MAX),
+    );
+    let found =
+        identify_with(&filler, unlimited, &Settings::new(), &mut |_| ControlFlow::Continue(()))
+            .unwrap();
+    let filler = found.growth().unwrap();
     assert_eq!(
         (filler.kind(), filler.degree(), filler.period()),
         (GrowthKind::Other, 2.0, Some(1.into()))

@@ -115,7 +115,7 @@ fn what_rests_may_lie_any_distance_apart() {
     let beside_a_block = |name: &str| {
         let (object, block): (Pattern, Pattern) =
             (name.parse().unwrap(), "@block".parse().unwrap());
-        let found = identify(&Document::new(object | block.shifted(&gap, &gap))).unwrap();
+        let found = identify(&Document::new(object | block.shifted(&gap, 0))).unwrap();
         (found.fate(), found.limit())
     };
     assert_eq!(beside_a_block("@pulsar"), (Fate::Oscillator, None));
@@ -170,8 +170,9 @@ fn a_hexagonal_code_is_the_least_of_twelve() {
     let code = |text: &str| {
         identify(&under(rule, text.parse().unwrap())).unwrap().apgcode().map(String::from)
     };
-    assert_eq!(code("xp4_421").unwrap(), "xp4_421");
-    assert_ne!(code("xp4_124"), code("xp4_421"));
+    assert_eq!(code("xp4_421").unwrap(), "xp4_14g");
+    // Its mirror image on the square lattice is no oscillator.
+    assert_eq!(code("xp4_124"), None);
 }
 
 #[test]

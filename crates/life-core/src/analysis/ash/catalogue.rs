@@ -109,7 +109,10 @@ impl Catalogue {
             }
             _ => {
                 let effort = &mut Effort::unlimited(0, effort.poll);
-                self.runner.trace(shape, orbit.period - 1, effort)?.unwrap_or_default()
+                let Some(trace) = self.runner.trace(shape, orbit.period - 1, effort)? else {
+                    return Ok(None);
+                };
+                trace
             }
         };
         let kind = self.add(orbit, envelope)?;

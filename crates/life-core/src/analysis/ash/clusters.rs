@@ -21,6 +21,11 @@ pub(super) struct Clusters {
 }
 
 impl Clusters {
+    /// The first cell of a cell's cluster.
+    pub fn first_of(&mut self, cell: usize) -> usize {
+        self.groups.find(cell)
+    }
+
     pub fn join(&mut self, a: usize, b: usize) {
         self.groups.unite(a, b);
     }

@@ -66,6 +66,10 @@ const QUICK_BUDGET: u64 = 20_000;
 const QUICK_BUDGET_PER_CELL: u64 = 100;
 /// Each trace is this many times longer than the last.
 const TRACE_GROWTH: u64 = 4;
+/// A spaceship's spark dies without touching it again, so no trace joins the two. A cluster that two
+/// traces have left this small takes in what is near it, up to this far.
+const SPARK_CELLS: usize = 50;
+const FURTHEST_SPARK: i64 = 32;
 /// Clustering a cell takes as long as stepping this many.
 pub(super) const CLUSTERING_COST: u64 = 4;
 
@@ -224,13 +228,23 @@ impl Prover {
                 self.clusters.widen(cells, &sorted.restless, radius)?;
                 continue;
             }
-            let Some(troubled) = self.check_pairs(&mut sorted, effort.poll)? else { continue };
+            let Some(mut troubled) = self.check_pairs(&mut sorted, effort.poll)? else { continue };
             if joining != Joining::ByTrace
                 || troubled.is_empty()
                 || !has_budget
                 || traced >= longest
             {
                 return Ok((sorted.pieces, troubled));
+            }
+            if traced > SHORT_PERIOD && radius < FURTHEST_SPARK {
+                radius *= TRACE_GROWTH as i64;
+                let is_small = |&first: &usize| {
+                    self.clusters.starting_at(first).is_some_and(|it| it.count() <= SPARK_CELLS)
+                };
+                let sparks = memory::collect(sorted.restless.iter().copied().filter(is_small))?;
+                self.clusters.widen(cells, &sparks, radius)?;
+                troubled.iter_mut().for_each(|first| *first = self.clusters.first_of(*first));
+                troubled.sort_unstable();
             }
             traced = (TRACE_GROWTH * traced).max(SHORT_PERIOD).min(longest);
             match self.catalogue.runner.trace(cells, traced, effort)? {
@@ -280,11 +294,12 @@ impl Prover {
             return Ok(None);
         }
         let colliding = first_cells.iter().zip(&may_collide).filter(|piece| *piece.1);
-        restless.try_extend(colliding.map(|piece| *piece.0))?;
-        restless.sort_unstable();
+        let mut troubled =
+            memory::collect(colliding.map(|piece| piece.0).chain(&*restless).copied())?;
+        troubled.sort_unstable();
         let mut may_collide = may_collide.into_iter();
         pieces.retain(|_| may_collide.next() == Some(false));
-        Ok(Some(core::mem::take(restless)))
+        Ok(Some(troubled))
     }
 }
 

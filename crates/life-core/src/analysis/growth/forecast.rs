@@ -14,7 +14,7 @@ const MOST_MULTIPLE: u64 = 6;
 /// A polynomial of degree 2 is confirmed on this many ages.
 const AGES: usize = 5;
 /// With more cells than this, only their number is looked at.
-const MOST_ARRANGED: u64 = 100_000;
+const MOST_ARRANGED: u64 = 200_000;
 
 pub(in crate::analysis) struct Forecast {
     /// It holds at this age, and after any number of laps from there.
@@ -53,7 +53,10 @@ impl Forecast {
     ) -> Result<Option<Self>> {
         for multiple in 1..=MOST_MULTIPLE {
             let forecast = Self::through(timeline, since, multiple * period, poll)?;
-            if forecast.is_confirmed(timeline, poll)? {
+            // A longer lap is no better if its arrangements cannot be counted.
+            let can_tell =
+                multiple == 1 || forecast.moment(AGES as u64 - 1).population <= MOST_ARRANGED;
+            if can_tell && forecast.is_confirmed(timeline, poll)? {
                 return Ok(Some(forecast));
             }
         }

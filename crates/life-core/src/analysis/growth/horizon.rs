@@ -18,10 +18,16 @@ const PATIENCE: u64 = 1_200_000_000;
 /// Growth is suspected if this many stops in a row each have a quarter more cells than the last, and
 /// the last is this old. It is accepted after one more.
 const RISES: usize = 3;
-const YOUNGEST_SUSPECT: u64 = 768;
+const YOUNGEST_SUSPECT: u64 = 700;
 
 pub(in crate::analysis) struct Horizon {
     pub extent: u64,
+}
+
+/// The ages 24·(2^k − 1). The common periods divide them, and they miss the powers of two, at which
+/// replicators all but vanish.
+pub(in crate::analysis) fn stop_after(age: u64) -> u64 {
+    2 * age + 24
 }
 
 /// Whether each of the last `count` stops has a quarter more cells than the one before.
@@ -59,7 +65,7 @@ impl Horizon {
     pub fn next_stop(&self, stops: &[Moment]) -> Option<u64> {
         let (age, is_doubtful) =
             (stops.last()?.age, seems_to_grow(stops) && !rises(stops, RISES + 1));
-        (age < OLDEST && (is_doubtful || !self.is_behind(age))).then_some(2 * age)
+        (age < OLDEST && (is_doubtful || !self.is_behind(age))).then_some(stop_after(age))
     }
 
     /// Whether the pattern has grown for long enough.

@@ -17,7 +17,7 @@ use core::fmt;
 use alloc::{collections::BTreeMap, string::String};
 
 pub(super) use self::forecast::Forecast;
-pub(super) use self::horizon::{Horizon, seems_to_grow};
+pub(super) use self::horizon::{Horizon, seems_to_grow, stop_after};
 pub(super) use self::names::{Namer, Naming, power_law_name};
 pub(super) use self::sources::Sources;
 pub(super) use self::study::describe;

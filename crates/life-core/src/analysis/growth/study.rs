@@ -27,7 +27,7 @@ const MOST_SAMPLES: usize = 1 << 12;
 const SAMPLING_WORK: u64 = 250_000_000;
 /// The cells times generations that finding a mean rate may take, where the output is not known.
 const MOST_AVERAGED: u64 = 200_000_000;
-/// Quadratic growth that fills one part in this many of its box is a spacefiller, and no breeder.
+/// Quadratic growth that fills one part in this many of its box is a spacefiller.
 const SPACEFILLER_AREA_PER_CELL: u64 = 8;
 
 /// `None` for what fills up within its own extent, and so will end.
@@ -53,7 +53,11 @@ pub(in crate::analysis) fn describe(
         forecast.as_ref().map_or(slope.clamp(0.0, 2.0), |forecast| forecast.degree().into());
     let degree_in_hundredths = libm::round(100.0 * degree) as u32;
     let mut growth = Growth {
-        kind: kind_of(degree_in_hundredths, &late),
+        kind: if degree_in_hundredths >= 190 && breeds(&late, last.age, timeline, poll)? {
+            GrowthKind::Breeder
+        } else {
+            GrowthKind::Other
+        },
         period: None,
         degree_in_hundredths,
         rate: None,
@@ -69,11 +73,11 @@ pub(in crate::analysis) fn describe(
     Ok(Some(growth))
 }
 
-/// From the degree, and the pattern at a great age.
-fn kind_of(degree_in_hundredths: u32, late: &Pattern) -> GrowthKind {
+/// For quadratic growth at a stop. A spacefiller is dense, and a replicator all but vanishes a lap later.
+fn breeds(late: &Pattern, age: u64, timeline: &mut Timeline, poll: Poll<'_>) -> Result<bool> {
     let area = late.bounds().map(|bounds| bounds.area()).unwrap_or_default();
-    let is_sparse = late.population() * SPACEFILLER_AREA_PER_CELL < area;
-    if degree_in_hundredths >= 190 && is_sparse { GrowthKind::Breeder } else { GrowthKind::Other }
+    Ok(late.population() * SPACEFILLER_AREA_PER_CELL < area
+        && timeline.at(age + LEAST_LAP, poll)?.population() * 2 > late.population())
 }
 
 /// The lag of the samples from the age `start` on, and the last of them that lies whole lags from there.
@@ -114,13 +118,17 @@ fn find_law(stops: &[Moment], timeline: &mut Timeline, poll: Poll<'_>) -> Result
         let mut ages: Vec<_> =
             stops.iter().map(|stop| start - (start - stop.age) / lap * lap).collect();
         ages.dedup();
+        // The population may be regular before the cells are, so the first age that fits is passed over.
+        let mut has_fitted = false;
         for since in ages {
-            if Forecast::through(timeline, since, lap, poll)?.holds_at(&sample)
+            let fits = Forecast::through(timeline, since, lap, poll)?.holds_at(&sample);
+            if (core::mem::replace(&mut has_fitted, fits) && fits)
                 && let Some(forecast) = Forecast::find(timeline, since, lap, poll)?
             {
                 return Ok(Some(forecast));
             }
         }
+        break;
     }
     Ok(None)
 }

@@ -28,8 +28,8 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::error::Result;
 
-/// The first stop after the start. The common periods divide it.
-const FIRST_STOP: u64 = 24;
+/// Periods up to this are found whatever the limit is.
+const SHORT_PERIOD: u64 = 24;
 const OLDEST_PROOF: u64 = 1 << (RANGE_LEVEL - 1);
 /// The work of the first round, in the engines' unit.
 const FIRST_ROUND: u64 = 1_000_000;
@@ -50,7 +50,7 @@ struct Inquiry<'a, 'w> {
     stops: Vec<Moment>,
     prover: Prover,
     horizon: Horizon,
-    /// What each test may do in this round.
+    /// What each proof may do in this round. The run gets as much as both.
     work: u64,
     /// The first that a stop has reached.
     limit: Option<Limit>,
@@ -104,7 +104,8 @@ impl Inquiry<'_, '_> {
 
     /// One round.
     fn has_answer(&mut self) -> Result<bool> {
-        let turn = if seems_to_grow(&self.stops) { LONGEST_TURN } else { self.work };
+        let turn =
+            if seems_to_grow(&self.stops) { LONGEST_TURN } else { self.work.saturating_mul(2) };
         if let Some(pieces) = self.run_on(turn)? {
             return self.conclude(&pieces).map(|()| true);
         }
@@ -144,7 +145,7 @@ impl Inquiry<'_, '_> {
                     last.age >= LONG_RUN && self.can_prove_at(last) && self.timeline.is_regular();
                 self.horizon.next_stop(&self.stops).filter(|_| goes_on)
             }
-            Some(last) => Some((2 * last.age).max(FIRST_STOP).min(self.last_age())),
+            Some(last) => Some(growth::stop_after(last.age).min(self.last_age())),
         }
     }
 
@@ -187,7 +188,7 @@ impl Inquiry<'_, '_> {
     }
 
     fn try_thorough_proofs(&mut self, budget: u64) -> Result<Proof> {
-        let (age, most) = (self.age(), self.limits.generations.max(FIRST_STOP));
+        let (age, most) = (self.age(), self.limits.generations.max(SHORT_PERIOD));
         let poll = &mut || report(self.watch, age);
         let pattern = self.timeline.at(age, poll)?;
         if pattern.population() > budget / (2 * CLUSTERING_COST) {

@@ -44,7 +44,6 @@ pub(super) fn identify(
     known: &mut Identity,
     watch: Watch<'_>,
 ) -> Result<()> {
-    pattern.check_expandable()?;
     let cells = memory::collect(pattern.live_cells())?;
     let (columns, rows) = (cells.iter().map(|cell| &cell.0), cells.iter().map(|cell| &cell.1));
     let narrow = Pattern::from_cells(narrowed(columns)?.into_iter().zip(narrowed(rows)?))?;
