@@ -37,7 +37,7 @@ pub fn open(path: &Path, options: ReadOptions) -> Outcome<Receiver<Outcome<Entry
         let bytes = read_file(path)?;
         let text =
             format::source_text(&bytes).map_err(|error| Failure::in_file(&error, &name, &bytes))?;
-        Box::new(Cursor::new(text.replace("\r\n", "\n").replace('\r', "\n")))
+        Box::new(Cursor::new(text))
     };
     let (sender, entries) = sync_channel(AHEAD);
     thread::Builder::new().spawn(move || {
@@ -79,19 +79,21 @@ fn split(lines: impl BufRead, name: &str, mut take: impl FnMut(&str, u64) -> Out
     };
     for (number, line) in (1..).zip(lines.split(b'\n')) {
         let line = line.map_err(|error| Failure::io(&format!("read {name}"), &error))?;
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim_start_matches('\u{FEFF}').trim();
-        if !text.is_empty() && is_header(line) {
-            return Err(unended(first_line));
-        } else if text.is_empty() && (is_header(line) || is_cells(line) || is_apgcode(line)) {
-            first_line = number;
-        } else if text.is_empty() {
-            continue;
-        }
-        text.extend([line, "\n"]);
-        if (line.contains('!') && !line.starts_with('#')) || is_apgcode(line) {
-            take(&text, first_line)?;
-            text.clear();
+        // A program may also end a line with a carriage return, as one that shows its progress does.
+        for line in String::from_utf8_lossy(&line).split('\r').filter(|line| !line.is_empty()) {
+            let line = line.trim_start_matches('\u{FEFF}').trim();
+            if !text.is_empty() && is_header(line) {
+                return Err(unended(first_line));
+            } else if text.is_empty() && (is_header(line) || is_cells(line) || is_apgcode(line)) {
+                first_line = number;
+            } else if text.is_empty() {
+                continue;
+            }
+            text.extend([line, "\n"]);
+            if (line.contains('!') && !line.starts_with('#')) || is_apgcode(line) {
+                take(&text, first_line)?;
+                text.clear();
+            }
         }
     }
     if text.is_empty() { Ok(()) } else { Err(unended(first_line)) }

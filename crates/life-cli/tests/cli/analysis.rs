@@ -49,7 +49,7 @@ fn identify_names_the_limit_that_it_reached() {
 #[test]
 fn a_stream_of_patterns_is_counted_among_other_lines() {
     let (folder, stream) =
-        (Folder::new(), "# searching\nx = 3, y = 3\nbo$2bo$\n3o!\ndepth 7\r\n3o!\r\nxs4_33\n");
+        (Folder::new(), "# searching\nx = 3, y = 3\nbo$2bo$\n3o!\ndepth 7\r3o!\r\nxs4_33\n");
     let census = json!({ "xp2_7": 1, "xq4_153": 1, "xs4_33": 1 });
     assert_eq!(
         folder.pipe(stream, "soup --from-file - --out found --json").json()["census"],

@@ -8,10 +8,10 @@ use crate::analysis::timeline::Timeline;
 use crate::analysis::{Limits, Moment};
 use crate::pattern::Pattern;
 
-/// The horizons, in generations for each cell of the extent, which counts as at least [`LEAST_EXTENT`].
-const FAR: u64 = 1 << 20;
-const NEAR: u64 = 64;
-const LEAST_EXTENT: u64 = 1024;
+/// The horizons. Chaos, such as a dirty puffer's trail, may stop its own engine at any time, and is too
+/// slow to reach even the near one.
+const FAR: Distance = Distance { per_cell: 1 << 20, least: 1 << 30 };
+const NEAR: Distance = Distance { per_cell: 64, least: 1 << 19 };
 const OLDEST: u64 = 1 << 61;
 /// The work before the near horizon counts: about a second.
 const PATIENCE: u64 = 1_200_000_000;
@@ -19,6 +19,12 @@ const PATIENCE: u64 = 1_200_000_000;
 /// the last is this old. It is accepted after one more.
 const RISES: usize = 3;
 const YOUNGEST_SUSPECT: u64 = 700;
+
+/// Generations for each cell of the extent, and in any case.
+struct Distance {
+    per_cell: u64,
+    least: u64,
+}
 
 pub(in crate::analysis) struct Horizon {
     pub extent: u64,
@@ -52,8 +58,8 @@ impl Horizon {
         Self { extent: breadth(start) }
     }
 
-    fn is_passed(&self, horizon: u64, age: u64) -> bool {
-        age >= self.extent.max(LEAST_EXTENT).saturating_mul(horizon).min(OLDEST)
+    fn is_passed(&self, horizon: Distance, age: u64) -> bool {
+        age >= self.extent.saturating_mul(horizon.per_cell).clamp(horizon.least, OLDEST)
     }
 
     /// Whether a pattern of this age has passed the far horizon.
