@@ -276,7 +276,8 @@ impl Identity {
     }
 
     /// The measures of a still life, oscillator or spaceship. There are none if its phases have over
-    /// 12 million cells together, if it touches its board's edge, or if it has more than two states.
+    /// 12 million cells together, if it touches its board's edge, if it is over 2^54 cells wide, or if it
+    /// has more than two states.
     pub fn description(&self) -> Option<&Description> {
         self.description.as_ref()
     }
