@@ -75,7 +75,7 @@ def test_a_lost_scheduler_ends_in_a_message(tmp_path):
         assert "soups are saved" in running.stderr.readline()
     message = finish(running, code=1)
     assert "scheduler was lost" in message and "Traceback" not in message, message
-    assert results(out)[0].startswith("life-search 1")
+    assert results(out)[0].startswith("life-search 2")
 
 
 def test_workers_keep_the_symmetry_and_the_version_of_a_saved_search(tmp_path):

@@ -4,6 +4,7 @@ use alloc::{format, string::String, vec::Vec};
 use hashbrown::HashMap;
 use md5::{Digest, Md5};
 
+use super::Trend;
 use crate::analysis::Poll;
 use crate::analysis::ash::Prover;
 use crate::analysis::timeline::Timeline;
@@ -37,8 +38,12 @@ const MOST_CELLS: usize = 100_000;
 
 #[derive(Clone)]
 pub(in crate::analysis) enum Naming {
-    /// `yl…` for linear growth with a period, and `zz_…` for other growth.
-    Grows(String),
+    /// `yl…`: it grows linearly, with a period from the start.
+    Linear(String),
+    /// `zz_…`: it comes to have a period, as a switch engine does that is born in chaos.
+    Regular(String),
+    /// `zz_…`: no period is seen, as in a replicator.
+    Irregular(String),
     Bounded,
     /// It is still active, and too irregular to be followed to the end of the test.
     Restless,
@@ -67,11 +72,11 @@ impl Namer {
         let start = Pattern::from_cells(shape.iter().copied())?;
         let mut naming = power_law(&mut Timeline::new(start, rule, settings)?, poll)?;
         // A period is dearer to look for, and linear growth has neither the least slope nor the greatest.
-        if let Naming::Grows(name) = &mut naming
+        if let Naming::Regular(name) | Naming::Irregular(name) = &naming
             && ![POWER_LAWS[0].1, STEEPEST].contains(&name.as_str())
             && let Some(periodic) = linear(&shape, prover, poll)?
         {
-            *name = periodic;
+            naming = Naming::Linear(periodic);
         }
         if self.cells > MOST_CELLS {
             *self = Self::default();
@@ -128,7 +133,12 @@ fn power_law(timeline: &mut Timeline, poll: Poll<'_>) -> Result<Naming> {
         }
     }
     let name = power_law_name(&populations, LINEAR_WINDOW as f64 / STEP as f64);
-    Ok(name.map_or(Naming::Bounded, Naming::Grows))
+    let late = populations[STEPS as usize / 2..STEPS as usize - STRIDE as usize]
+        .iter()
+        .step_by(STRIDE as usize);
+    let has_period =
+        Trend::of(&memory::collect(late.map(|&population| population as u64))?).is_some();
+    Ok(name.map_or(Naming::Bounded, if has_period { Naming::Regular } else { Naming::Irregular }))
 }
 
 fn linear(cells: &[Cell], prover: &mut Prover, poll: Poll<'_>) -> Result<Option<String>> {

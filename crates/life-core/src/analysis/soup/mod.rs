@@ -1,5 +1,6 @@
 //! Searches of random soups, and of patterns that other programs have found.
 
+mod growing;
 mod haul;
 mod run;
 mod samples;

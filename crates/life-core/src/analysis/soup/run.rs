@@ -7,31 +7,31 @@
 //! - At *reviews*, which thin out, the samples are searched for a longer period, and a thorough
 //!   proof is tried if there is one. If they rise steadily, that is tested far ahead instead.
 //! - A soup that has taken very long is taken apart anyway. If a part grows alone, it ends there.
+//!
+//! `growing.rs` has the steps for soups that grow.
 
 use alloc::{string::String, vec::Vec};
 
 use super::samples::{INTERVAL, Samples};
 use super::tally::Counting;
 use crate::analysis::area::Area;
-use crate::analysis::ash::{Joining, Lattice, Parts, Piece, Prover, REACH};
-use crate::analysis::growth::{Forecast, Namer, Naming, Sources, Trend, power_law_name};
+use crate::analysis::ash::{Joining, Lattice, Piece, Prover};
+use crate::analysis::growth::{Namer, Trend};
 use crate::analysis::timeline::Timeline;
-use crate::analysis::{Limits, Moment, Poll, lifespan, steady_rule};
+use crate::analysis::{Limits, Poll, lifespan, steady_rule};
 use crate::cell_list::Cell;
 use crate::cell_list::repeat::Effort;
 use crate::engine::Settings;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
-use crate::support::error::{ErrorKind, Result};
-use crate::support::memory::{self, TryVec};
+use crate::support::error::Result;
 
 /// The first review comes after this many samples, and each later one after a quarter more.
 const FIRST_REVIEW: usize = 40;
 /// Where the population has a period, a thorough proof looks for periods up to this part of the age.
 const PERIODIC_AGE_PER_PERIOD: u64 = 4;
-/// Each review looks for a replicator once the run has stepped this many cells. It tries this many clusters.
+/// Each review looks for a replicator once the run has stepped this many cells.
 const FIRST_REPLICATOR_TRY: u64 = 6_000_000;
-const MOST_CANDIDATES: usize = 4;
 /// Many small oscillators may have a common period that no run would reach. So a soup is also taken
 /// apart with no period in sight: first when the run has stepped this many cells, and again each time
 /// that has doubled.
@@ -39,11 +39,6 @@ const FIRST_BLIND_TRY: u64 = 30_000_000;
 const BLIND_AGE_PER_PERIOD: u64 = 32;
 /// Nearer to the start than this, a part that would grow alone may yet be stopped by the rest.
 const ESCAPE_DISTANCE: i64 = 500;
-/// Steady growth must hold for this many laps, which may take this much work.
-const FAR_LAPS: u64 = 1 << 20;
-const PATIENCE: u64 = 4_000_000_000;
-/// Growing parts take in all that they touch within this many generations.
-const GROWTH_TRACE: u64 = 512;
 
 /// After each quick proof that fails, the next waits twice as long, up to an eighth of the run.
 struct Backoff {
@@ -76,10 +71,10 @@ pub(super) struct PlaneRun {
     pub rule: Rule,
     pub settings: Settings,
     pub prover: Prover,
-    counting: Counting,
-    samples: Samples,
-    namer: Namer,
-    cells: Vec<Cell>,
+    pub counting: Counting,
+    pub samples: Samples,
+    pub namer: Namer,
+    pub cells: Vec<Cell>,
 }
 
 impl PlaneRun {
@@ -172,115 +167,12 @@ impl PlaneRun {
         self.samples.runner.tiled.list_cells(&mut self.cells)?;
         self.prover.forget_if_full();
         let effort = &mut Effort::unlimited(longest_period.max(INTERVAL), poll);
-        let mut parts = self.prover.take_apart(&mut self.cells, effort, Joining::ByTrace)?;
+        let parts = self.prover.take_apart(&mut self.cells, effort, Joining::ByTrace)?;
         if parts.rest.is_empty() {
             self.prover.name(&parts.pieces, poll)?;
             return Ok(Some(self.settled(parts.pieces)));
         }
-        let Some(home) = home.filter(|_| self.counting != Counting::First) else { return Ok(None) };
-        parts.rest.retain(|cells| has_left(home, cells));
-        Ok(self.census_of_growth(parts, poll)?.map(Ending::Grows))
-    }
-
-    /// Looks for a small cluster that has left `home`, and grows alone with no period. A whole line of
-    /// replicators would be too irregular for HashLife to name.
-    fn find_replicator(&mut self, home: Area, poll: Poll<'_>) -> Result<Option<Ending>> {
-        if self.counting == Counting::First {
-            return Ok(None);
-        }
-        self.samples.runner.tiled.list_cells(&mut self.cells)?;
-        self.prover.forget_if_full();
-        let effort = &mut Effort::unlimited(INTERVAL, poll);
-        let mut parts =
-            self.prover.take_apart(&mut self.cells, effort, Joining::Within(2 * REACH))?;
-        parts.rest.retain(|cells| has_left(home, cells));
-        parts.rest.sort_by_key(Vec::len);
-        parts.rest.dedup_by_key(|cells| cells.len());
-        parts.rest.truncate(MOST_CANDIDATES);
-        // A switch engine needs its surroundings, so a cluster that makes one alone shows nothing.
-        let is_replicator = |objects: &Vec<String>| objects[0].starts_with("zz");
-        Ok(self.census_of_growth(parts, poll)?.filter(is_replicator).map(Ending::Grows))
-    }
-
-    /// For a population that seems to follow a polynomial with this period.
-    fn test_growth(&mut self, period: u64, poll: Poll<'_>) -> Result<Option<Ending>> {
-        let timeline =
-            &mut Timeline::new(self.samples.runner.tiled.pattern(0)?, self.rule, &self.settings)?;
-        let forecast = match forecast_that_holds(timeline, period, poll) {
-            Ok(Some(forecast)) => forecast,
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            // A pattern that is as regular as it seems would not have reached a limit.
-            _ => return Ok(None),
-        };
-        if self.counting == Counting::First {
-            return Ok(Some(Ending::Grows(Vec::new())));
-        }
-        self.prover.forget_if_full();
-        let sources = Sources::find(&forecast, 0, timeline, &mut self.prover, poll)?;
-        let age = sources.as_ref().map_or(0, |sources| sources.age);
-        let (mut cells, effort) =
-            (timeline.at(age, poll)?.to_cells()?, &mut Effort::unlimited(GROWTH_TRACE, poll));
-        let mut parts = self.prover.take_apart(&mut cells, effort, Joining::ByTrace)?;
-        // The endless output does not count. A lap later, its source has put a copy in its place.
-        let later = timeline.at(age + forecast.lap, poll)?;
-        let mut debris = Vec::new();
-        for piece in parts.pieces {
-            let cells = self.prover.pieces(&[piece]).cells(0)?;
-            let is_copied = |(dx, dy): Cell| cells.iter().all(|&(x, y)| later.get(x + dx, y + dy));
-            let course = self
-                .prover
-                .pieces(&[piece])
-                .orbits()
-                .map(|orbit| orbit.step_in(forecast.lap))
-                .next();
-            let mut steps =
-                sources.iter().flat_map(Sources::steps).filter(|&step| Some(step) != course);
-            debris.try_extend((!steps.any(is_copied)).then_some(piece))?;
-        }
-        parts.pieces = debris;
-        // Where no part grows alone, the whole has the name.
-        let objects = match self.census_of_growth(parts, poll)? {
-            None => {
-                self.census_of_growth(Parts { pieces: Vec::new(), rest: [cells].into() }, poll)?
-            }
-            objects => objects,
-        };
-        Ok(Some(Ending::Grows(objects.unwrap_or_default())))
-    }
-
-    /// The objects, with the growing ones first, if any of the rest grows alone. Each `yl` object counts. One `zz` object stands for
-    /// all the rest, since replicators are as many as the moment makes them.
-    fn census_of_growth(
-        &mut self,
-        mut parts: Parts,
-        poll: Poll<'_>,
-    ) -> Result<Option<Vec<String>>> {
-        let mut objects = Vec::new();
-        parts.rest.sort_by_key(Vec::len);
-        for cells in &parts.rest {
-            let name =
-                match self.namer.name(cells, self.rule, &self.settings, &mut self.prover, poll)? {
-                    Naming::Grows(name) => Some(name),
-                    Naming::Bounded => None,
-                    // The soup's own past must do.
-                    Naming::Restless => {
-                        let past =
-                            self.samples.populations.iter().map(|&population| population as f64);
-                        power_law_name(&memory::collect(past)?, 1.0)
-                    }
-                };
-            let is_last = name.as_ref().is_some_and(|name| name.starts_with("zz"));
-            objects.try_extend(name)?;
-            if is_last {
-                break;
-            }
-        }
-        if objects.is_empty() {
-            return Ok(None);
-        }
-        self.prover.name(&parts.pieces, poll)?;
-        objects.try_extend(self.prover.pieces(&parts.pieces).objects().map(String::from))?;
-        Ok(Some(objects))
+        home.map_or(Ok(None), |home| self.find_escaped_growth(parts, home, poll))
     }
 
     /// Raises the least lifespan beyond `age`, if the soup had not settled by then. That is quicker
@@ -310,20 +202,4 @@ impl PlaneRun {
         timeline.at(settled.least_lifespan, poll)?;
         lifespan::find(timeline, self.prover.pieces(&settled.pieces), bounds, poll)
     }
-}
-
-fn has_left(home: Area, cells: &[Cell]) -> bool {
-    home.union(Area::around(cells)) != home
-}
-
-fn forecast_that_holds(
-    timeline: &mut Timeline,
-    period: u64,
-    poll: Poll<'_>,
-) -> Result<Option<Forecast>> {
-    let Some(forecast) = Forecast::find(timeline, 0, period, poll)? else { return Ok(None) };
-    let age = FAR_LAPS * forecast.lap;
-    let holds = timeline.approach(age, PATIENCE, poll)?
-        && forecast.holds_at(&Moment { age, population: timeline.population() });
-    Ok(holds.then_some(forecast))
 }
