@@ -8,7 +8,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 use std::{fs, mem, process};
@@ -179,7 +179,14 @@ fn clear_line() {
 pub fn listen() {
     signals::survive_the_file_size_limit();
     // Without this thread, signals keep their usual effect.
-    let _ = thread::Builder::new().spawn(|| Signals::new().map(answer));
+    let (starting, has_started) = mpsc::channel::<()>();
+    let _ = thread::Builder::new().spawn(|| {
+        let signals = Signals::new();
+        drop(starting);
+        signals.map(answer)
+    });
+    // On a busy machine, the command could otherwise have a result before the thread has run.
+    let _ = has_started.recv();
 }
 
 /// Ends the program as a signal would, since the terminal has gone.
