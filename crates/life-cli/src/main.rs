@@ -9,7 +9,7 @@ mod terminal;
 use clap::{CommandFactory, Parser, Subcommand};
 use life_core::report::printable;
 
-use crate::process::{ending, memory};
+use crate::process::ending;
 
 /// A fast, exact Game of Life engine
 #[derive(Parser)]
@@ -50,7 +50,7 @@ fn parse_arguments() -> Cli {
 
 fn main() {
     let command = parse_arguments().command;
-    memory::apply_default();
+    life_files::memory::cap(None);
     ending::listen();
     ending::finish(match command {
         Command::Step(command) => command.run(),

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 
-use crate::files::results::{self, Folder, Haul};
+use crate::files::results::{self, Haul};
 use crate::process::failure::{Cause, Failure, Outcome};
 
 /// Join the results of searches that had the same settings
@@ -39,7 +39,7 @@ impl Merge {
                 .map_err(|error| Failure::in_file(&error, &folder.display().to_string(), &[]))?;
         }
         if let Some(path) = &self.out {
-            let out = Folder::open(path)?;
+            let out = results::open(path)?;
             if !out.earlier()?.is_none_or(|earlier| joined.covers(&earlier)) {
                 let failure = Failure::new(
                     Cause::Failed,
@@ -49,7 +49,7 @@ impl Merge {
                     failure.help("name it among the folders to join, or choose another --out")
                 );
             }
-            out.save(&joined)?;
+            results::save(&out, &joined)?;
         }
         self.haul.write_and_show(&joined, began.elapsed().as_secs_f64(), self.json)
     }

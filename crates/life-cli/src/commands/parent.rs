@@ -93,8 +93,8 @@ impl Parent {
         use life_core::analysis::Verdict;
         use life_core::report::Report;
 
-        use crate::files::destination::is_stream;
         use crate::process::ending::{self, Results};
+        use life_files::destination::is_stream;
 
         let question = self
             .count

@@ -67,7 +67,7 @@ impl Play {
 
     fn empty_board(&self) -> Outcome<Document> {
         let world = self.source.world();
-        let (rule, board) = world.chosen(&world.book(None)?)?;
+        let (rule, board) = world.chosen()?;
         let mut document = Document::default();
         document.set_board(board.unwrap_or(Board::bounded(318, 188)?))?;
         document.set_automaton(rule.unwrap_or_default())?;

@@ -6,9 +6,9 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use life_core::format::Format as PatternFormat;
 use life_core::{Bounds, Count, Document, Settings};
+use life_files::destination::Destination;
 use life_render::{Colour, Format, Picture};
 
-use crate::files::destination::Destination;
 use crate::files::input::{Input, parse_positive};
 use crate::files::rescue::{Unsaved, write_or_rescue};
 use crate::files::write;

@@ -15,8 +15,8 @@ use std::{mem, thread};
 use clap::Args;
 use life_core::analysis::{self, Details, Sample};
 use life_core::{Count, Document, Settings};
+use life_files::destination::Destination;
 
-use crate::files::destination::Destination;
 use crate::files::input::{Input, parse_number, parse_positive};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;

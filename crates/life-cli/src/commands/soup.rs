@@ -10,9 +10,10 @@ use clap::Args;
 use life_core::analysis::{Limits, SoupSearch, Soups, Symmetry, Tally};
 use life_core::format::{Format, ReadOptions};
 use life_core::{Board, Rule};
+use life_files::search::Folder;
 
 use crate::files::input::{name_of, parse_bounded, parse_density, parse_number};
-use crate::files::results::{Folder, Haul};
+use crate::files::results::{self, Haul};
 use crate::files::stream::{self, Entry};
 use crate::files::world::World;
 use crate::process::ending;
@@ -156,7 +157,7 @@ impl Soup {
         let end = end.ok_or_else(|| Failure::usage("the soups' numbers must be below 2^64"))?;
 
         self.haul.check(soups.root(), self.json)?;
-        let folder = self.out.as_deref().map(Folder::open).transpose()?;
+        let folder = self.out.as_deref().map(results::open).transpose()?;
         let mut tally = Tally::new(soups);
         if let Some(earlier) = folder.as_ref().map(Folder::earlier).transpose()?.flatten() {
             tally.merge(&earlier).map_err(|error| {
@@ -182,7 +183,7 @@ impl Soup {
         match (&outcome, &folder) {
             // The save that failed has put the results elsewhere.
             (Err(failure), _) if failure.cause == Cause::Unwritten => return outcome,
-            (_, Some(folder)) => folder.save(tally)?,
+            (_, Some(folder)) => results::save(folder, tally)?,
             _ => {}
         }
         drop(deferral);
@@ -229,7 +230,7 @@ impl<'a> Saver<'a> {
             && count > self.saved
             && self.saved_at.elapsed() > SAVE_EVERY
         {
-            self.saving = folder.save(tally);
+            self.saving = results::save(folder, tally);
             (self.saved, self.saved_at) = (count, Instant::now());
         }
         let done = count - self.before;

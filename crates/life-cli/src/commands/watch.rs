@@ -11,6 +11,7 @@ use clap::Args;
 use life_core::analysis::Soups;
 use life_core::editor::{ScreenSaver, Speed};
 use life_core::{Board, Count, Document, ErrorKind};
+use life_files::records::Extreme;
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event as Input, KeyCode};
 use ratatui::layout::{Constraint, Layout};
@@ -18,7 +19,7 @@ use ratatui::style::Stylize;
 use ratatui::text::Line;
 
 use crate::files::input::{Source, parse_density, parse_number, parse_speed};
-use crate::files::records::{Extreme, Records};
+use crate::files::records::Records;
 use crate::files::world::World;
 use crate::play::speed_name;
 use crate::process::ending::{self, Results};

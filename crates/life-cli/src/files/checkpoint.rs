@@ -11,8 +11,8 @@ use clap::Args;
 use flate2::CrcWriter;
 use life_core::format::Format;
 use life_core::{Count, Document, States};
+use life_files::destination::Destination;
 
-use crate::files::destination::Destination;
 use crate::files::input::{Input, check_distinct, parse_time};
 use crate::files::{output, write};
 use crate::process::failure::{Cause, Failure, Outcome};
@@ -58,7 +58,7 @@ impl Checkpointing {
         }
         write::check(&path)?;
         let (mut blank, mut text) = (bare(start)?, BufWriter::new(CrcWriter::new(io::sink())));
-        output::encode(&mut text, u64::MAX, &path, &blank, Format::Macrocell)?;
+        life_files::save::encode(&mut text, &write::name_of(&path), &blank, Format::Macrocell)?;
         let sum = text.into_inner().map_err(io::Error::from)?.crc().sum();
         let population = blank.take_pattern().population();
         blank.add_comment(&format!("life-checkpoint 1: start {sum:08x}, population {population}"));

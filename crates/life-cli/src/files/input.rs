@@ -1,25 +1,18 @@
 //! Where a pattern comes from.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use life_core::editor::Speed;
-use life_core::format::{self, Decode, Format, ReadOptions};
+use life_core::format::Format;
 use life_core::{Automaton, Board, Count, Document, Grid, Warning, builtin};
+use life_files::open::{self, Choices};
 
-use crate::files::bundle;
 use crate::files::world::World;
 use crate::process::failure::{Failure, Outcome};
-use crate::process::memory;
 use crate::terminal::report;
-
-/// Beyond this size only text is read, so that a device such as `/dev/zero` ends in an error.
-const MAX_BINARY_BYTES: u64 = 1 << 31;
-/// So many bytes are read first, and tell text from other data.
-const FIRST_BYTES: usize = 1 << 16;
 
 #[derive(Args)]
 pub struct Input {
@@ -180,44 +173,18 @@ impl Source {
 
     /// `rule` takes the place of the flag's and the file's.
     pub fn read_under(&self, file: Option<&Path>, rule: Option<&Automaton>) -> Outcome<Loaded> {
-        let mut book = self.world.book(file)?;
-        let mut chosen = self.world.chosen(&book);
+        let choices = self.world.choices()?;
         // A file may bring the rule that the flag names.
+        let chosen = choices.rule_and_board(&choices.book(file));
         let Some(path) = file.filter(|path| chosen.is_ok() || path.is_file()) else {
             let (rule, board) = chosen?;
             let document = self.random(self.seed.unwrap_or(0), rule.unwrap_or_default(), board)?;
             return Ok(Loaded { document, format: Format::Rle, warnings: Vec::new() });
         };
 
-        let (mut name, mut bytes, mut warning) = (name_of(path), read_pattern(path)?, None);
-        if bundle::is_zip(&bytes) && self.from != Some(Format::Bitplane) {
-            let bundle = bundle::open(&bytes).map_err(|mut failure| {
-                failure.message = format!("{name}: {}", failure.message);
-                failure
-            })?;
-            book = bundle.rules.iter().fold(book, |book, text| book.with_text(text));
-            (name, bytes, warning) =
-                (format!("{name}/{}", bundle.name), bundle.pattern, bundle.warning);
-        }
-        if self.world.has_rule()
-            && !matches!(&chosen, Ok((Some(rule), _)) if rule.as_rule().is_some())
-        {
-            chosen = self
-                .world
-                .chosen(&book.clone().with_text(&format::source_text(&bytes).unwrap_or_default()));
-        }
-        let (chosen, board) = chosen?;
-        let rule = rule.cloned().or(chosen);
-        let mut options = ReadOptions::new().with_rule_book(book);
-        options = board.into_iter().fold(options, ReadOptions::with_board);
-        options = rule.into_iter().fold(options, ReadOptions::with_automaton);
-        options = format_of(path).into_iter().fold(options, ReadOptions::with_hint);
-        let decoded = match self.from {
-            Some(format) => format.decode(&bytes, &options),
-            None => format::parse_with(&bytes, &options),
-        };
-        let mut decoded = decoded.map_err(|error| Failure::in_file(&error, &name, &bytes))?;
-        decoded.warnings.extend(warning);
+        let name = name_of(path);
+        let choices = Choices { automaton: rule.cloned(), format: self.from, ..choices };
+        let decoded = choices.decode(Some(path), &name, read_pattern(path)?)?;
         let is_builtin = name.starts_with('@') && !path.exists();
         let keeps = |format: &Format| {
             format.is_writable()
@@ -242,20 +209,6 @@ impl Source {
     }
 }
 
-pub fn is_gzip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
-/// A file's extension, not counting `.gz`.
-pub fn extension_of(path: &Path) -> Option<&str> {
-    let path = if is_gzip(path) { Path::new(path.file_stem()?) } else { path };
-    path.extension()?.to_str()
-}
-
-pub fn format_of(path: &Path) -> Option<Format> {
-    Format::from_extension(extension_of(path)?)
-}
-
 pub fn name_of(path: &Path) -> String {
     /// RLE in place of a name can be any length.
     const LONGEST_TEXT: usize = 40;
@@ -278,33 +231,12 @@ fn read_pattern(path: &Path) -> Outcome<Vec<u8>> {
 }
 
 pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
-    let failed = |error: io::Error| Failure::io(&format!("read {}", name_of(path)), &error);
-    let (mut source, length): (Box<dyn Read>, u64) = if path == "-" {
-        (Box::new(io::stdin()), 0)
+    let name = name_of(path);
+    Ok(if path == "-" {
+        open::read_all(&mut io::stdin(), 0, &name)
     } else {
-        let file = File::open(path).map_err(failed)?;
-        let length = file.metadata().map_err(failed)?.len();
-        (Box::new(file), length)
-    };
-    let (mut bytes, mut more) = (Vec::new(), FIRST_BYTES);
-    loop {
-        memory::check(more).map_err(|mut failure| {
-            failure.message = format!("cannot read {}: {}", name_of(path), failure.message);
-            failure
-        })?;
-        bytes.try_reserve_exact(more).map_err(|error| failed(error.into()))?;
-        if source.by_ref().take(more as u64).read_to_end(&mut bytes).map_err(failed)? < more {
-            return Ok(bytes);
-        }
-        if length.max(bytes.len() as u64) > MAX_BINARY_BYTES && bytes[..FIRST_BYTES].contains(&0) {
-            return Err(failed(io::Error::other(
-                "it is not text, and larger than the limit of 2 GiB",
-            )));
-        }
-        // All the rest of a file and one byte to meet its end, or a quarter more of a pipe.
-        let rest = length.checked_sub(bytes.len() as u64);
-        more = rest.map_or(bytes.len() / 4, |rest| (rest + 1).try_into().unwrap_or(usize::MAX));
-    }
+        open::read_file(path, &name)
+    }?)
 }
 
 /// A count that fits 64 bits.

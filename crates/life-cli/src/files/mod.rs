@@ -1,8 +1,6 @@
 //! What is read and written: patterns, pictures, searches and records.
 
-mod bundle;
 pub mod checkpoint;
-pub mod destination;
 pub mod input;
 pub mod output;
 pub mod partial;

@@ -1,25 +1,20 @@
 //! Where a pattern goes, and in which format.
 
 use std::fmt;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use flate2::{Compression, write::GzEncoder};
 use life_core::format::{Encode, Format};
 use life_core::{Document, ErrorKind, Warning};
+use life_files::names::{format_of, is_picture, unknown_extension};
+use life_files::save;
 
-use crate::files::input::{extension_of, format_of, is_gzip};
 use crate::files::rescue::Unsaved;
 use crate::files::write::{self, name_of};
-use crate::process::failure::{Cause, Failure, Outcome};
+use crate::process::failure::{Failure, Outcome};
 use crate::terminal::preview;
 use crate::terminal::report;
-
-/// The most that the readers take out of gzip data.
-const MAX_GZIP_CONTENT: u64 = 1 << 30;
-const PICTURE_EXTENSIONS: [&str; 13] =
-    ["png", "svg", "gif", "jpg", "jpeg", "bmp", "webp", "tif", "tiff", "pbm", "pgm", "ppm", "pdf"];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -43,17 +38,14 @@ fn parse_writable(text: &str) -> Result<Format, String> {
 /// Refuses a name that promises a picture. Returns a warning if it promises any other format that
 /// is not a pattern's.
 pub fn check_extension(path: &Path, format: Format) -> Outcome<Option<String>> {
-    let Some(extension) = extension_of(path).filter(|_| format_of(path).is_none()) else {
-        return Ok(None);
-    };
-    if PICTURE_EXTENSIONS.iter().any(|picture| extension.eq_ignore_ascii_case(picture)) {
+    if is_picture(path) {
         let message = format!(
             "{} names a picture; `life-cli render` makes PNG, SVG and GIF files",
             path.display()
         );
         return Err(Failure::usage(message));
     }
-    Ok(Some(format!("the extension .{extension} is not known, so the file is written as {format}")))
+    Ok(unknown_extension(path, format))
 }
 
 /// The default format of a pattern that has been built: its input's, unless that has no place for a
@@ -81,7 +73,7 @@ impl Output {
     pub fn numbered(&self, number: u64) -> Self {
         let renamed = self
             .file()
-            .filter(|path| number > 1 && !crate::files::destination::is_stream(path))
+            .filter(|path| number > 1 && !life_files::destination::is_stream(path))
             .map(|path| {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let (stem, extensions) = name.split_at(name.find('.').unwrap_or(name.len()));
@@ -125,7 +117,7 @@ impl Output {
         document.take_states();
         match self.format(input).encode(&document, &mut Unwilling) {
             Err(error) if error.kind() != ErrorKind::Write && !self.is_preview() => {
-                Err(does_not_hold(error, self.path(), self.format(input)))
+                Err(save::does_not_hold(&error, &name_of(self.path()), self.format(input)).into())
             }
             _ => Ok(()),
         }
@@ -155,54 +147,7 @@ impl Output {
     }
 }
 
-fn does_not_hold(error: life_core::Error, path: &Path, format: Format) -> Failure {
-    let mut failure = Failure::from(error);
-    failure.message = format!("cannot write {} as {format}: {}", name_of(path), failure.message);
-    failure
-}
-
-/// Gives `out` the document, if that takes at most `room` bytes. `path` is for messages.
-pub fn encode(
-    out: &mut dyn Write,
-    room: u64,
-    path: &Path,
-    document: &Document,
-    format: Format,
-) -> Outcome<Vec<Warning>> {
-    let mut text = Text { out, room: Some(room) };
-    format.encode(document, &mut text).map_err(|error| match text.room {
-        Some(_) => does_not_hold(error, path, format),
-        None => Failure::new(
-            Cause::Failed,
-            format!("cannot write {}: gzip data that holds over 1 GiB is not read", name_of(path)),
-        ),
-    })
-}
-
 /// Writes a document to an output, and returns what the format has lost.
 pub fn save(path: &Path, document: &Document, format: Format) -> Outcome<Vec<Warning>> {
-    let encode = |out: &mut dyn Write, room| encode(out, room, path, document, format);
-    write::write(path, |out| {
-        if !is_gzip(path) {
-            return encode(out, u64::MAX);
-        }
-        let mut zipped = BufWriter::new(GzEncoder::new(out, Compression::default()));
-        let warnings = encode(&mut zipped, MAX_GZIP_CONTENT)?;
-        zipped.into_inner().map_err(io::Error::from)?.finish()?;
-        Ok(warnings)
-    })
-}
-
-/// Lets an encoder write to an output.
-struct Text<'a> {
-    out: &'a mut dyn Write,
-    /// How many more bytes it takes, unless it was given too many.
-    room: Option<u64>,
-}
-
-impl fmt::Write for Text<'_> {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.room = self.room.and_then(|room| room.checked_sub(text.len() as u64));
-        self.room.and_then(|_| self.out.write_all(text.as_bytes()).ok()).ok_or(fmt::Error)
-    }
+    write::write(path, |out| Ok(save::encode_file(out, path, &name_of(path), document, format)?))
 }

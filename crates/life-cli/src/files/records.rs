@@ -1,71 +1,17 @@
-//! `life.max` and `life.min`: the starts of the longest and the shortest run.
+//! The records that `watch` keeps.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use life_core::format::{self, Format};
 use life_core::{Board, Count, Document, Rule};
+use life_files::records::{Extreme, RecordFiles};
+use life_files::search;
 
-use crate::files::input::read_file;
 use crate::files::rescue::write_or_rescue;
-use crate::files::{results, write};
-use crate::process::failure::{Cause, Failure, Outcome};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Extreme {
-    Longest,
-    Shortest,
-}
-
-impl Extreme {
-    pub const BOTH: [Self; 2] = [Self::Longest, Self::Shortest];
-}
+use crate::files::write;
+use crate::process::failure::{Failure, Outcome};
 
 fn refusal(path: &Path, why: &str) -> Failure {
-    Failure::new(Cause::Failed, format!("{} {why}", path.display())).help("choose another --out")
-}
-
-/// The two files in a folder, as one command keeps them.
-pub struct RecordFiles {
-    folder: PathBuf,
-    command: &'static str,
-}
-
-impl RecordFiles {
-    /// Makes the folder if it is missing.
-    pub fn new(folder: &Path, command: &'static str) -> Outcome<Self> {
-        let failed = |error| Failure::io(&format!("use the folder {}", folder.display()), &error);
-        fs::create_dir_all(folder).map_err(failed)?;
-        Ok(Self { folder: folder.into(), command })
-    }
-
-    fn path(&self, extreme: Extreme) -> PathBuf {
-        self.folder.join(if extreme == Extreme::Longest { "life.max" } else { "life.min" })
-    }
-
-    /// Starts the comment that holds the lifespan, and tells a record from other files of its name.
-    fn mark(&self) -> String {
-        format!("A record of life-cli {}: it settles at generation ", self.command)
-    }
-
-    /// A record's start and lifespan, if it has a file. Fails for a file that is someone else's.
-    pub fn read(&self, extreme: Extreme) -> Outcome<Option<(Document, Count)>> {
-        let (path, mark) = (self.path(extreme), self.mark());
-        if !path.exists() {
-            return Ok(None);
-        }
-        let start = format::parse(&read_file(&path)?).unwrap_or_default();
-        let lifespan = start.comments().find_map(|line| line.strip_prefix(&mark)?.parse().ok());
-        let foreign = format!("is not from `{}`, and would be overwritten", self.command);
-        lifespan.map(|lifespan| Some((start, lifespan))).ok_or_else(|| refusal(&path, &foreign))
-    }
-
-    pub fn write(&self, extreme: Extreme, mut start: Document, lifespan: &Count) -> Outcome {
-        start.clear_comments();
-        start.add_comment(&format!("{}{lifespan}", self.mark()));
-        let text = Format::Rle.to_text(&start)?;
-        write_or_rescue(&self.path(extreme), "rle", |out| Ok(out.write_all(text.as_bytes())?))
-    }
+    life_files::Error::Occupied(format!("{} {why}", path.display())).into()
 }
 
 /// The records of `watch` on one board under one rule. Their files are all that is kept of them.
@@ -88,7 +34,7 @@ impl Records {
 
     fn reread(&mut self) -> Outcome {
         let folder = &self.files.folder;
-        if results::read(&folder.join(results::RESULTS)).is_ok() {
+        if search::read(&folder.join(search::RESULTS)).is_ok() {
             return Err(refusal(folder, "holds a soup search, whose records would be overwritten"));
         }
         self.longest = self.lifespan(Extreme::Longest)?;
@@ -118,9 +64,12 @@ impl Records {
             self.shortest = Some(lifespan.clone());
             beaten.push(Extreme::Shortest);
         }
-        beaten
-            .iter()
-            .try_for_each(|&extreme| self.files.write(extreme, start.clone(), lifespan))?;
+        for &extreme in &beaten {
+            let text = self.files.text(start.clone(), lifespan)?;
+            write_or_rescue(&self.files.path(extreme), "rle", |out| {
+                Ok(out.write_all(text.as_bytes())?)
+            })?;
+        }
         Ok(beaten)
     }
 }

@@ -1,10 +1,11 @@
 //! Replaces a file whole or not at all.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files::destination::folder_of;
+use life_files::save;
+
 use crate::process::ending;
 
 /// New content for a file. If it is dropped before [`commit`](Self::commit), or a signal ends the
@@ -18,32 +19,11 @@ pub struct Replacement {
 impl Replacement {
     /// `target` is a regular file, or does not exist.
     pub fn begin(target: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(target).ok();
-        if existing.as_ref().is_some_and(|found| found.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let (file, temporary) = ending::with_temporary_files(|temporaries| {
-            // Made as any new file is, and not for its owner's eyes only.
-            let made = tempfile::Builder::new()
-                .prefix(".life-cli-")
-                .make_in(folder_of(target), |path| File::create_new(path));
-            let kept = made?.keep()?;
-            temporaries.paths.push(kept.1.clone());
-            io::Result::Ok(kept)
-        })?;
-        let replacement = Self { file, temporary, target: target.into() };
-        existing.map_or(Ok(()), |found| replacement.resemble(&found)).map(|()| replacement)
-    }
-
-    /// Takes on the old file's owner and group where that is allowed, and its permissions.
-    fn resemble(&self, old: &Metadata) -> io::Result<()> {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            let _ = fchown(&self.file, Some(old.uid()), Some(old.gid()))
-                .or_else(|_| fchown(&self.file, None, Some(old.gid())));
-        }
-        self.file.set_permissions(old.permissions())
+        ending::with_temporary_files(|temporaries| {
+            let (file, temporary) = save::create_beside(target)?.keep()?;
+            temporaries.paths.push(temporary.clone());
+            Ok(Self { file, temporary, target: target.into() })
+        })
     }
 
     /// Gives the new content the file's name. After a power cut, the file is the old or the new.
@@ -58,8 +38,7 @@ impl Replacement {
             fs::rename(&self.temporary, &self.target)
         })?;
         if must_last {
-            // Not every system can sync a folder, and the file is in its place regardless.
-            let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+            save::sync_folder(&self.target);
         }
         Ok(())
     }

@@ -6,8 +6,8 @@ use std::{env, fs};
 
 use life_core::format::Format;
 use life_core::{Automaton, Document};
+use life_files::destination::{folder_of, is_stream};
 
-use crate::files::destination::{folder_of, is_stream};
 use crate::files::output;
 use crate::files::partial::Piecewise;
 use crate::files::write;

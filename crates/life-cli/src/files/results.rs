@@ -1,6 +1,5 @@
 //! A search's folder, and how its results are shown.
 
-use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -8,61 +7,35 @@ use std::time::SystemTime;
 use clap::Args;
 use life_core::analysis::Tally;
 use life_core::report::Report;
+use life_files::search::{self, Folder, RESULTS};
 
-use crate::files::input::{check_distinct, read_file};
-use crate::files::records::{Extreme, RecordFiles};
+use crate::files::input::{check_distinct, name_of, read_file};
 use crate::files::rescue::write_or_rescue;
 use crate::files::write;
 use crate::process::failure::{Failure, Outcome};
 use crate::terminal::report;
 use crate::terminal::summary::{print_json, to_json};
 
-pub const RESULTS: &str = "search.txt";
-
-/// Reads a search from its folder, or from its file.
+/// Reads a search from its folder, from its file, or from standard input.
 pub fn read(path: &Path) -> Outcome<Tally> {
-    let path = if path.is_dir() { path.join(RESULTS) } else { path.into() };
-    let bytes = read_file(&path)?;
-    let tally = life_core::format::source_text(&bytes).and_then(|text| text.parse());
-    tally.map_err(|error| Failure::in_file(&error, &path.display().to_string(), &bytes))
+    Ok(if path == "-" {
+        search::decode(&name_of(path), read_file(path)?)
+    } else {
+        search::read(path)
+    }?)
 }
 
-/// A folder that this process alone writes a search to.
-pub struct Folder {
-    path: PathBuf,
-    records: RecordFiles,
-    _lock: File,
+/// Fails now if the results cannot be written to the folder.
+pub fn open(path: &Path) -> Outcome<Folder> {
+    let folder = Folder::open(path)?;
+    write::check(&path.join(RESULTS)).map(|()| folder)
 }
 
-impl Folder {
-    pub fn open(path: &Path) -> Outcome<Self> {
-        let failed =
-            |error: io::Error| Failure::io(&format!("use the folder {}", path.display()), &error);
-        let records = RecordFiles::new(path, "soup")?;
-        let lock = File::create(path.join(".lock")).map_err(failed)?;
-        // Some network file systems have no locks, which must not stop a search.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(failed(io::Error::other("another search is running in it")));
-        }
-        Extreme::BOTH.into_iter().try_for_each(|extreme| records.read(extreme).map(drop))?;
-        write::check(&path.join(RESULTS))?;
-        Ok(Self { path: path.into(), records, _lock: lock })
-    }
-
-    pub fn earlier(&self) -> Outcome<Option<Tally>> {
-        self.path.join(RESULTS).exists().then(|| read(&self.path)).transpose()
-    }
-
-    /// The results go first: the records can be made again from them.
-    pub fn save(&self, tally: &Tally) -> Outcome {
-        write_or_rescue(&self.path.join(RESULTS), "txt", |out| Ok(write!(out, "{tally}")?))?;
-        for (extreme, record) in Extreme::BOTH.into_iter().zip([tally.longest(), tally.shortest()])
-        {
-            let Some(record) = record else { continue };
-            self.records.write(extreme, tally.soup(record.soup())?, &record.lifespan())?;
-        }
-        Ok(())
-    }
+pub fn save(folder: &Folder, tally: &Tally) -> Outcome {
+    folder.save(tally, |path, text| {
+        let extension = if path.ends_with(RESULTS) { "txt" } else { "rle" };
+        write_or_rescue(path, extension, |out| Ok(out.write_all(text.as_bytes())?))
+    })
 }
 
 #[derive(Args)]

@@ -1,9 +1,10 @@
 //! The flags that choose the board and the rule.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Arg, Args};
-use life_core::{Automaton, Board, Rule, RuleBook};
+use life_core::{Automaton, Board, Rule};
+use life_files::open::Choices;
 
 use crate::process::failure::{Failure, Outcome};
 
@@ -52,31 +53,23 @@ impl World {
         Self { board: None, rule: None, ..self.clone() }
     }
 
-    /// Where the rules of an input are looked for. What is no file lies in the current folder.
-    pub fn book(&self, input: Option<&Path>) -> Outcome<RuleBook> {
+    pub fn choices(&self) -> Outcome<Choices> {
         if let Some(missing) = self.rules.iter().find(|folder| !folder.is_dir()) {
             return Err(Failure::usage(format!("--rules {} is no folder", missing.display())));
         }
-        let own = input
-            .filter(|path| path.is_file())
-            .and_then(Path::parent)
-            .filter(|folder| *folder != "");
-        let book = self.rules.iter().fold(RuleBook::new(), RuleBook::with_folder);
-        Ok(book
-            .with_folder(own.unwrap_or(".".as_ref()))
-            .with_usual_folders()
-            .with_marks(self.states))
+        let Self { board, rule, rules: folders, states: keeps_marks } = self.clone();
+        Ok(Choices { board, rule, folders, keeps_marks, ..Choices::default() })
     }
 
-    pub fn chosen(&self, book: &RuleBook) -> Outcome<(Option<Automaton>, Option<Board>)> {
-        let parsed = self.rule.as_deref().map(|rule| book.parse(rule));
-        let (rule, suffix) = parsed.transpose().map_err(Failure::of_flags)?.unzip();
-        Ok((rule, Board::reconcile(self.board, suffix.flatten()).map_err(Failure::of_flags)?))
+    /// For a command that reads no file.
+    pub fn chosen(&self) -> Outcome<(Option<Automaton>, Option<Board>)> {
+        let choices = self.choices()?;
+        Ok(choices.rule_and_board(&choices.book(None))?)
     }
 
     /// For a command that runs only two-state rules.
     pub fn chosen_for(&self, command: &str) -> Outcome<(Rule, Option<Board>)> {
-        let (automaton, board) = self.chosen(&self.book(None)?)?;
+        let (automaton, board) = self.chosen()?;
         let rule =
             two_state_rule(&automaton.unwrap_or_default(), command).map_err(Failure::usage)?;
         Ok((rule, board))

@@ -4,8 +4,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use life_core::report::printable;
+use life_files::destination::{Destination, is_pipe, open_stream};
 
-use crate::files::destination::{Destination, is_pipe, open_stream};
 use crate::files::partial::{Pieces, Piecewise};
 use crate::files::replace::Replacement;
 use crate::process::ending;

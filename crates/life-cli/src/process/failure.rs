@@ -103,6 +103,20 @@ impl From<life_core::Error> for Failure {
     }
 }
 
+impl From<life_files::Error> for Failure {
+    fn from(error: life_files::Error) -> Self {
+        use life_files::Error::{Choice, InFile, Io, Life, Occupied};
+
+        match error {
+            Life(error) => error.into(),
+            Choice(error) => Self::of_flags(error),
+            InFile { error, name, bytes } => Self::in_file(&error, &name, &bytes),
+            Io { doing, error } => Self::io(&doing, &error),
+            Occupied(message) => Self::new(Cause::Failed, message).help("choose another --out"),
+        }
+    }
+}
+
 impl From<life_render::Error> for Failure {
     fn from(error: life_render::Error) -> Self {
         use life_render::Error::{FrameTooLarge, Io, Life, SheetTooLarge, TooManyFrames};

@@ -1,18 +1,12 @@
 //! The cap on the program's memory.
 
-use std::sync::OnceLock;
-
 use clap::Args;
 use life_core::{Heap, Settings};
 
 use crate::process::failure::Outcome;
-use crate::process::free_memory;
 
 #[global_allocator]
 static HEAP: Heap = Heap::new();
-
-/// What `--memory` allows beyond itself, so that an engine can have all of it.
-const SLACK: u64 = 16 << 20;
 
 #[derive(Args)]
 pub struct MemoryCap {
@@ -24,25 +18,8 @@ pub struct MemoryCap {
 impl MemoryCap {
     /// Holds the program to the cap from now on, and returns settings that hold an engine to it.
     pub fn apply(&self) -> Settings {
-        let Some(asked) = self.memory else { return apply_default() };
-        let addressable = most_of(free_memory::address_space());
-        HEAP.set_limit(asked.saturating_add(SLACK).min(addressable));
-        Settings::new().with_memory_limit(asked.min(addressable))
+        life_files::memory::cap(self.memory)
     }
-}
-
-/// As [`MemoryCap::apply`], with most of what is free, so that a run is refused or slowed before
-/// the system kills it. Where that is not known, the allocator has the last word.
-pub fn apply_default() -> Settings {
-    static LIMIT: OnceLock<u64> = OnceLock::new();
-    let free = || free_memory::physical().into_iter().chain(free_memory::address_space()).min();
-    let limit = *LIMIT.get_or_init(|| most_of(free()));
-    HEAP.set_limit(limit);
-    Settings::new().with_memory_limit(limit)
-}
-
-fn most_of(bytes: Option<u64>) -> u64 {
-    bytes.map_or(u64::MAX, |bytes| bytes / 4 * 3)
 }
 
 /// Fails unless the cap and the system have room for an allocation of this size.

@@ -2,7 +2,6 @@
 
 pub mod ending;
 pub mod failure;
-mod free_memory;
 pub mod memory;
 pub mod run;
 mod signals;

@@ -10,6 +10,7 @@ use life_core::editor::{Action, Editor, Mode};
 use life_core::format::Format;
 use life_core::report::brief;
 use life_core::{Automaton, Count, RuleBook};
+use life_files::names::{extension_of, format_of};
 use ratatui::Frame;
 use ratatui::crossterm::event::{Event, KeyCode, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
@@ -18,7 +19,7 @@ use super::bindings::{self, Command};
 use super::chooser::Reply;
 use super::dialogs::{self, Choice, Dialog, Prompt};
 use super::view;
-use crate::files::input::{Loaded, Source, extension_of, format_of, name_of};
+use crate::files::input::{Loaded, Source, name_of};
 use crate::files::output;
 use crate::files::rescue::Unsaved;
 use crate::files::world::World;
@@ -75,7 +76,8 @@ impl App {
     }
 
     fn book(&self) -> RuleBook {
-        self.world.book(self.file.as_ref().map(|(path, _)| path.as_path())).unwrap_or_default()
+        let file = self.file.as_ref().map(|(path, _)| path.as_path());
+        self.world.choices().map(|choices| choices.book(file)).unwrap_or_default()
     }
 
     /// Takes note of where the board came from.

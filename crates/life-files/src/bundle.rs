@@ -5,12 +5,10 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use life_core::format::{self, Format};
-use life_core::{Warning, WarningKind};
+use life_core::{Error, ErrorKind, Heap, Warning, WarningKind};
 use zip::ZipArchive;
 
-use crate::files::input::extension_of;
-use crate::process::failure::{Cause, Failure, Outcome};
-use crate::process::memory;
+use crate::names::extension_of;
 
 /// The most that is unpacked from one bundle, in MiB.
 const MOST_UNPACKED: u64 = 256;
@@ -27,8 +25,8 @@ pub fn is_zip(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
-pub fn open(bytes: &[u8]) -> Outcome<Bundle> {
-    let failed = |why: String| Failure::new(Cause::Failed, why);
+pub fn open(bytes: &[u8]) -> Result<Bundle, Error> {
+    let failed = |why: String| Error::new(ErrorKind::Malformed, why);
     let damaged =
         |error: &dyn std::fmt::Display| failed(format!("the zip archive cannot be read: {error}"));
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
@@ -67,7 +65,7 @@ pub fn open(bytes: &[u8]) -> Outcome<Bundle> {
             failed(format!("the zip archive unpacks to more than the limit of {MOST_UNPACKED} MiB"))
         };
         room = room.checked_sub(size).ok_or_else(too_large)?;
-        memory::check(size as usize)?;
+        Heap::new().check(size)?;
         // An entry may hold more than it says, so one byte more is asked for.
         let mut content = Vec::with_capacity(size as usize + 1);
         match entry.take(size + 1).read_to_end(&mut content) {
@@ -76,10 +74,9 @@ pub fn open(bytes: &[u8]) -> Outcome<Bundle> {
             Err(error) => Err(damaged(&error)),
         }
     };
-    let rules = ending_in(&|end| end == "rule")
-        .into_iter()
-        .map(|name| Ok(format::source_text(&unpack(name)?)?));
-    let rules = rules.collect::<Outcome<_>>()?;
+    let rules =
+        ending_in(&|end| end == "rule").into_iter().map(|name| format::source_text(&unpack(name)?));
+    let rules = rules.collect::<Result<_, _>>()?;
     let script = ending_in(&|end| ["lua", "py", "pl"].contains(&end)).pop();
     let warning = script.map(|script| {
         Warning::new(WarningKind::Skipped, format!("the script {script} is not run"))

@@ -1,0 +1,20 @@
+//! What front ends on an operating system share: opening and saving patterns by name, a search's
+//! folder, and the memory cap. It knows no terminal, signal or exit code.
+//!
+//! This crate is a part of life-cli and of the Python package, which pin its exact version. It has no
+//! public interface: any item may change.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod bundle;
+pub mod destination;
+mod error;
+mod free_memory;
+pub mod memory;
+pub mod names;
+pub mod open;
+pub mod records;
+pub mod save;
+pub mod search;
+
+pub use error::{Error, Result};
