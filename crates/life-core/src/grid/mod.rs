@@ -151,8 +151,12 @@ impl Grid {
         let length = self.width().div_ceil(8) as usize;
         assert_eq!(bitmap.len(), length * self.height() as usize, "the bitmap has another size");
         for (y, bytes) in (0..).zip(bitmap.chunks_exact_mut(length)) {
-            let cells = self.row(y).iter().flat_map(|word| word.reverse_bits().to_be_bytes());
-            bytes.iter_mut().zip(cells).for_each(|(byte, cells)| *byte = cells);
+            let ((whole, rest), row) = (bytes.as_chunks_mut(), self.row(y));
+            whole
+                .iter_mut()
+                .zip(row)
+                .for_each(|(bytes, word)| *bytes = word.reverse_bits().to_be_bytes());
+            rest.copy_from_slice(&row[row.len() - 1].reverse_bits().to_be_bytes()[..rest.len()]);
         }
     }
 
@@ -163,10 +167,12 @@ impl Grid {
         self.surface.check_bitmap(bitmap)?;
         let (length, last_word) = (self.width().div_ceil(8) as usize, self.last_word());
         for (row, bytes) in self.words.chunks_exact_mut(self.stride).zip(bitmap.chunks(length)) {
-            for (word, bytes) in row.iter_mut().zip(bytes.chunks(8)) {
-                *word =
-                    bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(byte.reverse_bits()));
-            }
+            let ((whole, rest), mut last) = (bytes.as_chunks(), [0; 8]);
+            last[..rest.len()].copy_from_slice(rest);
+            row[self.stride - 1] = u64::from_be_bytes(last).reverse_bits();
+            row.iter_mut()
+                .zip(whole)
+                .for_each(|(word, bytes)| *word = u64::from_be_bytes(*bytes).reverse_bits());
             row[self.stride - 1] &= last_word;
         }
         Ok(())
@@ -240,6 +246,10 @@ impl Grid {
         let right = (x + i64::from(self.width())).min(width.into());
         for row in y.max(0)..(y + i64::from(self.height())).min(height.into()) {
             read(row as u32, &mut |cells| {
+                // Whole rows need no shift.
+                if x == 0 && width == self.width() {
+                    return self.row_mut((row - y) as u32).copy_from_slice(cells);
+                }
                 for at in (x.max(0)..right).step_by(64) {
                     self.paint(at - x, row - y, bits::read_at(cells, at as u64));
                 }

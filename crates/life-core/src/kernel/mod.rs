@@ -15,6 +15,7 @@ pub(crate) mod fill;
 #[cfg(feature = "std")]
 pub(crate) mod heap;
 pub(crate) mod hints;
+pub(crate) mod in_order;
 mod isotropic;
 pub(crate) mod long_range;
 pub(crate) mod lookup;
@@ -87,8 +88,10 @@ impl<J: RuleJob, K: Circuit> Job for WithCircuits<'_, J, K> {
 impl Kernel {
     pub fn new(rule: Rule, isa: Isa) -> Self {
         let phases = rule.phases();
+        if phases == [Rule::LIFE; 2] {
+            return Self { isa, circuits: Circuits::Conway, fading: None };
+        }
         let circuits = match phases.map(|phase| phase.counts()) {
-            _ if phases == [Rule::LIFE; 2] => Circuits::Conway,
             [Some(even), Some(odd)] => Circuits::Counting([even, odd].map(Counting::new)),
             _ => match phases.each_ref().map(Isotropic::new) {
                 [Some(even), Some(odd)] => Circuits::Isotropic(Box::new([even, odd])),

@@ -87,6 +87,13 @@ proptest! {
     }
 
     #[test]
+    fn a_grid_advances_like_the_naive_stepper(grid in grids((sides(), 1..12u32)), rule in rules(), count in 0..16u64) {
+        let mut advanced = grid.clone();
+        advanced.advance(rule, count)?;
+        prop_assert_eq!(advanced, naive(&grid, &rule, 0..count));
+    }
+
+    #[test]
     fn a_bitmap_steps_like_the_naive_stepper(
         (width, height, wraps, seed) in (1..140u32, 1..12u32, any::<bool>(), any::<u64>()),
         rule in rules(),

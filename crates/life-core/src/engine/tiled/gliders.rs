@@ -52,9 +52,29 @@ fn sorted(mut cells: Vec<Cell>) -> Option<[Cell; 5]> {
     cells.try_into().ok()
 }
 
-fn shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
-    let start = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)].map(|(x, y)| (x * dx, y * dy));
-    let mut phases = [sorted(start.into())?; 5];
+/// The phases of Life's glider that flies south-east. To step them takes a tenth of a small pattern's run.
+const LIFE_PHASES: [[Cell; 5]; 4] = [
+    [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)],
+    [(-1, 0), (1, 0), (0, 1), (1, 1), (0, 2)],
+    [(1, 0), (-1, 1), (1, 1), (0, 2), (1, 2)],
+    [(0, 0), (1, 1), (2, 1), (0, 2), (1, 2)],
+];
+
+fn mirrored(cells: [Cell; 5], (dx, dy): Cell) -> [Cell; 5] {
+    let mut cells = cells.map(|(x, y)| (x * dx, y * dy));
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cells
+}
+
+fn shapes(rule: &Rule, heading: Cell) -> Shapes {
+    if *rule == Rule::LIFE {
+        return Some(LIFE_PHASES.map(|phase| mirrored(phase, heading)));
+    }
+    stepped_shapes(rule, heading)
+}
+
+fn stepped_shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
+    let mut phases = [mirrored(LIFE_PHASES[0], (dx, dy)); 5];
     for phase in 1..5 {
         phases[phase] = sorted(cell_list::step(&phases[phase - 1], rule).ok()?)?;
     }
@@ -230,6 +250,13 @@ impl Gliders {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_listed_phases_are_those_of_life() {
+        for heading in HEADINGS {
+            assert_eq!(shapes(&Rule::LIFE, heading), stepped_shapes(&Rule::LIFE, heading));
+        }
+    }
 
     #[test]
     fn only_some_rules_have_the_speed_limit() {
