@@ -29,6 +29,7 @@ pub(crate) struct LongRange {
     pub range: u32,
     pub states: u16,
     pub neighbourhood: Neighbourhood,
+    pub has_b0: bool,
     /// What acts on the stored cells at even and at odd generations. Neither has B0.
     pub phases: [Conditions; 2],
 }
@@ -186,7 +187,8 @@ impl LongRange {
         let (total, (least, most)) = (neighbourhood.total_weight(), neighbourhood.extremes());
         let background = total * i64::from(neighbourhood.value_of(0));
         let all = least..most + 1;
-        let phases = match (has(&rule.birth, background), has(&rule.survival, total)) {
+        let has_b0 = has(&rule.birth, background);
+        let phases = match (has_b0, has(&rule.survival, total)) {
             (false, _) => [rule.clone(), rule],
             _ if states > 2 || !neighbourhood.state_weights.is_empty() => {
                 return Err(error!(Unsupported, "B0 needs two states, and no weights for them"));
@@ -194,7 +196,7 @@ impl LongRange {
             (true, true) => [0; 2].map(|_| rule.of_opposites(total).negated(&all)),
             (true, false) => [rule.negated(&all), rule.of_opposites(total)],
         };
-        Ok(Self { spelling, range: range as u32, states, neighbourhood, phases })
+        Ok(Self { spelling, range: range as u32, states, neighbourhood, has_b0, phases })
     }
 
     pub fn alternates(&self) -> bool {

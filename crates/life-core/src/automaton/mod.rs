@@ -19,6 +19,7 @@ pub use self::book::RuleBook;
 use self::long_range::LongRange;
 use self::lookup::Lookup;
 pub(crate) use self::rule_file::name_in;
+use crate::geometry::number::Count;
 use crate::rule::Rule;
 use crate::support::error::{Error, Quoted, Result, error};
 use crate::support::memory::Shared;
@@ -109,6 +110,16 @@ impl Automaton {
         })
     }
 
+    /// Whether the background is alive at a generation, as it can be under B0. The cells of a pattern
+    /// are then the dead ones.
+    pub fn is_background_alive(&self, generation: &Count) -> bool {
+        let has_b0 = match &self.0 {
+            Family::LongRange(rule) => rule.has_b0,
+            _ => self.base_rule().next(0),
+        };
+        has_b0 && (generation.is_odd() || !self.alternates())
+    }
+
     /// Whether the background flashes, so that the generation's parity is part of the state.
     pub(crate) fn alternates(&self) -> bool {
         match &self.0 {
@@ -121,6 +132,11 @@ impl Automaton {
     /// Whether cells whose coordinates have an odd sum have a neighbourhood of their own.
     pub(crate) fn tells_odd_cells(&self) -> bool {
         matches!(&self.0, Family::LongRange(rule) if rule.neighbourhood.flips)
+    }
+
+    /// The text of its rule file, if it has one. [`RuleBook::with_text`] makes the same rule from that.
+    pub fn rule_file(&self) -> Option<&str> {
+        if let Family::Lookup(Lookup::File(file)) = &self.0 { Some(&file.text) } else { None }
     }
 
     /// The text of its rule file, if that came with a pattern and must go on with it.

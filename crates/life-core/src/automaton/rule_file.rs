@@ -21,8 +21,9 @@ pub(crate) struct RuleFile {
     transitions: Transitions,
     pub(super) colours: BTreeMap<u8, Colour>,
     pub(super) names: BTreeMap<u8, String>,
-    /// The file's text, if it came with a pattern and so lies in no folder.
-    attachment: Option<String>,
+    pub(super) text: String,
+    /// Whether it came with a pattern, and so lies in no folder.
+    is_attached: bool,
 }
 
 /// Rules are equal when they have one name and the same transitions, wherever they were found.
@@ -89,8 +90,14 @@ impl RuleFile {
             return Err(error!(Malformed, "its first line must be `@RULE {name}`"));
         }
         let (colours, names) = Default::default();
-        let attachment = is_attached.then(|| text.into());
-        Ok(Some(Self { name: name.into(), transitions, colours, names, attachment }))
+        Ok(Some(Self {
+            name: name.into(),
+            transitions,
+            colours,
+            names,
+            text: text.into(),
+            is_attached,
+        }))
     }
 
     /// Takes the colours and the names that a file has, unless an earlier file had some.
@@ -139,6 +146,6 @@ impl RuleFile {
     }
 
     pub(super) fn attachment(&self) -> Option<&str> {
-        self.attachment.as_deref()
+        self.is_attached.then_some(&self.text)
     }
 }

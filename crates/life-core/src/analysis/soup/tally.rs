@@ -92,6 +92,13 @@ impl Tally {
         }
     }
 
+    /// No results, with these settings and this file's version, so that what is found from there
+    /// can always be [merged](Self::merge) into this.
+    #[must_use]
+    pub fn cleared(&self) -> Self {
+        Self { counting: self.counting, ..Self::new(self.soups.clone()) }
+    }
+
     /// The soups that these are results of.
     pub fn soups(&self) -> &Soups {
         &self.soups
