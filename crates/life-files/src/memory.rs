@@ -28,3 +28,28 @@ pub fn cap(asked: Option<u64>) -> Settings {
 fn most_of(bytes: Option<u64>) -> u64 {
     bytes.map_or(u64::MAX, |bytes| bytes / 4 * 3)
 }
+
+/// Reads `512M`, `4G`, `1.5GiB` or a number of bytes. Units are powers of 1024.
+pub fn parse_amount(text: &str) -> Result<u64, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text.trim());
+    bytes.ok().filter(|&bytes| bytes > 0).ok_or("expected an amount such as 512M or 4G")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_amount;
+
+    #[test]
+    fn amounts() {
+        for (text, bytes) in [
+            ("512M", 512 << 20),
+            ("4g", 4 << 30),
+            ("1.5GiB", 3 << 29),
+            ("64 kB", 65536),
+            ("100", 100),
+        ] {
+            assert_eq!(parse_amount(text), Ok(bytes), "{text}");
+        }
+        assert!(["", "M", "-1G", "0", "5X", "nan"].iter().all(|text| parse_amount(text).is_err()));
+    }
+}

@@ -111,6 +111,12 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> 
     }
 }
 
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result {
+    write(path, |out| {
+        out.write_all(bytes).map_err(|error| unwritten(&path.display().to_string(), error))
+    })
+}
+
 /// An empty file that can take the place of `target`, which is a regular file or does not exist.
 pub fn create_beside(target: &Path) -> io::Result<NamedTempFile> {
     let existing = fs::metadata(target).ok();

@@ -4,13 +4,19 @@ use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use life_core::analysis::Tally;
+use life_core::Board;
+use life_core::analysis::{Symmetry, Tally};
 
 use crate::error::{Error, Result};
 use crate::open::read_file;
 use crate::records::{Extreme, RecordFiles};
 
 pub const RESULTS: &str = "search.txt";
+
+/// The size of a soup unless one is chosen: a whole bounded board if it has no symmetry, or else 16×16.
+pub fn default_size(symmetry: Symmetry, board: Board) -> (u32, u32) {
+    board.size().filter(|_| symmetry == Symmetry::C1).unwrap_or((16, 16))
+}
 
 /// Reads a search from its folder, or from its file.
 pub fn read(path: &Path) -> Result<Tally> {

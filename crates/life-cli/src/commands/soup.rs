@@ -10,7 +10,7 @@ use clap::Args;
 use life_core::analysis::{Limits, SoupSearch, Soups, Symmetry, Tally};
 use life_core::format::{Format, ReadOptions};
 use life_core::{Board, Rule};
-use life_files::search::Folder;
+use life_files::search::{Folder, default_size};
 
 use crate::files::input::{name_of, parse_bounded, parse_density, parse_number};
 use crate::files::results::{self, Haul};
@@ -133,8 +133,8 @@ impl Soup {
         let (rule, board) = self.world.chosen_for("soup")?;
         let (rule, board) = named.unwrap_or((rule, board.unwrap_or_default()));
         let symmetry = if self.from_file.is_some() { Symmetry::STDIN } else { self.symmetry };
-        let whole = (symmetry == Symmetry::C1).then_some(board);
-        let (width, height) = self.size.or(whole).and_then(Board::size).unwrap_or((16, 16));
+        let (width, height) =
+            self.size.and_then(Board::size).unwrap_or(default_size(symmetry, board));
         let limits = Limits::new()
             .with_generations(self.max_generations)
             .with_population(self.max_population);

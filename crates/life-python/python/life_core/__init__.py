@@ -1,0 +1,52 @@
+"""A fast, exact engine for Conway's Game of Life and its relatives.
+
+>>> import life_core as life
+>>> glider = life.Pattern("bo$2bo$3o!")
+>>> glider.advance(4 * 10**30) == glider.shift(10**30, 10**30)
+True
+
+A `Pattern` is an immutable value, and a `Universe` one that changes. `step_array` steps a numpy array,
+and a `Search` runs random soups, with `life_core.dask` on many machines.
+"""
+
+from . import _native
+from ._errors import Error, ParseError, PatternWarning
+from ._image import Image, Style
+from ._pattern import Matches, Pattern, builtins, load
+from ._results import Bounds, Growth, Identity, Match, Parents, Record
+from ._search import Search
+from ._step_array import step_array
+from ._universe import Universe
+
+__version__: str = _native.VERSION
+__all__ = [
+    "Bounds",
+    "Error",
+    "Growth",
+    "Identity",
+    "Image",
+    "Match",
+    "Matches",
+    "Parents",
+    "ParseError",
+    "Pattern",
+    "PatternWarning",
+    "Record",
+    "Search",
+    "Style",
+    "Universe",
+    "builtins",
+    "load",
+    "set_memory_limit",
+    "step_array",
+]
+
+
+def set_memory_limit(limit: int | None) -> None:
+    """Sets the most bytes that all patterns and engines may take together. Beyond it, a call raises MemoryError.
+
+    None is the default: on Linux three quarters of what was free at the import, and elsewhere no limit.
+    """
+    if limit is not None and not 0 < limit < 2**64:
+        raise Error("the limit is from 1 byte to below 2^64")
+    _native.set_memory_limit(limit)

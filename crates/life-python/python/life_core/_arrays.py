@@ -1,0 +1,86 @@
+"""Arrays of states to and from bitmaps, a bit a cell. numpy is imported only when an array is used."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._calls import Rectangle
+from ._errors import Error
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+def check_size(width: int, height: int, bytes_a_cell: int) -> None:
+    try:
+        # A quarter of a byte more is for the bitmaps on the way.
+        _native.check_memory(width * height * (4 * bytes_a_cell + 1) // 4)
+    except MemoryError:
+        size = "x".join(f"{side}" if side < 10**12 else f"2^{side.bit_length()}" for side in (width, height))
+        raise MemoryError(f"an array of {size} cells does not fit the memory; choose a window") from None
+
+
+def checked(array: ArrayLike) -> NDArray[Any]:
+    """A two-dimensional array of booleans or integers. It is no copy, if it was one already."""
+    import numpy as np
+
+    cells = np.asarray(array)
+    if cells.ndim != 2:
+        raise Error(f"the array must have two dimensions, rows and columns, and not {cells.ndim}")
+    if cells.dtype.kind not in "biu":
+        raise TypeError(f"the array must hold booleans or integers, not {cells.dtype}; try `array != 0`")
+    if np.ma.is_masked(array):
+        raise Error("the array has masked cells; try `array.filled(0)`")
+    check_size(cells.shape[1], cells.shape[0], 1)
+    return cells
+
+
+def to_bitmaps(cells: NDArray[Any], world: _native.Cells) -> list[tuple[int, bytes]]:
+    """A bitmap for each state but 0. Fails for a state that the world's rule has not."""
+    import numpy as np
+
+    highest = 1 if cells.dtype.kind == "b" else int(cells.max())
+    lowest = int(cells.min()) if cells.dtype.kind == "i" else 0
+    if lowest < 0 or highest >= world.state_count():
+        wrong, last = lowest if lowest < 0 else highest, world.state_count() - 1
+        raise Error(f"the array holds {wrong}, and the states of {world.rule()} are 0 to {last}")
+    if highest <= 1:
+        # numpy packs bytes many times faster than wider integers.
+        return [(1, np.packbits(cells if cells.itemsize == 1 else cells != 0, axis=1).tobytes())]
+    masks = ((state, cells == state) for state in range(1, highest + 1))
+    return [(state, np.packbits(mask, axis=1).tobytes()) for state, mask in masks if mask.any()]
+
+
+def unpacked(bitmap: bytes, width: int, height: int) -> NDArray[np.uint8]:
+    import numpy as np
+
+    return np.unpackbits(np.frombuffer(bitmap, np.uint8).reshape(height, -1), axis=1, count=width)
+
+
+def to_array(cells: _native.Cells, area: Rectangle) -> NDArray[np.uint8]:
+    import numpy as np
+
+    _, _, width, height = area
+    if width < 0 or height < 0:
+        raise Error("a window's width and height cannot be negative")
+    check_size(width, height, 1 if cells.state_count() == 2 else 2)
+    array = None
+    for state, bitmap in cells.bitmaps(area) if width and height else []:
+        layer = unpacked(bitmap, width, height)
+        if state > 1:
+            layer *= state
+        array = layer if array is None else np.add(array, layer, out=array)
+    return np.zeros((height, width), np.uint8) if array is None else array
+
+
+def column(numbers: Sequence[float]) -> NDArray[Any]:
+    """As float64 or int64, or as Python's own integers where those are too large."""
+    import numpy as np
+
+    try:
+        return np.array(numbers, dtype=np.float64 if isinstance(numbers[0], float) else np.int64)
+    except OverflowError:
+        return np.array(numbers, dtype=object)

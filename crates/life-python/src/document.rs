@@ -1,0 +1,359 @@
+//! A pattern with its rule, board and generation.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use life_core::{Board, Coord, Document, Grid, Operation, Orientation, Pattern, States};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+
+use crate::error::{Failure, Outcome};
+use crate::files::Choices;
+use crate::lazy::{Lazy, Source};
+use crate::numbers::{Int, Natural, Rectangle, bounds_of, rectangle};
+use crate::run::{self, Callback};
+
+#[pyclass(frozen, module = "life_core._native")]
+pub struct Cells(pub Arc<Document>);
+
+impl From<Document> for Cells {
+    fn from(document: Document) -> Self {
+        Self(document.into())
+    }
+}
+
+/// Other cells under a document's rule, on its board and at its generation. Its name and comments
+/// would not suit them.
+pub fn like(document: &Document, cells: States) -> Outcome<Cells> {
+    let mut result = Document::default();
+    result.set_automaton(document.automaton().clone())?;
+    result.set_generation(document.generation());
+    result.set_board(document.board())?;
+    result.place(cells)?;
+    Ok(result.into())
+}
+
+fn holding(document: &Document, cells: States) -> Outcome<Cells> {
+    let mut result = document.clone();
+    result.place(cells)?;
+    Ok(result.into())
+}
+
+pub fn state_at(states: &States, x: &Coord, y: &Coord) -> u8 {
+    match x.to_i64().zip(y.to_i64()) {
+        Some((x, y)) => states.get(x, y),
+        None => states.shifted(-x, -y).get(0, 0),
+    }
+}
+
+/// Moves a grid's cells, which lie centred, so that its top-left one is at `(x, y)`.
+fn at_corner(grid: Grid, x: &Coord, y: &Coord) -> Pattern {
+    let (left, top) = (i64::from(grid.width() / 2), i64::from(grid.height() / 2));
+    Pattern::from(grid).shifted(x + left, y + top)
+}
+
+impl Cells {
+    pub fn is_large(&self) -> bool {
+        run::is_large(&self.0)
+    }
+
+    fn work<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        job: impl FnOnce(&Document) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let document = self.0.clone();
+        run::plain(py, self.is_large(), move || job(&document))
+    }
+
+    /// A grid of this size. It has the edges of the board if it covers that, and is then used as it is.
+    fn grid(&self, width: &Natural, height: &Natural) -> Outcome<Grid> {
+        let size = (width.small("the width")?, height.small("the height")?);
+        let board = Some(self.0.board()).filter(|board| board.size() == Some(size));
+        Ok(Grid::for_board(board.map_or_else(|| Board::bounded(size.0, size.1), Ok)?)?)
+    }
+}
+
+#[pymethods]
+impl Cells {
+    /// No live cell.
+    #[new]
+    fn new(choices: Choices) -> Outcome<Self> {
+        Self::from(Document::default()).with_choices(choices)
+    }
+
+    fn with_choices(&self, choices: Choices) -> Outcome<Self> {
+        let choices = choices.resolve()?;
+        let (rule, board) = choices.rule_and_board(&choices.book(None))?;
+        let mut document = Document::clone(&self.0);
+        rule.map(|rule| document.set_automaton(rule)).transpose()?;
+        board.map(|board| document.set_board(board)).transpose()?;
+        Ok(document.into())
+    }
+
+    fn with_generation(&self, generation: Natural) -> Self {
+        let mut document = Document::clone(&self.0);
+        document.set_generation(generation.0);
+        document.into()
+    }
+
+    fn with_labels(&self, name: &str, author: &str, comments: Vec<String>) -> Self {
+        let mut document = Document::clone(&self.0);
+        document.set_name(name);
+        document.set_author(author);
+        document.clear_comments();
+        comments.iter().for_each(|comment| document.add_comment(comment));
+        document.into()
+    }
+
+    /// From `(x, y, state)`.
+    fn with_cells(&self, py: Python<'_>, cells: Vec<(i64, i64, u8)>) -> Outcome<Self> {
+        let document = self.0.clone();
+        run::plain(py, cells.len() as u64 >= run::LARGE, move || {
+            like(&document, States::from_cells(cells)?)
+        })
+    }
+
+    /// From a bitmap of the area for each state.
+    fn with_bitmaps(
+        &self,
+        py: Python<'_>,
+        area: Rectangle,
+        bitmaps: Vec<(u8, PyBackedBytes)>,
+    ) -> Outcome<Self> {
+        let (blank, (x, y, width, height)) = (Self(self.0.clone()), area);
+        let bytes: usize = bitmaps.iter().map(|(_, bitmap)| bitmap.len()).sum();
+        run::plain(py, bytes as u64 >= run::LARGE, move || {
+            let mut all = None::<States>;
+            for (state, bitmap) in bitmaps {
+                let mut grid = blank.grid(&width, &height)?;
+                grid.load_bitmap(&bitmap)?;
+                let cells = States::from_pattern(&at_corner(grid, &x.0, &y.0), state);
+                all = Some(match all {
+                    Some(earlier) => earlier.combine(&cells, Operation::Union)?,
+                    None => cells,
+                });
+            }
+            like(&blank.0, all.unwrap_or_default())
+        })
+    }
+
+    fn with_random(
+        &self,
+        py: Python<'_>,
+        area: Rectangle,
+        density: f64,
+        seed: Natural,
+    ) -> Outcome<Self> {
+        let (document, (x, y, width, height)) = (self.0.clone(), area);
+        let (mut grid, seed) = (self.grid(&width, &height)?, seed.small("the seed")?);
+        run::plain(py, &width.0 * &height.0 >= run::LARGE, move || {
+            grid.randomize(density, seed);
+            like(&document, at_corner(grid, &x.0, &y.0).into())
+        })
+    }
+
+    /// A bitmap of the area for each state but 0 that any cell has.
+    fn bitmaps<'py>(
+        &self,
+        py: Python<'py>,
+        area: Rectangle,
+    ) -> Outcome<Vec<(u8, Bound<'py, PyBytes>)>> {
+        let (x, y, width, height) = area;
+        let mut grid = self.grid(&width, &height)?;
+        let bitmaps = self.work(py, move |document| {
+            let read = |(state, cells): (u8, Pattern)| {
+                let length = grid.width().div_ceil(8) as usize * grid.height() as usize;
+                crate::HEAP.check(2 * length as u64)?;
+                let mut bitmap = vec![0; length];
+                cells.read_window(&x.0, &y.0, &mut grid);
+                grid.read_bitmap(&mut bitmap);
+                Ok((state, bitmap))
+            };
+            document.states().by_state()?.into_iter().map(read).collect::<Outcome<Vec<_>>>()
+        })?;
+        Ok(bitmaps.into_iter().map(|(state, bitmap)| (state, PyBytes::new(py, &bitmap))).collect())
+    }
+
+    /// Advances a bitmap under this pattern's rule, which has two states and no B0. It cannot be interrupted.
+    fn step_bitmap<'py>(
+        &self,
+        py: Python<'py>,
+        size: (u32, u32),
+        wraps: bool,
+        bitmap: &[u8],
+        generations: Natural,
+    ) -> Outcome<Bound<'py, PyBytes>> {
+        let (rule, generations) = (self.0.rule(), generations.small("the generations")?);
+        let board =
+            if wraps { Board::torus(size.0, size.1) } else { Board::bounded(size.0, size.1) }?;
+        let grid = py.detach(|| -> Outcome<_> {
+            let mut grid = Grid::for_board(board)?;
+            grid.load_bitmap(bitmap)?;
+            grid.advance(rule, generations)?;
+            Ok(grid)
+        })?;
+        Ok(PyBytes::new_with(py, bitmap.len(), |bitmap| {
+            grid.read_bitmap(bitmap);
+            Ok(())
+        })?)
+    }
+
+    /// Whether [`step_bitmap`](Self::step_bitmap) runs its rule.
+    fn steps_bitmaps(&self) -> bool {
+        let automaton = self.0.automaton();
+        automaton.as_rule().is_some() && !automaton.is_background_alive(&1.into())
+    }
+
+    fn rule(&self) -> String {
+        self.0.automaton().to_string()
+    }
+
+    fn rule_file(&self) -> Option<&str> {
+        self.0.automaton().rule_file()
+    }
+
+    fn state_count(&self) -> u16 {
+        self.0.automaton().state_count()
+    }
+
+    fn is_background_alive(&self) -> bool {
+        self.0.automaton().is_background_alive(&self.0.generation())
+    }
+
+    fn board(&self) -> String {
+        self.0.board().to_string()
+    }
+
+    fn board_bounds(&self) -> Option<Rectangle> {
+        self.0.board().bounds().as_ref().map(rectangle)
+    }
+
+    fn generation(&self) -> Natural {
+        Natural(self.0.generation())
+    }
+
+    fn labels(&self) -> (Option<&str>, Option<&str>, Vec<&str>) {
+        (self.0.name(), self.0.author(), self.0.comments().collect())
+    }
+
+    fn population(&self) -> Natural {
+        Natural(self.0.pattern().population())
+    }
+
+    fn bounds(&self) -> Option<Rectangle> {
+        self.0.pattern().bounds().as_ref().map(rectangle)
+    }
+
+    fn state(&self, x: Int, y: Int) -> u8 {
+        state_at(self.0.states(), &x.0, &y.0)
+    }
+
+    fn by_state(&self, py: Python<'_>) -> Outcome<Vec<(u8, Self)>> {
+        self.work(py, |document| {
+            let part =
+                |(state, cells)| Ok((state, like(document, States::from_pattern(&cells, state))?));
+            document.states().by_state()?.into_iter().map(part).collect()
+        })
+    }
+
+    fn has_rule_of(&self, other: &Self) -> bool {
+        self.0.automaton() == other.0.automaton()
+    }
+
+    fn equals(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
+        let (is_alike, other) =
+            (self.has_rule_of(other) && self.0.board() == other.0.board(), other.0.clone());
+        Ok(is_alike && self.work(py, move |document| Ok(document.states() == other.states()))?)
+    }
+
+    fn digest(&self, py: Python<'_>) -> Outcome<i64> {
+        self.work(py, |document| {
+            let mut hasher = DefaultHasher::new();
+            document.states().hash(&mut hasher);
+            Ok(hasher.finish().cast_signed())
+        })
+    }
+
+    fn is_subset(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
+        let (is_large, ours, theirs) =
+            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
+        run::plain(py, is_large, move || {
+            Ok(ours.states().combine(theirs.states(), Operation::Difference)?.occupied().is_empty())
+        })
+    }
+
+    fn is_disjoint(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
+        let (is_large, ours, theirs) =
+            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
+        run::plain(py, is_large, move || Ok(ours.pattern().is_disjoint(theirs.pattern())))
+    }
+
+    fn combine(&self, py: Python<'_>, operator: char, other: &Self) -> Outcome<Self> {
+        let operation = match operator {
+            '|' => Operation::Union,
+            '&' => Operation::Intersection,
+            '-' => Operation::Difference,
+            _ => Operation::Xor,
+        };
+        let (is_large, ours, theirs) =
+            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
+        run::plain(py, is_large, move || {
+            like(&ours, ours.states().combine(theirs.states(), operation)?)
+        })
+    }
+
+    fn shift(&self, py: Python<'_>, dx: Int, dy: Int) -> Outcome<Self> {
+        self.work(py, |document| holding(document, document.states().shifted(dx.0, dy.0)))
+    }
+
+    fn orient(&self, py: Python<'_>, name: &str) -> Outcome<Self> {
+        let names = Orientation::ALL.map(Orientation::name);
+        let unknown = || Failure::invalid(format!("{name:?} is not one of {}", names.join(", ")));
+        let orientation =
+            Orientation::ALL.into_iter().find(|it| it.name() == name).ok_or_else(unknown)?;
+        self.work(py, move |document| holding(document, document.states().oriented(orientation)?))
+    }
+
+    fn crop(&self, py: Python<'_>, area: Rectangle) -> Outcome<Self> {
+        self.work(py, |document| {
+            let cells = bounds_of(area).map(|area| document.states().cropped(&area));
+            like(document, cells.transpose()?.unwrap_or_default())
+        })
+    }
+
+    fn tile(&self, py: Python<'_>, columns: Natural, rows: Natural, gap: Natural) -> Outcome<Self> {
+        let document = self.0.clone();
+        run::plain(py, true, move || {
+            like(&document, document.states().tiled(columns.0, rows.0, gap.0)?)
+        })
+    }
+
+    fn live_cells(&self) -> Outcome<Lazy> {
+        Lazy::new(Source::Cells(self.0.clone()), self.is_large())
+    }
+
+    fn components(&self, py: Python<'_>, reach: Natural) -> Outcome<Lazy> {
+        let (document, reach) = (self.0.clone(), reach.small("the reach")?);
+        let layers = self.work(py, |document| Ok(document.states().by_state()?))?;
+        Lazy::new(Source::Components { document, layers, reach }, self.is_large())
+    }
+
+    fn advance(
+        &self,
+        py: Python<'_>,
+        generations: Natural,
+        engine: &str,
+        threads: u16,
+        progress: Callback,
+    ) -> Outcome<Self> {
+        let (document, settings) =
+            (self.0.clone(), run::settings(threads).with_engine(engine.parse()?));
+        run::watched(py, self.is_large() || run::is_deep(&generations.0), progress, move |watch| {
+            let mut universe = life_core::start_with(&document, &settings)?;
+            universe.advance_with(&generations.0, &mut |progress| watch.progress(progress))?;
+            Ok(crate::universe::snapshot(&*universe, &document)?.into())
+        })
+    }
+}

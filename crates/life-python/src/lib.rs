@@ -1,0 +1,44 @@
+//! `life_core._native`: the libraries' calls, with Python's integers, exceptions and Ctrl-C.
+//!
+//! It is private. The classes that users see, with their defaults and docstrings, are in `python/`.
+
+mod analysis;
+mod document;
+mod error;
+mod files;
+mod lazy;
+mod numbers;
+mod picture;
+mod run;
+mod search;
+mod universe;
+
+use pyo3::prelude::*;
+
+/// It counts only this module's memory, and not Python's.
+#[global_allocator]
+static HEAP: life_core::Heap = life_core::Heap::new();
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::{
+        analysis::{Found, find, identify, parents, series},
+        document::Cells,
+        files::{builtins, load, parse, save, save_bytes, to_text},
+        lazy::Lazy,
+        numbers::{brief, parse_bytes, parse_count},
+        picture::draw,
+        run::{check_memory, set_memory_limit},
+        search::{Folder, Search},
+        universe::Universe,
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        set_memory_limit(None);
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}

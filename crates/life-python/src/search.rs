@@ -1,0 +1,233 @@
+//! Soup searches, and their folders.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use life_core::Pattern;
+use life_core::analysis::{SoupSearch, Soups, Symmetry, Tally};
+use life_core::report::Report;
+use life_files::{save, search};
+use pyo3::prelude::*;
+
+use crate::analysis::{limits, told};
+use crate::document::Cells;
+use crate::error::{Failure, Outcome};
+use crate::numbers::Natural;
+use crate::run::{self, Callback};
+
+const SAVE_EVERY: Duration = Duration::from_secs(1);
+
+#[pyclass(frozen, module = "life_core._native")]
+pub struct Search(Mutex<Tally>);
+
+impl From<Tally> for Search {
+    fn from(tally: Tally) -> Self {
+        Self(tally.into())
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Recipe {
+    seed: String,
+    /// `None` for a search of given patterns.
+    symmetry: Option<String>,
+    size: Option<(Natural, Natural)>,
+    density: f64,
+    most: (Natural, Natural),
+}
+
+impl Search {
+    fn tally(&self) -> Outcome<std::sync::MutexGuard<'_, Tally>> {
+        run::exclusive(&self.0, "search")
+    }
+
+    /// Keeps what `job` has found, however it ends. Progress is in soups.
+    fn extend(
+        &self,
+        py: Python<'_>,
+        folder: Option<&Folder>,
+        threads: u16,
+        progress: &Callback,
+        job: impl FnOnce(
+            &mut SoupSearch,
+            &mut dyn FnMut(&Tally) -> ControlFlow<()>,
+        ) -> Result<(), life_core::Error>
+        + Send,
+    ) -> Outcome {
+        let save = |tally: &Tally| folder.map_or(Ok(()), |folder| folder.write(tally));
+        py.detach(|| {
+            run::here(progress, |watch| {
+                let mut kept = self.tally()?;
+                let mut search = SoupSearch::new(kept.clone(), &run::settings(threads))?;
+                let (mut saved_at, mut saving) = (Instant::now(), Ok(()));
+                let outcome = job(&mut search, &mut |tally| {
+                    if saved_at.elapsed() > SAVE_EVERY {
+                        (saving, saved_at) = (save(tally), Instant::now());
+                    }
+                    let done = (tally.count() - kept.count()).into();
+                    if saving.is_ok() { watch.done(&done) } else { ControlFlow::Break(()) }
+                });
+                kept.clone_from(search.tally());
+                saving.and_then(|()| save(&kept))?;
+                Ok(outcome?)
+            })
+        })
+    }
+}
+
+#[pymethods]
+impl Search {
+    /// `world` has the rule and the board.
+    #[new]
+    fn new(world: &Cells, recipe: Recipe) -> Outcome<Self> {
+        let (automaton, board) = (world.0.automaton(), world.0.board());
+        let refusal =
+            || format!("a search needs a two-state rule on the 3x3 neighbourhood, not {automaton}");
+        let rule = automaton.as_rule().ok_or_else(|| Failure::invalid(refusal()))?;
+        let symmetry = recipe.symmetry.map_or(Ok(Symmetry::STDIN), |name| name.parse())?;
+        let (width, height) = match recipe.size {
+            Some((width, height)) => (width.small("the width")?, height.small("the height")?),
+            None => search::default_size(symmetry, board),
+        };
+        let soups =
+            Soups::new(&recipe.seed).with_rule(rule).with_board(board).with_symmetry(symmetry);
+        let soups = soups
+            .with_size(width, height)
+            .with_density(recipe.density)
+            .with_limits(limits(recipe.most)?);
+        if symmetry != Symmetry::STDIN {
+            soups.soup(0)?;
+        }
+        Ok(Tally::new(soups).into())
+    }
+
+    #[staticmethod]
+    fn parse(text: &str) -> Outcome<Self> {
+        Ok(text.parse::<Tally>()?.into())
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf) -> Outcome<Self> {
+        run::plain(py, true, move || Ok(search::read(&path)?.into()))
+    }
+
+    fn to_text(&self) -> Outcome<String> {
+        Ok(self.tally()?.to_string())
+    }
+
+    fn haul(&self) -> Outcome<String> {
+        Ok(self.tally()?.haul().to_string())
+    }
+
+    fn told(&self) -> Outcome<(String, String)> {
+        told(Report::of_tally(&*self.tally()?))
+    }
+
+    fn count(&self) -> Outcome<u64> {
+        Ok(self.tally()?.count())
+    }
+
+    fn missing(&self, start: Natural, end: Natural) -> Outcome<Vec<(u64, u64)>> {
+        let wanted = start.small("a soup's number")?..end.small("a soup's number")?;
+        Ok(self.tally()?.missing(wanted).into_iter().map(|gap| (gap.start, gap.end)).collect())
+    }
+
+    fn soup(&self, number: Natural) -> Outcome<Cells> {
+        Ok(self.tally()?.soup(number.small("a soup's number")?)?.into())
+    }
+
+    fn cleared(&self) -> Outcome<Self> {
+        Ok(self.tally()?.cleared().into())
+    }
+
+    fn merge(&self, other: &Self) -> Outcome {
+        let other = other.tally()?.clone();
+        Ok(self.tally()?.merge(&other)?)
+    }
+
+    fn run(
+        &self,
+        py: Python<'_>,
+        start: u64,
+        end: u64,
+        folder: Option<&Folder>,
+        threads: u16,
+        progress: Callback,
+    ) -> Outcome {
+        self.extend(py, folder, threads, &progress, |search, watch| {
+            search.complete(start..end, watch)
+        })
+    }
+
+    fn run_patterns(
+        &self,
+        py: Python<'_>,
+        start: u64,
+        patterns: Vec<PyRef<'_, Cells>>,
+        threads: u16,
+        progress: Callback,
+    ) -> Outcome {
+        let patterns: Vec<Pattern> =
+            patterns.iter().map(|cells| cells.0.pattern().clone()).collect();
+        self.extend(py, None, threads, &progress, |search, watch| {
+            search.run_patterns(start, &patterns, watch)
+        })
+    }
+}
+
+/// Holds the folder's lock until it is closed.
+#[pyclass(frozen, module = "life_core._native")]
+pub struct Folder(Mutex<Option<search::Folder>>);
+
+impl Folder {
+    fn with<T>(&self, action: impl FnOnce(&search::Folder) -> Outcome<T>) -> Outcome<T> {
+        let folder = run::exclusive(&self.0, "folder")?;
+        action(folder.as_ref().ok_or_else(|| Failure::invalid("the folder is closed"))?)
+    }
+
+    fn write(&self, tally: &Tally) -> Outcome {
+        self.with(|folder| {
+            Ok(folder.save(tally, |path, text| save::write_bytes(path, text.as_bytes()))?)
+        })
+    }
+}
+
+#[pymethods]
+impl Folder {
+    #[new]
+    fn new(path: PathBuf) -> Outcome<Self> {
+        Ok(Self(Some(search::Folder::open(&path)?).into()))
+    }
+
+    /// Gives a search the results that the folder has and it lacks.
+    fn resume(&self, search: &Search) -> Outcome {
+        let Some(earlier) = self.with(|folder| Ok(folder.earlier()?))? else { return Ok(()) };
+        let mut tally = search.tally()?;
+        if earlier.covers(&tally) {
+            *tally = earlier;
+        } else if !tally.covers(&earlier) {
+            tally.merge(&earlier).map_err(|error| {
+                Failure::invalid(format!("the folder holds another search: {error}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Whether saving a search would lose none of the folder's results.
+    fn is_covered_by(&self, search: &Search) -> Outcome<bool> {
+        let (earlier, tally) = (self.with(|folder| Ok(folder.earlier()?))?, search.tally()?);
+        Ok(earlier.is_none_or(|earlier| tally.covers(&earlier)))
+    }
+
+    fn save(&self, py: Python<'_>, search: &Search) -> Outcome {
+        py.detach(|| self.write(&*search.tally()?))
+    }
+
+    fn close(&self) -> Outcome {
+        *run::exclusive(&self.0, "folder")? = None;
+        Ok(())
+    }
+}

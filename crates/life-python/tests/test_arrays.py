@@ -1,0 +1,116 @@
+"""Arrays in and out, against a plain numpy stepper."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import life_core as life
+
+DTYPES = [bool, np.uint8, np.int8, np.uint16, np.int32, np.int64, np.uint64, ">i4"]
+LAYOUTS = [
+    lambda a: a,
+    np.asfortranarray,
+    lambda a: a[::-1, ::-1].copy()[::-1, ::-1],
+    lambda a: np.repeat(np.repeat(a, 2, 0), 3, 1)[::2, ::3],
+]
+sides = st.one_of(st.integers(1, 20), st.sampled_from([63, 64, 65, 129]))
+counts = st.sets(st.integers(0, 8))
+
+
+def plain_step(cells, birth, survival, wrap, states=2, reach=1):
+    """Under Generations, a cell that does not survive counts up to `states` and is then dead."""
+    height, width = cells.shape
+    padded = np.pad(cells == 1, reach, "wrap" if wrap else "constant").astype(int)
+    span = range(2 * reach + 1)
+    around = sum(padded[y : y + height, x : x + width] for y in span for x in span) - (cells == 1)
+    lives = ((cells == 0) & np.isin(around, list(birth))) | ((cells == 1) & np.isin(around, list(survival)))
+    return np.where(lives, 1, np.where(cells == 0, 0, (cells + 1) % states))
+
+
+def digits(numbers):
+    return "".join(map(str, sorted(numbers)))
+
+
+@given(sides, sides, st.integers(0, 999), counts, counts, st.booleans(), st.integers(0, 20), st.data())
+def test_step_array_equals_numpy(height, width, seed, birth, survival, wrap, generations, data):
+    expected = np.random.default_rng(seed).integers(0, 2, (height, width))
+    array = data.draw(st.sampled_from(LAYOUTS))(expected.astype(data.draw(st.sampled_from(DTYPES))))
+    before = array.copy()
+    for _ in range(generations):
+        expected = plain_step(expected, birth, survival, wrap)
+    result = life.step_array(array, generations, rule=f"B{digits(birth)}/S{digits(survival)}", wrap=wrap)
+    if 0 not in birth:
+        pattern = life.Pattern.from_numpy(array, rule=f"B{digits(birth)}/S{digits(survival)}", wrap=wrap)
+        assert np.array_equal(pattern.advance(generations), expected)
+    assert result.dtype == array.dtype and result.flags.writeable and not np.shares_memory(result, array)
+    assert np.array_equal(result, expected) and np.array_equal(array, before)
+
+
+@given(sides, sides, st.integers(3, 256), counts, counts, st.booleans(), st.integers(0, 6))
+def test_generations_equal_numpy(height, width, states, birth, survival, wrap, generations):
+    random, birth = np.random.default_rng(states), birth - {0}
+    array = expected = np.where(
+        random.random((height, width)) < 0.8, *random.integers(0, [[[2]], [[states]]], (2, height, width))
+    )
+    for _ in range(generations):
+        expected = plain_step(expected, birth, survival, wrap, states)
+    rule = f"B{digits(birth)}/S{digits(survival)}/C{states}"
+    assert np.array_equal(life.step_array(array, generations, rule=rule, wrap=wrap), expected)
+    assert np.array_equal(life.Pattern.from_numpy(array, rule=rule, wrap=wrap).advance(generations), expected)
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize(("birth", "survival"), [((7, 9), (6, 11)), ((0, 9), (6, 11)), ((0, 9), (11, 24))])
+def test_larger_than_life_equals_numpy(birth, survival, wrap):
+    array = expected = np.random.default_rng(1).integers(0, 2, (20, 31))
+    for _ in range(3):
+        expected = plain_step(
+            expected, range(birth[0], birth[1] + 1), range(survival[0], survival[1] + 1), wrap, reach=2
+        )
+    rule = "R2,C0,M0,S{}..{},B{}..{},NM".format(*survival, *birth)
+    assert np.array_equal(life.step_array(array, 3, rule=rule, wrap=wrap), expected)
+
+
+@given(sides, sides, st.integers(-(2**70), 2**70), st.integers(-9, 9))
+def test_an_array_keeps_its_cells_anywhere(height, width, x, y):
+    array = np.random.default_rng(width).random((height, width)) < 0.3
+    pattern = life.Pattern.from_numpy(array, board="infinite", origin=(x, y))
+    assert pattern.cells() == [(x + int(column), y + int(row)) for row, column in np.argwhere(array)]
+    assert np.array_equal(pattern.to_numpy((x - 1, y - 2, width + 4, height + 2)), np.pad(array, ((2, 0), (1, 3))))
+
+
+def test_the_board_of_an_array():
+    array = np.eye(3, 5, dtype=int)
+    boards = [{}, {"wrap": True}, {"rule": "B3/S23:K8*,8"}, {"board": "infinite"}]
+    patterns = [life.Pattern.from_numpy(array, **board) for board in boards]
+    assert [pattern.board for pattern in patterns] == ["5x3", "5x3:torus", "K8*,8", "infinite"]
+    assert [pattern.to_numpy().shape for pattern in patterns] == [(3, 5), (3, 5), (8, 8), (3, 3)]
+    assert life.Pattern().to_numpy().shape == (0, 0) and life.step_array(np.zeros((0, 4), bool)).shape == (0, 4)
+
+
+@pytest.mark.parametrize(
+    ("array", "options", "error", "words"),
+    [
+        (np.zeros(3, int), {}, life.Error, "two dimensions"),
+        (np.zeros((3, 3)), {}, TypeError, "float64"),
+        ([[0, 255]], {}, life.Error, "holds 255"),
+        ([[0, 256]], {"rule": "/2/256"}, life.Error, "holds 256"),
+        ([[0, -1]], {}, life.Error, "holds -1"),
+        ([[True]], {"rule": "/2/3"}, TypeError, "cannot hold"),
+        ([[1]], {"rule": "B3/S23:T5,5"}, life.Error, "suffix"),
+        ([[1]], {"generations": -1}, life.Error, "negative"),
+        ([[1]], {"generations": -1, "rule": "B0/S"}, life.Error, "negative"),
+        (np.ma.array([[1]], mask=True), {}, life.Error, "masked"),
+        (np.broadcast_to(True, (10**8, 10**8)), {}, MemoryError, "100000000x100000000"),
+    ],
+)
+def test_wrong_arrays_are_refused(array, options, error, words):
+    with pytest.raises(error, match=words):
+        life.step_array(array, **options)
+
+
+def test_an_array_that_is_too_large_is_refused():
+    for far in (10**8, 10**40):
+        with pytest.raises(MemoryError, match="choose a window"):
+            life.Pattern([(0, 0), (far, far)]).to_numpy()
