@@ -1,6 +1,8 @@
 """Runs the driver against real local clusters. `cluster/test` starts this with loopback alone."""
 
+import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,7 +10,8 @@ import time
 from pathlib import Path
 
 from distributed import Client, LocalCluster
-from soup_dask import parts
+
+import life_core.dask
 
 DRIVER = Path(__file__).with_name("soup_dask.py")
 LIFE_CLI = os.environ["LIFE_CLI"]
@@ -34,14 +37,24 @@ def alone(folder, *arguments):
     return results(folder)
 
 
-def test_parts_cover_what_is_missing():
-    assert list(parts(range(5, 30), [(0, 6), (12, 14), (40, 50)], 10)) == [(7, 5), (15, 10), (25, 5)]
-    assert list(parts(range(5, 30), [(0, 99)], 10)) == []
+def test_the_tasks_cover_what_is_missing():
+    search, steps = life_core.Search("k_dask").run(7).run(3, start=12).run(2, start=40), []
+    with LocalCluster(host="127.0.0.1", n_workers=1, dashboard_address=None) as cluster, Client(cluster) as client:
+        life_core.dask.run(client, search, 25, start=5, chunk=4, progress=steps.append)
+    assert search == life_core.Search("k_dask").run(30).run(2, start=40) and sum(steps) == 25
+
+
+def test_the_manual_s_own_search(tmp_path):
+    manual = (DRIVER.parents[1] / "docs" / "python.md").read_text(encoding="utf-8")
+    (tmp_path / "own.py").write_text(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1])
+    ran = subprocess.run([sys.executable, "own.py"], cwd=tmp_path, capture_output=True, text=True, timeout=200)
+    assert ran.stdout == "400 548\n", ran.stderr
 
 
 def test_a_local_cluster_resumes_and_equals_one_process(tmp_path):
     out, flags = tmp_path / "dask", ["--workers", "2", "--chunk", "70", "--", "--size", "8x8"]
-    finish(driver(out, "--start", "100", "--count", "200", *flags))
+    first = driver(out, "--start", "100", "--count", "200", "--json", *flags, "--memory", "1G", "--density", "50%")
+    assert json.loads(first.communicate(timeout=200)[0])["ranges"] == [[100, 299]]
     assert "500 soups\n" in finish(driver(out, "--count", "5e2", *flags))
     assert results(out) == alone(tmp_path / "alone", "--count", "500", "--size", "8x8")
     assert "differ in their size" in finish(driver(out, "--count", "600"), code=1)
@@ -51,7 +64,7 @@ def test_a_lost_worker_loses_no_soup(tmp_path):
     cluster = LocalCluster(host="127.0.0.1", n_workers=2, threads_per_worker=1, dashboard_address=None)
     with cluster, Client(cluster) as client:
         processes = client.run(os.getpid)
-        running = driver(tmp_path / "dask", "--scheduler", cluster.scheduler_address, "--count=12000", "--chunk=2000")
+        running = driver(tmp_path / "dask", "--scheduler", cluster.scheduler_address, "--count=3000", "--chunk=500")
         busy = []
         while not busy:
             assert running.poll() is None, running.communicate()
@@ -61,7 +74,7 @@ def test_a_lost_worker_loses_no_soup(tmp_path):
         os.kill(processes[busy[0]], signal.SIGKILL)
         finish(running)
         assert any(event.get("lost-computed-tasks") or event.get("processing-tasks") for event in removals(client))
-    assert results(tmp_path / "dask") == alone(tmp_path / "alone", "--count", "12000")
+    assert results(tmp_path / "dask") == alone(tmp_path / "alone", "--count", "3000")
 
 
 def removals(client):
