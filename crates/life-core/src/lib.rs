@@ -86,6 +86,7 @@ mod support;
 
 pub use automaton::{Automaton, RuleBook};
 pub use document::Document;
+pub use engine::backend;
 pub use engine::history::History;
 pub use engine::{
     BitmapStepper, DenseStepper, Engine, Progress, Settings, SparseStepper, Stepper, Universe,

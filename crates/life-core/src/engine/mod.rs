@@ -1,6 +1,7 @@
 //! The engines, and the choice among them. They know nothing of file formats.
 
 mod advance;
+pub mod backend;
 mod bitmap;
 mod bounded;
 mod cycle;
@@ -113,6 +114,9 @@ fn choose(document: &Document, engine: Engine) -> Result<Choice> {
         ));
     }
     match (&automaton.0, engine) {
+        (_, Engine::Gpu) => {
+            Err(error!(Unsupported, "the {engine} engine is started by the crate life-gpu"))
+        }
         (_, Engine::Tiled | Engine::HashLife | Engine::StreamLife) if !is_plane => {
             Err(error!(Unsupported, "the {engine} engine runs only on the unbounded plane"))
         }

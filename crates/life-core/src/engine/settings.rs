@@ -24,6 +24,8 @@ pub enum Engine {
     /// For B3/S23 on the unbounded plane: HashLife that keeps streams of spaceships apart where they
     /// pass each other. Best on Demonoids and other machines with a long tape.
     StreamLife,
+    /// For bounded boards: as `Dense`, on a [back end](crate::backend). Only the crate `life-gpu` starts it.
+    Gpu,
 }
 
 impl Engine {
@@ -35,6 +37,7 @@ impl Engine {
             Self::Tiled => "tiled",
             Self::HashLife => "hashlife",
             Self::StreamLife => "streamlife",
+            Self::Gpu => "gpu",
         }
     }
 }
@@ -49,12 +52,19 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let all =
-            [Self::Auto, Self::Dense, Self::Sparse, Self::Tiled, Self::HashLife, Self::StreamLife];
+        let all = [
+            Self::Auto,
+            Self::Dense,
+            Self::Sparse,
+            Self::Tiled,
+            Self::HashLife,
+            Self::StreamLife,
+            Self::Gpu,
+        ];
         all.into_iter().find(|engine| text.eq_ignore_ascii_case(engine.name())).ok_or_else(|| {
             error!(
                 Malformed,
-                "{} is not auto, dense, sparse, tiled, hashlife or streamlife",
+                "{} is not auto, dense, sparse, tiled, hashlife, streamlife or gpu",
                 Quoted(text)
             )
         })

@@ -199,6 +199,16 @@ impl Grid {
         leaves.filter(|&(.., cells)| cells != 0)
     }
 
+    /// All rows, one after another.
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// The caller leaves each row's padding 0.
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
     pub(crate) fn surface(&self) -> Surface {
         self.surface
     }

@@ -79,7 +79,7 @@ impl Builder {
     #[inline]
     fn enter_band(&mut self, band: u64) {
         if band != self.band {
-            debug_assert!(band > self.band);
+            assert!(band > self.band);
             if let Err(error) = self.close_band() {
                 self.forest.fail(error);
             }

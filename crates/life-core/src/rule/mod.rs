@@ -117,7 +117,7 @@ impl Rule {
         self.counts_over(MOORE)
     }
 
-    fn counts_over(&self, neighbours: Neighbourhood) -> Option<Counts> {
+    pub(crate) fn counts_over(&self, neighbours: Neighbourhood) -> Option<Counts> {
         let set = |centre| {
             let living = (0..=ALL).filter(|&cells| cells & CENTRE == centre && self.next(cells));
             living.fold(0, |set, cells| set | 1 << (cells & neighbours).count_ones())

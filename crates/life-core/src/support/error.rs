@@ -139,9 +139,11 @@ pub enum WarningKind {
     Lost,
     /// The output is right, but another program is known to misread it.
     Unportable,
+    /// A device has failed, and the CPU does its work. The results are the same.
+    Fallback,
 }
 
-/// Something that the user should know about a read or a write that succeeded.
+/// Something that the user should know about a read, a write or a run that succeeded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: WarningKind,

@@ -1,5 +1,6 @@
 //! Every engine against a naive stepper.
 
+mod backend;
 mod bounded;
 mod plane;
 mod states;
