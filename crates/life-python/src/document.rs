@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use life_core::{Board, Coord, Document, Grid, Operation, Orientation, Pattern, States};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
@@ -176,32 +177,27 @@ impl Cells {
         Ok(bitmaps.into_iter().map(|(state, bitmap)| (state, PyBytes::new(py, &bitmap))).collect())
     }
 
-    /// Advances a bitmap under this pattern's rule, which has two states and no B0. It cannot be interrupted.
-    fn step_bitmap<'py>(
+    /// Advances an array of 0 and 1 into `result`, under this pattern's rule. It cannot be interrupted.
+    fn step_bytes(
         &self,
-        py: Python<'py>,
-        size: (u32, u32),
+        cells: PyReadonlyArray2<'_, u8>,
+        mut result: PyReadwriteArray2<'_, u8>,
         wraps: bool,
-        bitmap: &[u8],
         generations: Natural,
-    ) -> Outcome<Bound<'py, PyBytes>> {
+    ) -> Outcome {
         let (rule, generations) = (self.0.rule(), generations.small("the generations")?);
+        let side = |axis: usize| cells.shape()[axis].try_into().unwrap_or(u32::MAX);
         let board =
-            if wraps { Board::torus(size.0, size.1) } else { Board::bounded(size.0, size.1) }?;
-        let grid = py.detach(|| -> Outcome<_> {
-            let mut grid = Grid::for_board(board)?;
-            grid.load_bitmap(bitmap)?;
-            grid.advance(rule, generations)?;
-            Ok(grid)
-        })?;
-        Ok(PyBytes::new_with(py, bitmap.len(), |bitmap| {
-            grid.read_bitmap(bitmap);
-            Ok(())
-        })?)
+            if wraps { Board::torus(side(1), side(0)) } else { Board::bounded(side(1), side(0)) };
+        let mut grid = Grid::for_board(board?)?;
+        grid.load_bytes(cells.as_slice().map_err(PyErr::from)?)?;
+        cells.py().detach(|| grid.advance(rule, generations))?;
+        grid.read_bytes(result.as_slice_mut().map_err(PyErr::from)?);
+        Ok(())
     }
 
-    /// Whether [`step_bitmap`](Self::step_bitmap) runs its rule.
-    fn steps_bitmaps(&self) -> bool {
+    /// Whether [`step_bytes`](Self::step_bytes) runs its rule: one with two states and no B0.
+    fn steps_bytes(&self) -> bool {
         let automaton = self.0.automaton();
         automaton.as_rule().is_some() && !automaton.is_background_alive(&1.into())
     }
@@ -351,7 +347,7 @@ impl Cells {
         let (document, settings) =
             (self.0.clone(), run::settings(threads).with_engine(engine.parse()?));
         run::watched(py, self.is_large() || run::is_deep(&generations.0), progress, move |watch| {
-            let mut universe = life_core::start_with(&document, &settings)?;
+            let mut universe = crate::engine::start(&document, &settings)?;
             universe.advance_with(&generations.0, &mut |progress| watch.progress(progress))?;
             Ok(crate::universe::snapshot(&*universe, &document)?.into())
         })

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod document;
+mod engine;
 mod error;
 mod files;
 mod lazy;

@@ -50,8 +50,7 @@ impl Universe {
     fn new(py: Python<'_>, start: &Cells, engine: &str, threads: u16) -> Outcome<Self> {
         let (document, is_large) = (start.0.clone(), start.is_large());
         let settings = run::settings(threads).with_engine(engine.parse()?);
-        let running =
-            run::plain(py, is_large, move || Ok(life_core::start_with(&document, &settings)?))?;
+        let running = run::plain(py, is_large, move || crate::engine::start(&document, &settings))?;
         let mut blank = Document::clone(&start.0);
         blank.take_states();
         Ok(Self { running: Arc::new(running.into()), blank: blank.into(), is_large })

@@ -96,6 +96,8 @@ def test_the_board_of_an_array():
         (np.zeros((3, 3)), {}, TypeError, "float64"),
         ([[0, 255]], {}, life.Error, "holds 255"),
         ([[0, 256]], {"rule": "/2/256"}, life.Error, "holds 256"),
+        (np.array([[0, 2]], np.uint8), {}, life.Error, "holds 2"),
+        (np.array([[0, -1]], np.int8), {}, life.Error, "holds -1"),
         ([[0, -1]], {}, life.Error, "holds -1"),
         ([[True]], {"rule": "/2/3"}, TypeError, "cannot hold"),
         ([[1]], {"rule": "B3/S23:T5,5"}, life.Error, "suffix"),

@@ -2,15 +2,15 @@
 
 use clap::Args;
 use life_core::report::Report;
-use life_core::{Count, Document, Engine, ErrorKind, VectorPath};
+use life_core::{Count, Document, Engine, ErrorKind, Settings, Universe, VectorPath};
 
 use crate::files::checkpoint::Checkpointing;
 use crate::files::input::{Input, Loaded};
 use crate::files::output::Output;
-use crate::process::ending;
 use crate::process::failure::{Failure, Outcome};
 use crate::process::memory::MemoryCap;
 use crate::process::run::{self, Run};
+use crate::process::{ending, gpu};
 use crate::terminal::report;
 use crate::terminal::summary::{Reporting, to_json};
 
@@ -26,7 +26,7 @@ pub struct Step {
     #[arg(short = 'n', long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
     generations: Count,
 
-    /// auto; dense or sparse on a bounded board; tiled, hashlife or streamlife on the unbounded plane
+    /// auto; dense, sparse or gpu on a bounded board; tiled, hashlife or streamlife on the unbounded plane
     #[arg(long, default_value = "auto", help_heading = "Engine")]
     engine: Engine,
 
@@ -52,6 +52,18 @@ pub struct Step {
 }
 
 impl Step {
+    fn start(&self, document: &mut Document, settings: &Settings) -> Outcome<Box<dyn Universe>> {
+        if self.engine == Engine::Gpu {
+            return gpu::start(document, settings);
+        }
+        life_core::start_taking(document, settings).map_err(|error| match error.kind() {
+            ErrorKind::Unsupported if self.engine != Engine::Auto => {
+                Failure::from(error).help("--engine auto runs every pattern")
+            }
+            _ => error.into(),
+        })
+    }
+
     pub fn run(self) -> Outcome {
         let settings = (self.memory.apply())
             .with_engine(self.engine)
@@ -75,14 +87,7 @@ impl Step {
             report::note(&format!("going on from generation {generation} in {path}"));
         }
         let generations = goal.checked_sub(&document.generation()).unwrap_or_default();
-        let universe = life_core::start_taking(&mut document, &settings).map_err(|error| {
-            match error.kind() {
-                ErrorKind::Unsupported if self.engine != Engine::Auto => {
-                    Failure::from(error).help("--engine auto runs every pattern")
-                }
-                _ => error.into(),
-            }
-        })?;
+        let universe = self.start(&mut document, &settings)?;
 
         let unsaved = |document: &Document| self.output.unsaved(document, format);
         let Run { seconds, engine } = run::advance(

@@ -1,7 +1,8 @@
-//! The program as a whole: its memory, its signals and how it ends.
+//! The program as a whole: its memory, its GPU, its signals and how it ends.
 
 pub mod ending;
 pub mod failure;
+pub mod gpu;
 pub mod memory;
 pub mod run;
 mod signals;

@@ -6,6 +6,7 @@ mod analysis;
 #[path = "../common/mod.rs"]
 mod common;
 mod editor;
+mod gpu;
 mod long_runs;
 mod manual;
 mod memory;

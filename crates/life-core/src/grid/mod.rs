@@ -1,5 +1,6 @@
 //! A bounded board of cells, one bit each.
 
+mod bytes;
 #[cfg(feature = "embedded-graphics")]
 mod embedded;
 

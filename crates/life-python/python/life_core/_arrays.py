@@ -38,26 +38,26 @@ def checked(array: ArrayLike) -> NDArray[Any]:
     return cells
 
 
-def to_bitmaps(cells: NDArray[Any], world: _native.Cells) -> list[tuple[int, bytes]]:
-    """A bitmap for each state but 0. Fails for a state that the world's rule has not."""
-    import numpy as np
-
+def highest_state(cells: NDArray[Any], world: _native.Cells) -> int:
+    """Fails for a state that the world's rule has not."""
     highest = 1 if cells.dtype.kind == "b" else int(cells.max())
     lowest = int(cells.min()) if cells.dtype.kind == "i" else 0
     if lowest < 0 or highest >= world.state_count():
         wrong, last = lowest if lowest < 0 else highest, world.state_count() - 1
         raise Error(f"the array holds {wrong}, and the states of {world.rule()} are 0 to {last}")
+    return highest
+
+
+def to_bitmaps(cells: NDArray[Any], world: _native.Cells) -> list[tuple[int, bytes]]:
+    """A bitmap for each state but 0."""
+    import numpy as np
+
+    highest = highest_state(cells, world)
     if highest <= 1:
         # numpy packs bytes many times faster than wider integers.
         return [(1, np.packbits(cells if cells.itemsize == 1 else cells != 0, axis=1).tobytes())]
     masks = ((state, cells == state) for state in range(1, highest + 1))
     return [(state, np.packbits(mask, axis=1).tobytes()) for state, mask in masks if mask.any()]
-
-
-def unpacked(bitmap: bytes, width: int, height: int) -> NDArray[np.uint8]:
-    import numpy as np
-
-    return np.unpackbits(np.frombuffer(bitmap, np.uint8).reshape(height, -1), axis=1, count=width)
 
 
 def to_array(cells: _native.Cells, area: Rectangle) -> NDArray[np.uint8]:
@@ -69,7 +69,7 @@ def to_array(cells: _native.Cells, area: Rectangle) -> NDArray[np.uint8]:
     check_size(width, height, 1 if cells.state_count() == 2 else 2)
     array = None
     for state, bitmap in cells.bitmaps(area) if width and height else []:
-        layer = unpacked(bitmap, width, height)
+        layer = np.unpackbits(np.frombuffer(bitmap, np.uint8).reshape(height, -1), axis=1, count=width)
         if state > 1:
             layer *= state
         array = layer if array is None else np.add(array, layer, out=array)

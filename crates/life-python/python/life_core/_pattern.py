@@ -215,7 +215,7 @@ class Pattern:
 
         Args:
             generations: It may be of any size.
-            engine: `auto`, `dense`, `sparse`, `tiled`, `hashlife` or `streamlife`. All give the same result.
+            engine: `auto`, `dense`, `sparse`, `tiled`, `hashlife`, `streamlife` or `gpu`. All give the same result.
             threads: The most threads. The default is all cores.
             progress: Is called with the generations done since its last call.
         """

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from . import _arrays, _native
@@ -47,13 +48,15 @@ def step_array(
     world = _native.Cells(choices(rule, rules=rules))
     if world.board() != "infinite":
         raise Error("the array is the board, so the rule takes no grid suffix; see `wrap` and `Pattern.from_numpy`")
-    if world.state_count() - 1 > (1 if cells.dtype.kind == "b" else np.iinfo(cells.dtype).max):
+    if world.state_count() > 2 and world.state_count() - 1 > (
+        1 if cells.dtype.kind == "b" else np.iinfo(cells.dtype).max
+    ):
         raise TypeError(f"an array of {cells.dtype} cannot hold the {world.state_count()} states of {world.rule()}")
     if cells.size == 0:
         return cells.copy()
     _arrays.check_size(cells.shape[1], cells.shape[0], cells.itemsize + 1)
 
-    if world.steps_bitmaps() and operator.index(generations) * cells.size <= _BRIEF:
+    if world.steps_bytes() and (operator.index(generations) + 1) * cells.size <= _BRIEF:
         step = _step_briefly
     else:
         step = _step if wrap or not world.with_generation(1).is_background_alive() else _step_framed
@@ -67,8 +70,17 @@ def _step_briefly(
     cells: NDArray[Any], generations: int, world: _native.Cells, wrap: bool, threads: int, tell: Progress | None
 ) -> NDArray[Any]:
     """To make a pattern and to start an engine would take longer than the generations do."""
-    (height, width), [(_, bitmap)] = cells.shape, _arrays.to_bitmaps(cells, world)
-    return _arrays.unpacked(world.step_bitmap((width, height), wrap, bitmap, generations), width, height)
+    import numpy as np
+
+    result = np.empty(cells.shape, np.uint8)
+    if cells.itemsize == 1:
+        # Bytes are checked as they are packed. A wrong one is named below.
+        with suppress(Error):
+            world.step_bytes(np.ascontiguousarray(cells).view(np.uint8), result, wrap, generations)
+            return result
+    _arrays.highest_state(cells, world)
+    world.step_bytes(np.ascontiguousarray(cells != 0).view(np.uint8), result, wrap, generations)
+    return result
 
 
 def _step(

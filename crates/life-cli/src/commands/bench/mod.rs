@@ -1,5 +1,8 @@
 //! `life-cli bench`.
 
+#[cfg(feature = "gpu")]
+mod gpu;
+
 use std::io::{self, Write};
 use std::time::Instant;
 
@@ -31,6 +34,14 @@ pub struct Bench {
     /// The vector instructions: portable, neon, avx2 or avx512 [default: the widest]
     #[arg(long, value_name = "PATH")]
     vector: Option<VectorPath>,
+
+    /// Time only the GPU, even a software one. It needs a build with the feature gpu
+    #[arg(long, conflicts_with_all = ["threads", "vector"])]
+    gpu: bool,
+
+    /// Time many tunings of the GPU's kernel, and name the fastest
+    #[arg(long, requires = "gpu")]
+    sweep: bool,
 
     /// Print one JSON object a line
     #[arg(long)]
@@ -87,7 +98,22 @@ impl Row {
 }
 
 impl Bench {
+    #[cfg(feature = "gpu")]
     pub fn run(self) -> Outcome {
+        if self.gpu {
+            return self.time_gpu(&life_gpu::Gpu::open()?);
+        }
+        self.time_cpu()?;
+        let card = life_gpu::Gpu::open().ok().filter(|gpu| !gpu.is_software());
+        card.map_or(Ok(()), |gpu| self.time_gpu(&gpu))
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    pub fn run(self) -> Outcome {
+        if self.gpu || self.sweep { Err(crate::process::gpu::missing()) } else { self.time_cpu() }
+    }
+
+    fn time_cpu(&self) -> Outcome {
         let path = self.vector.unwrap_or_else(VectorPath::best);
         let settings = Settings::new().with_vector_path(path);
         let mut rows = Vec::new();

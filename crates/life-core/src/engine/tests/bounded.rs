@@ -94,6 +94,19 @@ proptest! {
     }
 
     #[test]
+    fn a_grid_goes_to_bytes_and_back(grid in grids((sides(), 1..5u32)), at: prop::sample::Index, wrong in 2..=255u8) {
+        let (width, mut loaded) = (grid.width(), grid.clone());
+        let expected: Vec<_> = (0..width * grid.height()).map(|at| u8::from(grid.get(at % width, at / width))).collect();
+        let mut bytes = alloc::vec![7; expected.len()];
+        grid.read_bytes(&mut bytes);
+        prop_assert_eq!(&bytes, &expected);
+        *at.get_mut(&mut bytes) = wrong;
+        prop_assert!(loaded.load_bytes(&bytes).is_err() && loaded.load_bytes(&expected[1..]).is_err());
+        loaded.load_bytes(&expected)?;
+        prop_assert_eq!(loaded, grid);
+    }
+
+    #[test]
     fn a_bitmap_steps_like_the_naive_stepper(
         (width, height, wraps, seed) in (1..140u32, 1..12u32, any::<bool>(), any::<u64>()),
         rule in rules(),

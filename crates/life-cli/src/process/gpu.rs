@@ -1,0 +1,35 @@
+//! The engine `gpu`, which only a build with the feature of that name has.
+
+use life_core::{Document, Settings, Universe};
+
+use crate::process::failure::{Failure, Outcome};
+
+#[cfg(not(feature = "gpu"))]
+pub fn missing() -> Failure {
+    Failure::new(super::failure::Cause::Failed, "this build of life-cli has no gpu engine")
+        .help("build or install it with `--features gpu`")
+}
+
+#[cfg(not(feature = "gpu"))]
+pub fn start(_: &mut Document, _: &Settings) -> Outcome<Box<dyn Universe>> {
+    Err(missing())
+}
+
+/// As [`life_core::start_taking`].
+#[cfg(feature = "gpu")]
+pub fn start(document: &mut Document, settings: &Settings) -> Outcome<Box<dyn Universe>> {
+    use crate::terminal::report;
+
+    let refusal = |error| Failure::from(error).help("--engine auto runs every pattern");
+    life_core::backend::Task::of(document).map_err(refusal)?;
+    let gpu = life_gpu::Gpu::open().map_err(refusal)?;
+    if gpu.is_software() {
+        report::warning(&format!(
+            "{} is a software adapter, and far slower than --engine auto",
+            gpu.name()
+        ));
+    }
+    let universe = gpu.start(document, settings, |warning| report::warning(warning.message()))?;
+    document.take_states();
+    Ok(universe)
+}

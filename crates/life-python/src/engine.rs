@@ -1,0 +1,48 @@
+//! Starts an engine. Only a build with the feature of that name has `gpu`.
+
+use life_core::{Document, Engine, Settings, Universe};
+
+use crate::error::Outcome;
+
+pub fn start(document: &Document, settings: &Settings) -> Outcome<Box<dyn Universe>> {
+    match settings.engine() {
+        Engine::Gpu => on_gpu(document, settings),
+        _ => Ok(life_core::start_with(document, settings)?),
+    }
+}
+
+#[cfg(not(feature = "gpu"))]
+fn on_gpu(_: &Document, _: &Settings) -> Outcome<Box<dyn Universe>> {
+    Err(crate::error::Failure::invalid(
+        "this build of life-core has no gpu engine; install it from its source with \
+         `pip install --config-settings build-args=--features=gpu`",
+    ))
+}
+
+#[cfg(feature = "gpu")]
+fn on_gpu(document: &Document, settings: &Settings) -> Outcome<Box<dyn Universe>> {
+    use std::sync::{Mutex, PoisonError};
+
+    use life_gpu::Gpu;
+    use pyo3::prelude::*;
+
+    /// To open an adapter takes longer than many a run.
+    static OPEN: Mutex<Option<Gpu>> = Mutex::new(None);
+
+    life_core::backend::Task::of(document)?;
+    let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+    let gpu = open.take().filter(|gpu| !gpu.has_failed()).map_or_else(Gpu::open, Ok)?;
+    *open = Some(gpu.clone());
+    drop(open);
+    Ok(gpu.start(document, settings, |warning| {
+        Python::attach(|py| {
+            let warn = |module: Bound<'_, PyModule>| {
+                module.call_method1("warn", ([warning.message()],)).map(drop)
+            };
+            // The run goes on, also where warnings are errors.
+            py.import("life_core._errors")
+                .and_then(warn)
+                .unwrap_or_else(|error| error.write_unraisable(py, None));
+        });
+    })?)
+}
