@@ -86,6 +86,49 @@ fn the_widest_vector_path_is_chosen() {
     }
 }
 
+/// Every kernel with every kind of circuit. It is small enough to run unoptimised under emulation.
+#[test]
+fn each_vector_path_agrees_with_the_portable_one() {
+    use crate::{Document, Engine, Grid, Settings, VectorPath};
+
+    let diagram =
+        format!("{}", Rule::from_fn(|cells| Rule::LIFE.next(cells) || cells == 0b011_000_000));
+    let rules = [
+        "B3/S23",
+        "B36/S125",
+        "B3/S2-i34q",
+        &diagram,
+        "345/2/5",
+        "2a/2c3/3",
+        "R2,C0,M1,S7..12,B7..9,NM",
+    ];
+    for (rule, engine) in rules
+        .iter()
+        .flat_map(|rule| [Engine::Dense, Engine::Tiled, Engine::HashLife].map(|it| (rule, it)))
+    {
+        let mut grid = Grid::new(if engine == Engine::Dense { 150 } else { 30 }, 25).unwrap();
+        grid.randomize(0.35, 1);
+        let mut document =
+            if engine == Engine::Dense { grid.into() } else { Document::new(grid.into()) };
+        document.set_automaton(rule.parse().unwrap()).unwrap();
+        let run = |path| {
+            let mut universe = crate::start_with(
+                &document,
+                &Settings::new().with_engine(engine).with_vector_path(path),
+            )?;
+            universe.advance(13).and_then(|()| universe.try_states())
+        };
+        let expected = run(VectorPath::Portable);
+        let is_refused = rule.starts_with('R') && engine == Engine::HashLife;
+        assert_eq!(
+            expected.as_ref().is_ok_and(|cells| !cells.occupied().is_empty()),
+            !is_refused,
+            "{rule} {engine}"
+        );
+        assert!(VectorPath::available().all(|path| run(path) == expected), "{rule} {engine}");
+    }
+}
+
 proptest! {
     #![proptest_config(config(200))]
 
