@@ -69,14 +69,14 @@ impl Combine {
         self.reporting.check(&self.output, format)?;
         let mut cells = first.take_states();
         for file in &self.file[1..] {
-            let other = source.load(Some(file))?.document;
+            let mut other = source.load(Some(file))?.document;
             if other.automaton() != first.automaton() {
                 let (name, theirs, ours) = (name_of(file), other.automaton(), first.automaton());
                 report::warning(&format!(
                     "{name} has the rule {theirs}, and the result {ours}; --rule sets another"
                 ));
             }
-            cells = cells.combine(other.states(), operation)?;
+            cells = cells.combine(&first.wrapped(other.take_states())?, operation)?;
         }
         // The first pattern's name and comments would not suit the result.
         let mut result = Document::default();

@@ -117,3 +117,15 @@ fn a_file_may_be_rle_itself() {
     assert_eq!(object("life-cli step $'x = 3, y = 1, rule = B36/S23\\n3o!'")["rule"], "B36/S23");
     Folder::new().run("step boo").fails(1, &["boo"]);
 }
+
+#[test]
+fn a_pattern_wraps_around_a_torus_before_it_is_combined() {
+    let folder = Folder::new();
+    folder.write("torus.rle", "#CXRLE Pos=-4,0\nx = 1, y = 1, rule = B3/S23:T8,8\no!");
+    folder.write("beyond.rle", "#CXRLE Pos=3,0\nx = 2, y = 1\n2o!");
+    for (operation, population) in [("union", "2"), ("xor", "1"), ("and", "1"), ("minus", "0")] {
+        let result =
+            folder.run(&format!("combine torus.rle beyond.rle --op {operation} --json")).json();
+        assert_eq!(result["population"], population, "{operation}");
+    }
+}

@@ -70,13 +70,17 @@ impl Document {
     /// As [`set_states`](Self::set_states). On a torus, cells that are no wider and no higher than
     /// the board may lie anywhere, and wrap around its edges.
     pub fn place(&mut self, cells: impl Into<States>) -> Result<()> {
-        let states: States = cells.into();
+        self.set_states(self.wrapped(cells.into())?)
+    }
+
+    /// Where [`place`](Self::place) would put these cells. They need not fit the board.
+    pub fn wrapped(&self, states: States) -> Result<States> {
         match self.board.bounds().filter(|_| self.board.is_torus()).zip(states.occupied().bounds())
         {
             Some((torus, cells)) if cells.width <= torus.width && cells.height <= torus.height => {
-                self.set_states(states.try_map(|layer| layer.wrapped(&torus))?)
+                states.try_map(|layer| layer.wrapped(&torus))
             }
-            _ => self.set_states(states),
+            _ => Ok(states),
         }
     }
 
