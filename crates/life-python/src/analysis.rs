@@ -70,7 +70,7 @@ pub struct Question {
 pub fn parents(
     py: Python<'_>,
     cells: &Cells,
-    question: Question,
+    #[pyo3(from_py_with = crate::error::fields)] question: Question,
     progress: Callback,
 ) -> Outcome<(Vec<Cells>, (String, String))> {
     let ancestry = Ancestry::new(&cells.0)

@@ -41,6 +41,12 @@ fn holding(document: &Document, cells: States) -> Outcome<Cells> {
     Ok(result.into())
 }
 
+/// The cells of both, wrapped around the first torus among them.
+fn on_one_board(ours: &Document, theirs: &Document) -> Outcome<(States, States)> {
+    let board = if ours.board().is_torus() { ours } else { theirs };
+    Ok((board.wrapped(ours.states().clone())?, board.wrapped(theirs.states().clone())?))
+}
+
 pub fn state_at(states: &States, x: &Coord, y: &Coord) -> u8 {
     match x.to_i64().zip(y.to_i64()) {
         Some((x, y)) => states.get(x, y),
@@ -66,6 +72,16 @@ impl Cells {
     ) -> Outcome<T> {
         let document = self.0.clone();
         run::plain(py, self.is_large(), move || job(&document))
+    }
+
+    fn work_with<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        job: impl FnOnce(&Document, &Document) -> Outcome<T> + Send + 'static,
+    ) -> Outcome<T> {
+        let (ours, theirs) = (self.0.clone(), other.0.clone());
+        run::plain(py, self.is_large() || other.is_large(), move || job(&ours, &theirs))
     }
 
     /// A grid of this size. It has the edges of the board if it covers that, and is then used as it is.
@@ -259,9 +275,11 @@ impl Cells {
     }
 
     fn equals(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
-        let (is_alike, other) =
-            (self.has_rule_of(other) && self.0.board() == other.0.board(), other.0.clone());
-        Ok(is_alike && self.work(py, move |document| Ok(document.states() == other.states()))?)
+        let is_alike = self.has_rule_of(other)
+            && self.0.board() == other.0.board()
+            && self.is_background_alive() == other.is_background_alive();
+        Ok(is_alike
+            && self.work_with(py, other, |ours, theirs| Ok(ours.states() == theirs.states()))?)
     }
 
     fn digest(&self, py: Python<'_>) -> Outcome<i64> {
@@ -273,17 +291,17 @@ impl Cells {
     }
 
     fn is_subset(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
-        let (is_large, ours, theirs) =
-            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
-        run::plain(py, is_large, move || {
-            Ok(ours.states().combine(theirs.states(), Operation::Difference)?.occupied().is_empty())
+        self.work_with(py, other, |ours, theirs| {
+            let (ours, theirs) = on_one_board(ours, theirs)?;
+            Ok(ours.combine(&theirs, Operation::Difference)?.occupied().is_empty())
         })
     }
 
     fn is_disjoint(&self, py: Python<'_>, other: &Self) -> Outcome<bool> {
-        let (is_large, ours, theirs) =
-            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
-        run::plain(py, is_large, move || Ok(ours.pattern().is_disjoint(theirs.pattern())))
+        self.work_with(py, other, |ours, theirs| {
+            let (ours, theirs) = on_one_board(ours, theirs)?;
+            Ok(ours.occupied().is_disjoint(theirs.occupied()))
+        })
     }
 
     fn combine(&self, py: Python<'_>, operator: char, other: &Self) -> Outcome<Self> {
@@ -293,10 +311,8 @@ impl Cells {
             '-' => Operation::Difference,
             _ => Operation::Xor,
         };
-        let (is_large, ours, theirs) =
-            (self.is_large() || other.is_large(), self.0.clone(), other.0.clone());
-        run::plain(py, is_large, move || {
-            like(&ours, ours.states().combine(theirs.states(), operation)?)
+        self.work_with(py, other, move |ours, theirs| {
+            like(ours, ours.states().combine(&ours.wrapped(theirs.states().clone())?, operation)?)
         })
     }
 

@@ -100,3 +100,11 @@ impl From<serde_json::Error> for Failure {
 pub fn messages(warnings: &[Warning]) -> Vec<String> {
     warnings.iter().map(Warning::to_string).collect()
 }
+
+/// Reads a dictionary into a struct. A field's own exception is clearer than PyO3's around it.
+pub fn fields<'py, T: FromPyObjectOwned<'py>>(value: &Bound<'py, PyAny>) -> PyResult<T> {
+    value
+        .extract::<T>()
+        .map_err(Into::into)
+        .map_err(|error: PyErr| error.cause(value.py()).unwrap_or(error))
+}

@@ -44,7 +44,13 @@ impl Choices {
         };
         if let Some(text) = choices.rule.take_if(|rule| rule.trim_start().starts_with("@RULE")) {
             let name = text.split_whitespace().nth(1).unwrap_or("@RULE");
-            choices.automaton = Some(RuleBook::new().with_text(text.trim_start()).parse(name)?.0);
+            let (automaton, _) = RuleBook::new().with_text(text.trim_start()).parse(name)?;
+            if automaton.rule_file().is_none() {
+                return Err(Failure::invalid(format!(
+                    "{name} always means {automaton}; give the rule file another name"
+                )));
+            }
+            choices.automaton = Some(automaton);
         }
         Ok(choices)
     }

@@ -56,7 +56,7 @@ impl Choices {
 pub fn draw(
     py: Python<'_>,
     cells: &Cells,
-    choices: Choices,
+    #[pyo3(from_py_with = crate::error::fields)] choices: Choices,
     progress: Callback,
 ) -> Outcome<(Vec<u8>, String, Vec<String>)> {
     let (document, picture) = (cells.0.clone(), choices.picture()?);

@@ -5,13 +5,17 @@
 //! no reports, so a large job gets a thread of its own, and the caller asks while it waits.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool, AtomicU64, AtomicUsize,
+    Ordering::{Relaxed, SeqCst},
+};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use life_core::{Count, Document, Progress, Settings};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::{Failure, Outcome};
@@ -28,6 +32,8 @@ pub const LARGE: u64 = 1 << 20;
 const LARGE_AREA: u64 = 64 * LARGE;
 
 static MEMORY_LIMIT: AtomicU64 = AtomicU64::new(u64::MAX);
+/// The jobs that were told to stop, and have not yet.
+static ENDING: AtomicUsize = AtomicUsize::new(0);
 
 #[pyfunction]
 pub fn set_memory_limit(bytes: Option<u64>) {
@@ -101,8 +107,7 @@ pub fn watched<T: Send + 'static>(
     py.detach(|| if is_large { on_own_thread(&callback, job) } else { here(&callback, job) })
 }
 
-/// For a job that borrows, and must have ended when this returns. The lock must not be held.
-pub fn here<T>(callback: &Callback, job: impl FnOnce(&mut Watch<'_>) -> Outcome<T>) -> Outcome<T> {
+fn here<T>(callback: &Callback, job: impl FnOnce(&mut Watch<'_>) -> Outcome<T>) -> Outcome<T> {
     let (mut polled, mut raised) = (Instant::now(), None);
     let outcome = job(&mut Watch(&mut |done| {
         if raised.is_none() && polled.elapsed() >= POLL_EVERY {
@@ -122,6 +127,12 @@ fn on_own_thread<T: Send + 'static>(
     struct Shared {
         done: Mutex<Count>,
         must_stop: AtomicBool,
+    }
+
+    impl Drop for Shared {
+        fn drop(&mut self) {
+            ENDING.fetch_sub((*self.must_stop.get_mut()).into(), SeqCst);
+        }
     }
 
     let (ours, (sender, ended)) = (Arc::<Shared>::default(), mpsc::channel());
@@ -149,6 +160,7 @@ fn on_own_thread<T: Send + 'static>(
         }
         let done = ours.done.lock().unwrap_or_else(PoisonError::into_inner).clone();
         if let Err(raised) = poll(callback, &done) {
+            ENDING.fetch_add(1, SeqCst);
             ours.must_stop.store(true, Relaxed);
             let _ = ended.recv_timeout(PATIENCE);
             return Err(raised.into());
@@ -156,13 +168,23 @@ fn on_own_thread<T: Send + 'static>(
     }
 }
 
-/// A mutable object's content. To wait for it could never end, if the caller is its progress callback.
-pub fn exclusive<'a, T>(
-    content: &'a Mutex<T>,
-    name: &str,
-) -> Outcome<std::sync::MutexGuard<'a, T>> {
-    let busy = || {
-        pyo3::exceptions::PyRuntimeError::new_err(format!("the {name} is in use by another call"))
-    };
-    content.try_lock().map_err(|_| busy().into())
+/// A mutable object's content. This waits only while a job is ending in the background: for any other,
+/// the caller may be its progress callback.
+pub fn exclusive<'a, T>(content: &'a Mutex<T>, name: &str) -> Outcome<MutexGuard<'a, T>> {
+    loop {
+        let may_be_ending = ENDING.load(SeqCst) > 0;
+        match content.try_lock() {
+            Ok(guard) => return Ok(guard),
+            Err(_) if may_be_ending => Python::attach(|py| {
+                py.detach(|| thread::sleep(POLL_EVERY));
+                py.check_signals()
+            })?,
+            Err(_) => {
+                return Err(PyRuntimeError::new_err(format!(
+                    "the {name} is in use by another call"
+                ))
+                .into());
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use life_core::Pattern;
@@ -20,11 +20,11 @@ use crate::run::{self, Callback};
 const SAVE_EVERY: Duration = Duration::from_secs(1);
 
 #[pyclass(frozen, module = "life_core._native")]
-pub struct Search(Mutex<Tally>);
+pub struct Search(Arc<Mutex<Tally>>);
 
 impl From<Tally> for Search {
     fn from(tally: Tally) -> Self {
-        Self(tally.into())
+        Self(Arc::new(tally.into()))
     }
 }
 
@@ -50,30 +50,30 @@ impl Search {
         py: Python<'_>,
         folder: Option<&Folder>,
         threads: u16,
-        progress: &Callback,
+        progress: Callback,
         job: impl FnOnce(
             &mut SoupSearch,
             &mut dyn FnMut(&Tally) -> ControlFlow<()>,
         ) -> Result<(), life_core::Error>
-        + Send,
+        + Send
+        + 'static,
     ) -> Outcome {
-        let save = |tally: &Tally| folder.map_or(Ok(()), |folder| folder.write(tally));
-        py.detach(|| {
-            run::here(progress, |watch| {
-                let mut kept = self.tally()?;
-                let mut search = SoupSearch::new(kept.clone(), &run::settings(threads))?;
-                let (mut saved_at, mut saving) = (Instant::now(), Ok(()));
-                let outcome = job(&mut search, &mut |tally| {
-                    if saved_at.elapsed() > SAVE_EVERY {
-                        (saving, saved_at) = (save(tally), Instant::now());
-                    }
-                    let done = (tally.count() - kept.count()).into();
-                    if saving.is_ok() { watch.done(&done) } else { ControlFlow::Break(()) }
-                });
-                kept.clone_from(search.tally());
-                saving.and_then(|()| save(&kept))?;
-                Ok(outcome?)
-            })
+        let (shared, folder) = (self.0.clone(), folder.map(|folder| Folder(folder.0.clone())));
+        run::watched(py, true, progress, move |watch| {
+            let save = |tally: &Tally| folder.as_ref().map_or(Ok(()), |folder| folder.write(tally));
+            let mut kept = run::exclusive(&shared, "search")?;
+            let mut search = SoupSearch::new(kept.clone(), &run::settings(threads))?;
+            let (mut saved_at, mut saving) = (Instant::now(), Ok(()));
+            let outcome = job(&mut search, &mut |tally| {
+                if saved_at.elapsed() > SAVE_EVERY {
+                    (saving, saved_at) = (save(tally), Instant::now());
+                }
+                let done = (tally.count() - kept.count()).into();
+                if saving.is_ok() { watch.done(&done) } else { ControlFlow::Break(()) }
+            });
+            kept.clone_from(search.tally());
+            saving.and_then(|()| save(&kept))?;
+            Ok(outcome?)
         })
     }
 }
@@ -82,7 +82,10 @@ impl Search {
 impl Search {
     /// `world` has the rule and the board.
     #[new]
-    fn new(world: &Cells, recipe: Recipe) -> Outcome<Self> {
+    fn new(
+        world: &Cells,
+        #[pyo3(from_py_with = crate::error::fields)] recipe: Recipe,
+    ) -> Outcome<Self> {
         let (automaton, board) = (world.0.automaton(), world.0.board());
         let refusal =
             || format!("a search needs a two-state rule on the 3x3 neighbourhood, not {automaton}");
@@ -157,7 +160,7 @@ impl Search {
         threads: u16,
         progress: Callback,
     ) -> Outcome {
-        self.extend(py, folder, threads, &progress, |search, watch| {
+        self.extend(py, folder, threads, progress, move |search, watch| {
             search.complete(start..end, watch)
         })
     }
@@ -172,7 +175,7 @@ impl Search {
     ) -> Outcome {
         let patterns: Vec<Pattern> =
             patterns.iter().map(|cells| cells.0.pattern().clone()).collect();
-        self.extend(py, None, threads, &progress, |search, watch| {
+        self.extend(py, None, threads, progress, move |search, watch| {
             search.run_patterns(start, &patterns, watch)
         })
     }
@@ -180,7 +183,7 @@ impl Search {
 
 /// Holds the folder's lock until it is closed.
 #[pyclass(frozen, module = "life_core._native")]
-pub struct Folder(Mutex<Option<search::Folder>>);
+pub struct Folder(Arc<Mutex<Option<search::Folder>>>);
 
 impl Folder {
     fn with<T>(&self, action: impl FnOnce(&search::Folder) -> Outcome<T>) -> Outcome<T> {
@@ -199,7 +202,7 @@ impl Folder {
 impl Folder {
     #[new]
     fn new(path: PathBuf) -> Outcome<Self> {
-        Ok(Self(Some(search::Folder::open(&path)?).into()))
+        Ok(Self(Arc::new(Some(search::Folder::open(&path)?).into())))
     }
 
     /// Gives a search the results that the folder has and it lacks.

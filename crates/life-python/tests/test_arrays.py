@@ -116,3 +116,14 @@ def test_an_array_that_is_too_large_is_refused():
     for far in (10**8, 10**40):
         with pytest.raises(MemoryError, match="choose a window"):
             life.Pattern([(0, 0), (far, far)]).to_numpy()
+
+
+def test_a_large_array_is_read_in_bands():
+    array = np.zeros((2100, 2100), np.uint8).T
+    array[0, 5], array[2099, 7], array[2098, 2099] = 1, 3, 1
+    assert np.array_equal(life.Pattern.from_numpy(array, rule="/2/4"), array)
+
+
+def test_a_small_array_skips_its_cycle():
+    blinker = np.pad(np.ones((1, 3), int), 2)
+    assert all(np.array_equal(life.step_array(blinker, count), blinker) for count in (4_000_000, 10**30))

@@ -219,3 +219,32 @@ def test_the_gpu_engine_runs_or_says_how_to_get_it():
     else:
         universe.advance(20)
         assert (universe.engine, universe.pattern) == ("gpu", board.advance(20))
+
+
+@given(st.sets(st.tuples(st.integers(-4, 3), st.integers(-4, 3))), st.integers(-20, 20))
+def test_a_pattern_from_the_plane_wraps_before_it_meets_a_torus(cells, x):
+    torus, glider = Pattern(cells, board="8x8:torus"), Pattern("@glider").shift(x, 2)
+    wrapped = {((x + 4) % 8 - 4, (y + 4) % 8 - 4) for x, y in glider}
+    for operation in (operator.or_, operator.and_, operator.sub, operator.xor):
+        assert set(operation(torus, glider)) == operation(cells, wrapped)
+    assert glider <= torus | glider and glider.isdisjoint(torus) == wrapped.isdisjoint(cells)
+
+
+def test_opposite_backgrounds_are_not_equal():
+    empty = Pattern(rule="B0/S")
+    assert empty.advance(2) == empty != empty.advance(1)
+
+
+def test_likely_mistakes_are_named():
+    with pytest.warns(life.PatternWarning, match="from_numpy"):
+        Pattern([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
+    universe = life.Universe()
+    with pytest.warns(life.PatternWarning, match="B36/S23") as given:
+        universe |= Pattern("@block", rule="B36/S23")
+    assert given[0].filename == __file__
+    with pytest.raises(life.Error, match="another name"):
+        Pattern(rule=DRIFT.replace("Drift", "Life"))
+    with pytest.raises(life.Error, match="negative"):
+        Pattern("@block").parents(margin=-1)
+    assert Pattern({(0, 0): 2, (1, 0): 3}, rule="WireWorld").to_numpy(np.array([0, 0, 3, 1])).tolist() == [[2, 3, 0]]
+    assert Pattern("@block").shift(10**5000, 0).identify().bounding_box == (10**5000, 0, 2, 2)

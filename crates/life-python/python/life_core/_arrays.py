@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,9 @@ from ._errors import Error
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+# An array is read in bands of this many cells, since numpy answers Ctrl-C only between its calls.
+_BAND_CELLS = 1 << 22
 
 
 def check_size(width: int, height: int, bytes_a_cell: int) -> None:
@@ -52,12 +56,18 @@ def to_bitmaps(cells: NDArray[Any], world: _native.Cells) -> list[tuple[int, byt
     """A bitmap for each state but 0."""
     import numpy as np
 
-    highest = highest_state(cells, world)
-    if highest <= 1:
-        # numpy packs bytes many times faster than wider integers.
-        return [(1, np.packbits(cells if cells.itemsize == 1 else cells != 0, axis=1).tobytes())]
-    masks = ((state, cells == state) for state in range(1, highest + 1))
-    return [(state, np.packbits(mask, axis=1).tobytes()) for state, mask in masks if mask.any()]
+    height, width = cells.shape
+    bitmaps: defaultdict[int, NDArray[np.uint8]] = defaultdict(lambda: np.zeros((height, -(-width // 8)), np.uint8))
+    band_rows = max(_BAND_CELLS // width, 1)
+    for top in range(0, height, band_rows):
+        band = np.ascontiguousarray(cells[top : top + band_rows])
+        highest = highest_state(band, world)
+        for state in range(1, highest + 1):
+            # numpy packs bytes many times faster than wider integers.
+            mask = band if highest == 1 and band.itemsize == 1 else band == state
+            if state == highest or mask.any():
+                bitmaps[state][top : top + band_rows] = np.packbits(mask, axis=1)
+    return [(state, bitmap.tobytes()) for state, bitmap in bitmaps.items()]
 
 
 def to_array(cells: _native.Cells, area: Rectangle) -> NDArray[np.uint8]:

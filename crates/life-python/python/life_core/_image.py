@@ -84,7 +84,11 @@ def draw(
         raise TypeError(f"{min(unknown)!r} is not one of {', '.join(_DEFAULTS)}")
     grid, window = style.get("grid"), style.get("window")
     choices = {**_DEFAULTS, **style, "format": format, "last": last, "every": every, "plot": plot, "delay": delay}
-    choices |= {"grid": bool(grid), "line": grid if isinstance(grid, str) else None, "window": window and tuple(window)}
+    choices |= {
+        "grid": bool(grid),
+        "line": grid if isinstance(grid, str) else None,
+        "window": None if window is None else tuple(window),
+    }
     data, description, warnings = tracked(progress, 100, lambda tell: _native.draw(cells, choices, tell))
     warn(warnings, depth=2)
     return Image(format.lower(), description, data)

@@ -6,7 +6,7 @@ import operator
 import os
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -49,7 +49,8 @@ class Pattern:
     may be of any size. Equal regions are stored once, so the cost follows a pattern's variety and not its area.
 
     `|`, `&`, `-`, `^`, `<=` and `in` treat patterns as sets of cells. A result has the rule, board and
-    generation of the left one. Patterns are equal if their cells, rule and board are; the generation does not count.
+    generation of the left one. Patterns are equal if their cells, rule and board are. The generation counts
+    only where it decides the background, under B0.
 
     >>> blinker = Pattern([(-1, 0), (0, 0), (1, 0)])
     >>> blinker.advance(2) == blinker
@@ -66,7 +67,7 @@ class Pattern:
 
     def __new__(
         cls,
-        source: str | bytes | Iterable[Sequence[int]] = (),
+        source: str | bytes | Iterable[Sequence[int]] | Mapping[tuple[int, int], int] = (),
         *,
         rule: str | None = None,
         board: str | None = None,
@@ -76,7 +77,8 @@ class Pattern:
         """Makes a pattern. `load` reads a file, and `from_numpy` an array.
 
         Args:
-            source: The text of any format, an apgcode, a built-in `@name`, or cells as `(x, y)` or `(x, y, state)`.
+            source: The text of any format, an apgcode, a built-in `@name`, or cells: as `(x, y)`, as
+                `(x, y, state)`, or as a dictionary from `(x, y)` to the state.
             rule: Takes the place of the text's: `B36/S23`, `345/2/4`, `WireWorld`, or a whole rule file's text.
             board: The same: `infinite`, `318x188`, `318x188:torus`, or one of Golly's grid suffixes.
             rules: Folders with `.rule` files. The current one, `LIFE_RULES` and Golly's are searched too.
@@ -91,6 +93,8 @@ class Pattern:
             raise TypeError("`life_core.load` reads a file")
         elif hasattr(source, "__array__"):
             raise TypeError("`Pattern.from_numpy` takes a board's array; for coordinates, pass `array.tolist()`")
+        elif isinstance(source, Mapping):
+            cells = _with_cells(_native.Cells(chosen), ((*cell, state) for cell, state in source.items()))
         else:
             cells = _with_cells(_native.Cells(chosen), source)
         return wrapped(cells, cls)
@@ -227,12 +231,12 @@ class Pattern:
         return wrapped(self._cells.shift(dx, dy))
 
     def to_origin(self) -> Pattern:
-        """Moved so that its bounds start at (0, 0). Patterns have the same shape if these are equal."""
+        """Moved so that its bounds start at (0, 0). On the plane, patterns have the same shape if these are equal."""
         x, y, _, _ = self._cells.bounds() or (0, 0, 0, 0)
         return self.shift(-x, -y)
 
     def rotate(self, degrees: int = 90) -> Pattern:
-        """Turned clockwise by a multiple of 90 degrees. The bounds keep their top-left corner."""
+        """Turned clockwise by a multiple of 90 degrees. The cells are placed as by `orient`."""
         if operator.index(degrees) % 90:
             raise Error("a turn is a multiple of 90 degrees")
         return self.orient(f"rotate-{degrees % 360}" if degrees % 360 else "identity")
@@ -247,7 +251,7 @@ class Pattern:
         """Turned or mirrored, so that the bounds keep their top-left corner.
 
         The names are `identity`, `rotate-90`, `rotate-180`, `rotate-270`, `flip-x`, `flip-y`, `transpose`
-        and `anti-transpose`.
+        and `anti-transpose`. Cells that then lie beyond a board's edge wrap around a torus, and are otherwise an error.
         """
         return wrapped(self._cells.orient(orientation))
 
@@ -259,9 +263,9 @@ class Pattern:
         """Copies in columns and rows, with `gap` dead cells between their bounds."""
         return wrapped(self._cells.tile(columns, rows, gap))
 
-    def _combine(self, symbol: str, other: Pattern) -> Pattern:
+    def _combine(self, symbol: str, other: Pattern, depth: int = 2) -> Pattern:
         if not self._cells.has_rule_of(other._cells):
-            warn([f"the right pattern has the rule {other.rule}, and the result {self.rule}"], depth=2)
+            warn([f"the right pattern has the rule {other.rule}, and the result {self.rule}"], depth)
         return wrapped(self._cells.combine(symbol, other._cells))
 
     def __or__(self, other: Pattern) -> Pattern:
@@ -438,7 +442,8 @@ class Pattern:
 
         The window is `(x, y, width, height)`. The default is the whole of a bounded board, or else the bounds.
         """
-        x, y, width, height = window or self._cells.board_bounds() or self._cells.bounds() or (0, 0, 0, 0)
+        whole = self._cells.board_bounds() or self._cells.bounds() or (0, 0, 0, 0)
+        x, y, width, height = whole if window is None else window
         return _arrays.to_array(self._cells, (x, y, operator.index(width), operator.index(height)))
 
     def __array__(self, dtype: np.dtype[Any] | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -653,6 +658,9 @@ def _with_cells(world: _native.Cells, cells: Iterable[Sequence[int]]) -> _native
             raise Error(f"the states of {world.rule()} are 0 to {states[-1]}, and not {state}")
         left, top = x + half >> _SPAN_BITS << _SPAN_BITS, y + half >> _SPAN_BITS << _SPAN_BITS
         regions[left, top].append((x - left, y - top, state))
+    listed = regions.get((0, 0), [])
+    if all(set(cell) <= {0, 1} for cell in listed) and any(state == 0 for _, _, state in listed):
+        warn(["the rows are read as (x, y, state); `Pattern.from_numpy` takes rows of cells"], depth=2)
     result = world
     for (left, top), near in regions.items():
         result = result.combine("|", world.with_cells(near).shift(left, top))
@@ -674,7 +682,8 @@ def _layout(
         world = world.with_choices(choices(board=f"{width}x{height}{':torus' if wrap else ''}"))
     elif wrap:
         raise Error("`wrap` makes the cells' own rectangle a torus, so it cannot go with another board")
-    x, y = origin or ((0, 0) if world.board() == "infinite" else (-(width // 2), -(height // 2)))
+    usual = (0, 0) if world.board() == "infinite" else (-(width // 2), -(height // 2))
+    x, y = usual if origin is None else origin
     return world, (x, y, width, height)
 
 

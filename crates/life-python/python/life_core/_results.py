@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -168,7 +169,8 @@ def identity_of(data: str, words: str) -> Identity:
         mod=int,
         displacement=tuple,
         population_range=lambda ends: tuple(map(int, ends)),
-        bounding_box=lambda box: Bounds(*(int(box[key]) for key in Bounds._fields)),
+        # `int` refuses a text of thousands of digits.
+        bounding_box=lambda box: Bounds(*(int(Decimal(box[key])) for key in Bounds._fields)),
         rule_range=lambda ends: (ends["min"], ends["max"]),
         growth=lambda growth: Growth(**_converted(growth, period=int, degree=float, rate=Fraction, tested_to=int)),
     )

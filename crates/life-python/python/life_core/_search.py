@@ -57,7 +57,7 @@ class Search:
             max_population: So is one with more live cells than this.
         """
         world = _native.Cells(choices(rule, board))
-        recipe = {"seed": seed, "symmetry": symmetry, "size": size and tuple(size), "density": density}
+        recipe = {"seed": seed, "symmetry": symmetry, "size": None if size is None else tuple(size), "density": density}
         self._tally = _native.Search(world, recipe | {"most": (max_generations, max_population)})
 
     @staticmethod

@@ -14,8 +14,9 @@ from ._errors import Error
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-# So many updates of cells are over before Ctrl-C could matter, and too few for threads to help.
-_BRIEF = 1 << 28
+# Up to so many generations, cells and updates of cells, a call is over before Ctrl-C could matter, and too short
+# for threads or the skipping of cycles to help. A row counts as at least a vector's cells.
+_BRIEF_GENERATIONS, _BRIEF_CELLS, _BRIEF_UPDATES, _VECTOR_CELLS = 1 << 10, 1 << 24, 1 << 28, 512
 
 
 def step_array(
@@ -56,7 +57,9 @@ def step_array(
         return cells.copy()
     _arrays.check_size(cells.shape[1], cells.shape[0], cells.itemsize + 1)
 
-    if world.steps_bytes() and (operator.index(generations) + 1) * cells.size <= _BRIEF:
+    size, generations = cells.shape[0] * max(cells.shape[1], _VECTOR_CELLS), operator.index(generations)
+    is_brief = generations <= _BRIEF_GENERATIONS and size <= _BRIEF_CELLS and generations * size <= _BRIEF_UPDATES
+    if is_brief and world.steps_bytes():
         step = _step_briefly
     else:
         step = _step if wrap or not world.with_generation(1).is_background_alive() else _step_framed

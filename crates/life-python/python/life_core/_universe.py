@@ -88,7 +88,7 @@ class Universe:
         self._running.set_state(*pair(cell), int(state) if is_boolean else state)
 
     def _combine(self, symbol: str, other: Pattern) -> Universe:
-        self._running.reset(self._running.snapshot().combine(symbol, cells_of(other)))
+        self._running.reset(self.pattern._combine(symbol, wrapped(cells_of(other)), depth=3)._cells)
         return self
 
     def __ior__(self, other: Pattern) -> Universe:
