@@ -8,7 +8,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 use std::{fs, mem, process};
@@ -178,15 +178,11 @@ fn clear_line() {
 /// From now on, signals end the program as this module says.
 pub fn listen() {
     signals::survive_the_file_size_limit();
-    // Without this thread, signals keep their usual effect.
-    let (starting, has_started) = mpsc::channel::<()>();
-    let _ = thread::Builder::new().spawn(|| {
-        let signals = Signals::new();
-        drop(starting);
-        signals.map(answer)
-    });
-    // On a busy machine, the command could otherwise have a result before the thread has run.
-    let _ = has_started.recv();
+    // A signal that comes before the thread has run waits for it.
+    let start = |signals| thread::Builder::new().spawn(|| answer(signals));
+    if Signals::new().and_then(start).is_err() {
+        signals::restore_usual_effect();
+    }
 }
 
 /// Ends the program as a signal would, since the terminal has gone.

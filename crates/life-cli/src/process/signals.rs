@@ -7,6 +7,16 @@ pub fn raise() {
     let _ = signal_hook::low_level::raise(signal_hook::consts::SIGTERM);
 }
 
+/// Lets those signals end the program at once, where no thread can answer them.
+pub fn restore_usual_effect() {
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        let _ = signal_hook::flag::register_conditional_default(
+            signal,
+            std::sync::Arc::new(true.into()),
+        );
+    }
+}
+
 #[cfg(unix)]
 mod system {
     use std::io;
