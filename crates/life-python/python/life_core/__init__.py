@@ -12,7 +12,8 @@ and a `Search` runs random soups, with `life_core.dask` on many machines.
 from . import _native
 from ._errors import Error, ParseError, PatternWarning
 from ._image import Image, Style
-from ._pattern import Matches, Pattern, builtins, load
+from ._matches import Matches
+from ._pattern import Pattern, builtins, load
 from ._results import Bounds, Growth, Identity, Match, Parents, Record
 from ._search import Search
 from ._step_array import step_array

@@ -5,14 +5,11 @@ from __future__ import annotations
 import operator
 import os
 import zlib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, overload
 
-from . import _arrays, _image, _native, _results
+from . import _arrays, _image, _matches, _native, _results, _sources
 from ._calls import (
-    Choices,
     Folders,
     PathLike,
     Progress,
@@ -23,10 +20,10 @@ from ._calls import (
     thread_count,
     tracked,
 )
-from ._errors import Error, ParseError, warn
+from ._errors import Error, warn
 from ._image import Image, Style
 from ._native import brief
-from ._results import Bounds, Identity, Match, Parents, optional
+from ._results import Bounds, Identity, Parents, optional
 
 if TYPE_CHECKING:
     import numpy as np
@@ -36,8 +33,6 @@ if TYPE_CHECKING:
 # What Python takes for a listed cell, and for a row of a series on its way to the arrays.
 _CELL_BYTES = 128
 _ROW_BYTES = 1024
-# The native module takes cells that lie within 2^59 of each other.
-_SPAN_BITS = 59
 _MOST_CELLS_WITH_GRID = 80
 _SERIES_COLUMNS = ("generation", "population", "density", "births", "deaths", "x", "y", "width", "height")
 
@@ -86,7 +81,7 @@ class Pattern:
         """
         chosen = choices(rule, board, rules, states)
         if isinstance(source, str | bytes):
-            cells = _parse(source, chosen)
+            cells = _sources.parse(source, chosen)
         elif isinstance(source, Pattern):
             cells = source._cells.with_choices(chosen)
         elif isinstance(source, os.PathLike):
@@ -94,9 +89,9 @@ class Pattern:
         elif hasattr(source, "__array__"):
             raise TypeError("`Pattern.from_numpy` takes a board's array; for coordinates, pass `array.tolist()`")
         elif isinstance(source, Mapping):
-            cells = _with_cells(_native.Cells(chosen), ((*cell, state) for cell, state in source.items()))
+            cells = _sources.with_cells(_native.Cells(chosen), ((*cell, state) for cell, state in source.items()))
         else:
-            cells = _with_cells(_native.Cells(chosen), source)
+            cells = _sources.with_cells(_native.Cells(chosen), source)
         return wrapped(cells, cls)
 
     @staticmethod
@@ -120,7 +115,7 @@ class Pattern:
             rules: As for `Pattern`.
         """
         cells = _arrays.checked(array)
-        world, area = _layout(cells.shape[1], cells.shape[0], wrap, rule, board, origin, rules)
+        world, area = _sources.layout(cells.shape[1], cells.shape[0], wrap, rule, board, origin, rules)
         return wrapped(world.with_bitmaps(area, _arrays.to_bitmaps(cells, world) if cells.size else []))
 
     @staticmethod
@@ -139,7 +134,7 @@ class Pattern:
         """Makes the random cells that `life-cli --random` does. The later arguments are those of `from_numpy`."""
         if not 0 <= density <= 1:
             raise Error("the density is a share from 0 to 1")
-        world, area = _layout(width, height, wrap, rule, board, origin, rules)
+        world, area = _sources.layout(width, height, wrap, rule, board, origin, rules)
         return wrapped(world.with_random(area, density, seed))
 
     @property
@@ -360,7 +355,7 @@ class Pattern:
         dead: Pattern | None = None,
         any_orientation: bool = False,
         any_phase: bool = False,
-    ) -> Matches:
+    ) -> _matches.Matches:
         """Where a pattern lies within this one.
 
         Args:
@@ -374,7 +369,7 @@ class Pattern:
         13
         """
         mask = None if dead is None else cells_of(dead)
-        return Matches(_native.find(self._cells, cells_of(needle), margin, mask, any_orientation, any_phase))
+        return _matches.Matches(_native.find(self._cells, cells_of(needle), margin, mask, any_orientation, any_phase))
 
     def identify(
         self,
@@ -538,48 +533,6 @@ class Pattern:
         return self
 
 
-class Matches:
-    """All the places where `Pattern.find` found its needle, row by row. They are listed only as they are taken."""
-
-    __module__ = "life_core"
-
-    def __init__(self, found: _native.Found) -> None:
-        self._found = found
-
-    @property
-    def count(self) -> int:
-        """How many there are. Unlike `len`, it has no limit."""
-        return self._found.count()
-
-    def pattern(self) -> Pattern:
-        """The live cells of all the matches."""
-        return wrapped(self._found.cells(None))
-
-    def replace(self, replacement: Pattern) -> Pattern:
-        """The pattern that was searched, with `replacement` in each match's place.
-
-        It counts from the same origin as the needle, and is advanced, turned and moved as that was.
-        """
-        return wrapped(self._found.cells(cells_of(replacement)))
-
-    def __len__(self) -> int:
-        return self.count
-
-    def __bool__(self) -> bool:
-        return self.count > 0
-
-    def __iter__(self) -> Iterator[Match]:
-        return map(Match._make, batched(self._found.places(), 1 << 12))
-
-    def __getitem__(self, index: int) -> Match:
-        """One match. It takes as long as to list all before it."""
-        return next(islice(self, range(self.count)[operator.index(index)], None))
-
-    def __repr__(self) -> str:
-        first = [f"({brief(match.x)}, {brief(match.y)})" for match in islice(self, 5)] + ["..."] * (self.count > 5)
-        return f"<{brief(self.count)} match{'' if self.count == 1 else 'es'}{' at ' * bool(first)}{', '.join(first)}>"
-
-
 def load(
     path: PathLike,
     *,
@@ -634,57 +587,6 @@ def _unpickle(
     cells, _ = _native.parse(zlib.decompress(data), choices(rule_file, states=True))
     name, author, comments = labels
     return wrapped(cells.shift(x, y).with_generation(generation).with_labels(name or "", author or "", comments))
-
-
-def _parse(text: str | bytes, chosen: Choices) -> _native.Cells:
-    try:
-        cells, warnings = _native.parse(text.encode() if isinstance(text, str) else text, chosen)
-    except ParseError as error:
-        if isinstance(text, str) and os.path.isfile(text):
-            raise ParseError(f"{text} is a file's name, and `life_core.load` reads files") from error
-        raise
-    warn(warnings, depth=2)
-    return cells
-
-
-def _with_cells(world: _native.Cells, cells: Iterable[Sequence[int]]) -> _native.Cells:
-    regions: defaultdict[tuple[int, int], list[tuple[int, int, int]]] = defaultdict(list)
-    half, states = 1 << _SPAN_BITS - 1, range(world.state_count())
-    for cell in cells:
-        if len(cell) not in (2, 3):
-            raise Error("a cell is (x, y) or (x, y, state); `Pattern.from_numpy` takes rows of cells")
-        x, y, state = operator.index(cell[0]), operator.index(cell[1]), operator.index(cell[2]) if len(cell) > 2 else 1
-        if state not in states:
-            raise Error(f"the states of {world.rule()} are 0 to {states[-1]}, and not {state}")
-        left, top = x + half >> _SPAN_BITS << _SPAN_BITS, y + half >> _SPAN_BITS << _SPAN_BITS
-        regions[left, top].append((x - left, y - top, state))
-    listed = regions.get((0, 0), [])
-    if all(set(cell) <= {0, 1} for cell in listed) and any(state == 0 for _, _, state in listed):
-        warn(["the rows are read as (x, y, state); `Pattern.from_numpy` takes rows of cells"], depth=2)
-    result = world
-    for (left, top), near in regions.items():
-        result = result.combine("|", world.with_cells(near).shift(left, top))
-    return result
-
-
-def _layout(
-    width: int,
-    height: int,
-    wrap: bool,
-    rule: str | None,
-    board: str | None,
-    origin: tuple[int, int] | None,
-    rules: Folders,
-) -> tuple[_native.Cells, Rectangle]:
-    """The empty board for a rectangle of cells, and where those lie on it."""
-    world = _native.Cells(choices(rule, board, rules))
-    if board is None and world.board() == "infinite":
-        world = world.with_choices(choices(board=f"{width}x{height}{':torus' if wrap else ''}"))
-    elif wrap:
-        raise Error("`wrap` makes the cells' own rectangle a torus, so it cannot go with another board")
-    usual = (0, 0) if world.board() == "infinite" else (-(width // 2), -(height // 2))
-    x, y = usual if origin is None else origin
-    return world, (x, y, width, height)
 
 
 def _span(part: int | slice, first: int, length: int) -> tuple[int, int]:
