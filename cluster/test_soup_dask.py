@@ -84,7 +84,7 @@ def removals(client):
 def test_a_lost_scheduler_ends_in_a_message(tmp_path):
     out = tmp_path / "dask"
     with LocalCluster(host="127.0.0.1", n_workers=1, threads_per_worker=1, dashboard_address=None) as cluster:
-        running = driver(out, "--scheduler", cluster.scheduler_address, "--count=1e5", "--chunk=100")
+        running = driver(out, "--scheduler", cluster.scheduler_address, "--count=2e4", "--chunk=100")
         assert "soups are saved" in running.stderr.readline()
     message = finish(running, code=1)
     assert "scheduler was lost" in message and "Traceback" not in message, message
