@@ -83,6 +83,7 @@ impl Search {
     /// `world` has the rule and the board.
     #[new]
     fn new(
+        py: Python<'_>,
         world: &Cells,
         #[pyo3(from_py_with = crate::error::fields)] recipe: Recipe,
     ) -> Outcome<Self> {
@@ -101,10 +102,13 @@ impl Search {
             .with_size(width, height)
             .with_density(recipe.density)
             .with_limits(limits(recipe.most)?);
-        if symmetry != Symmetry::STDIN {
-            soups.soup(0)?;
-        }
-        Ok(Tally::new(soups).into())
+        run::plain(py, u64::from(width) * u64::from(height) >= run::LARGE, move || {
+            // The first soup shows whether the settings suit each other.
+            if symmetry != Symmetry::STDIN {
+                soups.soup(0)?;
+            }
+            Ok(Tally::new(soups).into())
+        })
     }
 
     #[staticmethod]
@@ -138,8 +142,12 @@ impl Search {
         Ok(self.tally()?.missing(wanted).into_iter().map(|gap| (gap.start, gap.end)).collect())
     }
 
-    fn soup(&self, number: Natural) -> Outcome<Cells> {
-        Ok(self.tally()?.soup(number.small("a soup's number")?)?.into())
+    fn soup(&self, py: Python<'_>, number: Natural) -> Outcome<Cells> {
+        let (shared, number) = (self.0.clone(), number.small("a soup's number")?);
+        let (width, height) = self.tally()?.soups().size();
+        run::plain(py, u64::from(width) * u64::from(height) >= run::LARGE, move || {
+            Ok(run::exclusive(&shared, "search")?.soup(number)?.into())
+        })
     }
 
     fn cleared(&self) -> Outcome<Self> {
