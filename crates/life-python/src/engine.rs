@@ -15,7 +15,7 @@ pub fn start(document: &Document, settings: &Settings) -> Outcome<Box<dyn Univer
 fn on_gpu(_: &Document, _: &Settings) -> Outcome<Box<dyn Universe>> {
     Err(crate::error::Failure::invalid(
         "this build of life-core has no gpu engine; install it from its source with \
-         `pip install --config-settings build-args=--features=gpu`",
+         `pip install --config-settings maturin.build-args=--features=gpu`",
     ))
 }
 
