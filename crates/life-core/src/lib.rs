@@ -105,6 +105,14 @@ pub use pattern::{Operation, Overview, Pattern, States};
 pub use rule::Rule;
 pub use support::error::{Error, ErrorKind, Warning, WarningKind};
 
+/// What the project's own tests need of the inside. It is no part of the API.
+#[cfg(feature = "_testing")]
+#[doc(hidden)]
+pub mod testing {
+    pub use crate::analysis::testing::*;
+    pub use crate::engine::testing::*;
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;

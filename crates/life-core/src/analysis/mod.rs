@@ -23,6 +23,8 @@ mod parent;
 mod runner;
 mod series;
 mod soup;
+#[cfg(feature = "_testing")]
+pub(crate) mod testing;
 mod timeline;
 
 pub use self::changes::{Cause, Change, changes};

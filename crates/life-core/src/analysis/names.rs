@@ -6,7 +6,7 @@ use crate::cell_list::{self, wechsler};
 use crate::rule::Rule;
 
 /// Each apgcode has its name.
-const IN_LIFE: &[(&str, &str)] = &[
+pub(super) const IN_LIFE: &[(&str, &str)] = &[
     ("xs4_33", "block"),
     ("xs4_252", "tub"),
     ("xs5_253", "boat"),
@@ -104,7 +104,7 @@ const IN_LIFE: &[(&str, &str)] = &[
 ];
 
 /// With the rule that each is known from.
-const ELSEWHERE: &[(&str, &str, &str)] = &[
+pub(super) const ELSEWHERE: &[(&str, &str, &str)] = &[
     ("xq48_07z8ca7zy1e531", "bomber", "B36/S23"),
     ("xq8_2je4", "crawler", "B36/S125"),
     ("xq7_137", "jellyfish", "B368/S245"),
@@ -136,29 +136,4 @@ fn evolves_alike(apgcode: &str, rule: Rule, home: Rule) -> Option<bool> {
         cells = next;
     }
     Some(true)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{Document, analysis::identify};
-
-    #[test]
-    fn each_code_is_canonical_in_its_rule() {
-        let in_life = IN_LIFE.iter().map(|&(code, name)| (code, name, "B3/S23"));
-        for (code, name, rule) in in_life.chain(ELSEWHERE.iter().copied()) {
-            let mut document = Document::new(code.parse().unwrap());
-            document.set_rule(rule.parse().unwrap());
-            assert_eq!(identify(&document).unwrap().apgcode(), Some(code), "{name}");
-        }
-    }
-
-    #[test]
-    fn a_name_holds_where_the_object_does() {
-        let name = |code, rule: &str| common_name(code, rule.parse().unwrap());
-        assert_eq!(name("xq4_153", "B36/S23"), Some("glider"));
-        assert_eq!(name("xq48_07z8ca7zy1e531", "B36/S23"), Some("bomber"));
-        assert_eq!(name("xs6_356", "B36/S23"), None);
-        assert_eq!(name("xq1_69", "B3/S23"), None);
-    }
 }

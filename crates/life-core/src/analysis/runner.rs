@@ -40,7 +40,8 @@ impl Runner {
     /// For a rule without B0.
     pub fn new(rule: Rule, settings: &Settings) -> Result<Self> {
         let (kernel, origin) = (Kernel::new(rule, settings.isa()?), Default::default());
-        let tiled = Tiled::new(kernel, rule, &origin, false, settings.memory, Team::new(1));
+        let tiled =
+            Tiled::new(kernel, rule, &origin, false, settings.memory, Team::new(1, settings.scale));
         Ok(Self { tiled, cells: Vec::new() })
     }
 

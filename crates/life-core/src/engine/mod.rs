@@ -14,8 +14,8 @@ mod settings;
 mod sparse;
 mod stepper;
 mod strip;
-#[cfg(test)]
-mod tests;
+#[cfg(feature = "_testing")]
+pub(crate) mod testing;
 mod tiled;
 mod universe;
 mod vast;

@@ -4,6 +4,8 @@ use core::{fmt, str::FromStr};
 
 use crate::kernel::{Isa, VectorPath};
 use crate::support::error::{Error, Quoted, Result, error};
+use crate::support::team::Team;
+use crate::support::threshold::Scale;
 
 /// A way to compute generations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -84,12 +86,31 @@ pub struct Settings {
     threads: usize,
     pub(crate) memory: u64,
     path: Option<VectorPath>,
+    pub(crate) scale: Scale,
+    #[cfg(feature = "_testing")]
+    pub(crate) forced: Forced,
+}
+
+/// What a test chooses in the engines' place.
+#[cfg(feature = "_testing")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Forced {
+    pub isa: Option<Isa>,
+    pub tuning: Option<super::dense::Tuning>,
 }
 
 impl Settings {
     /// The automatic engine on the widest vectors and all cores, with no memory limit.
     pub const fn new() -> Self {
-        Self { engine: Engine::Auto, threads: 0, memory: u64::MAX, path: None }
+        Self {
+            engine: Engine::Auto,
+            threads: 0,
+            memory: u64::MAX,
+            path: None,
+            scale: Scale::Real,
+            #[cfg(feature = "_testing")]
+            forced: Forced { isa: None, tuning: None },
+        }
     }
 
     /// Chooses the engine.
@@ -138,7 +159,15 @@ impl Settings {
     }
 
     pub(crate) fn isa(&self) -> Result<Isa> {
+        #[cfg(feature = "_testing")]
+        if let Some(isa) = self.forced.isa {
+            return Ok(isa);
+        }
         Isa::new(self.vector_path())
+    }
+
+    pub(crate) fn team(&self) -> Team {
+        Team::new(self.thread_count(), self.scale)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -167,7 +167,7 @@ struct Step<'a> {
 }
 
 impl Job for Step<'_> {
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     const HAS_VECTORS: bool = false;
     type Output = ();
 

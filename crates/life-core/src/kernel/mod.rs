@@ -66,7 +66,7 @@ enum Circuits {
 /// `run` must be `inline(always)`. It gets the circuits for even and for odd generations.
 pub(crate) trait RuleJob {
     /// As [`Job::HAS_VECTORS`]. Most of this work is on [`Rows`], which have one width.
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     const HAS_VECTORS: bool = false;
     type Output;
     fn run<C: Cpu, K: Circuit>(self, circuits: &[K; 2]) -> Self::Output;
@@ -75,7 +75,7 @@ pub(crate) trait RuleJob {
 struct WithCircuits<'a, J, K>(J, &'a [K; 2]);
 
 impl<J: RuleJob, K: Circuit> Job for WithCircuits<'_, J, K> {
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     const HAS_VECTORS: bool = J::HAS_VECTORS;
     type Output = J::Output;
 
@@ -126,7 +126,7 @@ impl Kernel {
         circuit + self.layers() as u64 - 1
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     pub fn is_diagram(&self) -> bool {
         matches!(self.circuits, Circuits::Diagram(_))
     }

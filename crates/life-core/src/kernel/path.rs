@@ -87,9 +87,9 @@ pub(crate) struct Isa(Detected);
 enum Detected {
     Portable,
     /// The portable type at another width, so that every width is tested on every machine.
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     Portable64,
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     Portable512,
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon,
@@ -114,7 +114,7 @@ impl Isa {
     }
 
     /// Every instruction set that runs here, and the portable type at 64 and 512 bits.
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     pub fn under_test() -> impl Iterator<Item = Self> {
         let real = VectorPath::available().flat_map(Self::new);
         real.chain([Self(Detected::Portable64), Self(Detected::Portable512)])
@@ -142,11 +142,11 @@ impl Isa {
             job.run::<Portable<N>>()
         }
         match self.0 {
-            #[cfg(test)]
+            #[cfg(feature = "_testing")]
             Detected::Portable64 if J::HAS_VECTORS => portable::<J, 1>(job),
-            #[cfg(test)]
+            #[cfg(feature = "_testing")]
             Detected::Portable512 if J::HAS_VECTORS => portable::<J, 8>(job),
-            #[cfg(test)]
+            #[cfg(feature = "_testing")]
             Detected::Portable64 | Detected::Portable512 => portable::<J, { portable::LANES }>(job),
             Detected::Portable => portable::<J, { portable::LANES }>(job),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]

@@ -126,7 +126,7 @@ impl Kernel {
 }
 
 impl RuleJob for Pass<'_> {
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     const HAS_VECTORS: bool = true;
     type Output = ();
 

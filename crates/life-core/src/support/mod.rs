@@ -5,3 +5,4 @@ pub(crate) mod error;
 pub(crate) mod memory;
 pub(crate) mod shared;
 pub(crate) mod team;
+pub(crate) mod threshold;

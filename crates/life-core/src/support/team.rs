@@ -8,6 +8,8 @@ mod threads {
     use std::sync::{Arc, Mutex, OnceLock};
     use std::vec::Vec;
 
+    use crate::support::threshold::Scale;
+
     /// HashLife's recursion is as deep as its tree, which may have a thousand levels.
     const STACK_BYTES: usize = 8 << 20;
 
@@ -16,6 +18,8 @@ mod threads {
     #[derive(Clone)]
     pub(crate) struct Team {
         size: usize,
+        /// Of the thresholds that say when work is shared.
+        pub scale: Scale,
         pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
     }
 
@@ -24,8 +28,8 @@ mod threads {
     impl std::panic::RefUnwindSafe for Team {}
 
     impl Team {
-        pub fn new(size: usize) -> Self {
-            Self { size, pool: Arc::default() }
+        pub fn new(size: usize, scale: Scale) -> Self {
+            Self { size, scale, pool: Arc::default() }
         }
 
         pub fn size(&self) -> usize {
@@ -78,16 +82,20 @@ mod threads {
 
 #[cfg(not(all(feature = "parallel", target_has_atomic = "64")))]
 mod threads {
+    use crate::support::threshold::Scale;
+
     /// Stands for `Sync`, which nothing needs on one thread.
     pub(crate) trait Shareable {}
     impl<T> Shareable for T {}
 
     #[derive(Clone)]
-    pub(crate) struct Team;
+    pub(crate) struct Team {
+        pub scale: Scale,
+    }
 
     impl Team {
-        pub fn new(_: usize) -> Self {
-            Self
+        pub fn new(_: usize, scale: Scale) -> Self {
+            Self { scale }
         }
 
         pub fn size(&self) -> usize {

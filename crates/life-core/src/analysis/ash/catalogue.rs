@@ -15,6 +15,7 @@ use crate::engine::Settings;
 use crate::rule::{MOORE, Neighbourhood, Rule};
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom, TryVec};
+use crate::support::threshold::Scale;
 
 /// When this many cells are remembered, all are forgotten, so that memory stays flat.
 const MOST_CELLS: usize = 200_000;
@@ -60,6 +61,7 @@ pub(super) struct Catalogue {
     rule: Rule,
     pub lattice: Lattice,
     pub runner: Runner,
+    pub scale: Scale,
     kinds: Vec<Kind>,
     by_shape: HashMap<Vec<Cell>, Known>,
     cells: usize,
@@ -68,7 +70,15 @@ pub(super) struct Catalogue {
 impl Catalogue {
     pub fn new(rule: Rule, lattice: Lattice, settings: &Settings) -> Result<Self> {
         let runner = Runner::new(rule, settings)?;
-        Ok(Self { rule, lattice, runner, kinds: Vec::new(), by_shape: HashMap::new(), cells: 0 })
+        Ok(Self {
+            rule,
+            lattice,
+            runner,
+            scale: settings.scale,
+            kinds: Vec::new(),
+            by_shape: HashMap::new(),
+            cells: 0,
+        })
     }
 
     /// The numbers that were given out may then be invalid.

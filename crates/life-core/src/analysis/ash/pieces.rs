@@ -15,9 +15,10 @@ use crate::geometry::number::Count;
 use crate::support::bits;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryVec};
+use crate::support::threshold::Threshold;
 
 /// Up to this many pieces, looking at every pair is quicker than sorting them.
-const FEW: usize = if cfg!(test) { 2 } else { 64 };
+const FEW: Threshold<usize> = Threshold { real: 64, miniature: 2 };
 /// This many pairs lie between two polls.
 const PAIRS_PER_POLL: u32 = 1 << 16;
 
@@ -72,10 +73,10 @@ impl<'a> Pieces<'a> {
                 contact => visit(first, second, contact),
             }
         };
-        if self.list.len() > FEW {
+        if self.list.len() > FEW.at(self.catalogue.scale) {
             return for_each_near_pair(&memory::collect(self.courses())?, look_at);
         }
-        let (mut reaches, mut moving) = ([Area::default(); FEW], 0u64);
+        let (mut reaches, mut moving) = ([Area::default(); FEW.real], 0u64);
         for (at, course) in self.courses().enumerate() {
             reaches[at] = course.reach();
             moving |= u64::from(course.displacement != (0, 0)) << at;

@@ -19,8 +19,8 @@ use super::settings::Settings;
 use super::stepper::{Stepper, check_same_board};
 use crate::geometry::board::{Edges, Surface};
 use crate::grid::Grid;
+use crate::kernel::Kernel;
 use crate::kernel::sweep::RowShape;
-use crate::kernel::{Isa, Kernel};
 use crate::pattern::layers;
 use crate::rule::Rule;
 use crate::support::bits;
@@ -57,10 +57,13 @@ pub struct DenseStepper {
 }
 
 /// How a board is cut up. Any values give the same results.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tuning {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tuning {
+    /// One for each thread.
     pub slabs: usize,
+    /// The generations of a pass.
     pub depth: usize,
+    /// The rows that a generation does before the next one has its turn.
     pub turn: usize,
     /// Cell-generations below which a call does not wake the threads.
     pub worth_waking: u64,
@@ -115,16 +118,8 @@ impl DenseStepper {
     ) -> Result<Self> {
         let isa = settings.isa()?;
         let tuning = Tuning::for_board(surface, isa.lanes(), settings.thread_count());
-        Self::tuned(surface, (rule, states), isa, tuning, settings.memory)
-    }
-
-    pub(crate) fn tuned(
-        surface: Surface,
-        (rule, states): (Rule, u16),
-        isa: Isa,
-        tuning: Tuning,
-        limit: u64,
-    ) -> Result<Self> {
+        #[cfg(feature = "_testing")]
+        let tuning = settings.forced.tuning.unwrap_or(tuning);
         let kernel = Kernel::new(rule.transposed(), isa).with_states(states);
         let (height, lanes) = (surface.height as usize, isa.lanes());
         let twisted = !matches!(surface.edges, Edges::Dead | Edges::Torus);
@@ -140,7 +135,7 @@ impl DenseStepper {
         let rings: u128 =
             heights.clone().map(|height| 8 * u128::from(plan.ring_words(height))).sum();
         let needed = rings + if twisted { TwistedEdges::bytes(surface) } else { 0 };
-        memory::check(format!("a {}x{height} board", surface.width), needed, limit)?;
+        memory::check(format!("a {}x{height} board", surface.width), needed, settings.memory)?;
         let dead = |index| [0, count - 1].map(|end| !shape.wraps && index == end);
         let slabs = heights.enumerate().map(|(index, height)| Slab::new(plan, height, dead(index)));
         let slabs = slabs.collect::<Result<Vec<_>>>()?;

@@ -11,6 +11,7 @@ use super::table::RUN;
 use crate::pattern::tree::{EMPTY, Id};
 use crate::support::error::Result;
 use crate::support::memory::TryVec;
+use crate::support::threshold::Threshold;
 
 /// The work of looking up or computing one square, in the unit of `REPORT_EVERY`.
 const SQUARE_COST: u64 = 130;
@@ -27,17 +28,19 @@ const WIDEST_BATCH: u64 = 256;
 /// square for this many bytes of the limit, at each level of the tree.
 const BYTES_PER_BATCH_SQUARE: u64 = 1 << 14;
 /// A thread is worth having if its batches can be this wide.
-const NARROWEST_SHARED_BATCH: u64 = if cfg!(test) { 1 } else { 8 };
+const NARROWEST_SHARED_BATCH: Threshold<u64> = Threshold { real: 8, miniature: 1 };
 /// A leap with less work than this is left to one thread.
-const WORTH_SHARING: u64 = if cfg!(test) { 2000 } else { 4_000_000 };
+const WORTH_SHARING: Threshold<u64> = Threshold { real: 4_000_000, miniature: 2000 };
 
 impl HashLife {
     fn threads_and_width(&self) -> (usize, usize) {
         let affordable = self.limit / (u64::from(self.level) * BYTES_PER_BATCH_SQUARE);
+        let scale = self.store.team.scale;
         // One thread always goes on where it stopped, so it gets by with the least memory.
-        let is_shared = self.pace.expected_work() >= WORTH_SHARING && !self.is_nearly_full;
+        let is_shared =
+            self.pace.expected_work() >= WORTH_SHARING.at(scale) && !self.is_nearly_full;
         let most = if is_shared { self.store.team.size() as u64 } else { 1 };
-        let threads = (affordable / NARROWEST_SHARED_BATCH).clamp(1, most);
+        let threads = (affordable / NARROWEST_SHARED_BATCH.at(scale)).clamp(1, most);
         (threads as usize, (affordable / threads).clamp(1, WIDEST_BATCH) as usize)
     }
 
@@ -46,7 +49,9 @@ impl HashLife {
     pub(super) fn attempt(&mut self, enough: u64) -> Result<Option<Pair>> {
         let ((threads, width), (nodes, leaves)) =
             (self.threads_and_width(), self.leaves.smallest_size());
-        let (stage, spare) = (ITEMS_PER_SQUARE * width * threads, RUN as usize * (threads - 1));
+        let scale = self.store.team.scale;
+        let (stage, spare) =
+            (ITEMS_PER_SQUARE * width * threads, RUN.at(scale) as usize * (threads - 1));
         self.make_room((2 + nodes) * stage + spare, leaves * stage + spare)?;
         while self.workers.len() < threads {
             self.workers.push(Worker::new(self.workers[0].base.try_clone()?));
@@ -64,7 +69,8 @@ impl HashLife {
         };
         let kind = Kind { is_full: false, is_pair: self.streams.is_some() };
         let roots = self.streams.as_ref().map_or(core::slice::from_ref(&self.root), |pair| pair);
-        let (store, level, exchange) = (&self.store, self.level as usize, Exchange::new(threads));
+        let (store, level, exchange) =
+            (&self.store, self.level as usize, Exchange::new(threads, scale));
         let mut futures = None;
         // The first worker leads: it starts at the root, and brings back the result.
         let errands = [Some(&mut futures)].into_iter().chain(core::iter::repeat_with(|| None));
@@ -96,7 +102,7 @@ impl HashLife {
     /// Makes a leap's result the root. If that fails, the root is as it was.
     pub(super) fn land(&mut self, futures: Pair) -> Result<()> {
         self.in_progress = Vec::from(futures);
-        let mut room = RUN as usize;
+        let mut room = RUN.at(self.store.team.scale) as usize;
         let (root, pair) = loop {
             let (pair, before) =
                 ([self.in_progress[0], self.in_progress[1]], self.store.nodes.len());

@@ -12,11 +12,12 @@ use alloc::vec::Vec;
 use super::evolve::Kind;
 use crate::pattern::tree::Id;
 use crate::support::shared::{Lock, Word32};
+use crate::support::threshold::{Scale, Threshold};
 
 /// Work of this many squares is offered before anyone asks, so that a free thread finds a large job.
-const WORTH_OFFERING: u64 = if cfg!(test) { 16 } else { 4000 };
+const WORTH_OFFERING: Threshold<u64> = Threshold { real: 4000, miniature: 16 };
 /// Work of this many squares is offered to a thread that is waiting.
-const WORTH_HANDING_OVER: u64 = if cfg!(test) { 1 } else { 200 };
+const WORTH_HANDING_OVER: Threshold<u64> = Threshold { real: 200, miniature: 1 };
 
 /// Claimed squares or memos of one level.
 pub(super) struct Offer {
@@ -30,6 +31,7 @@ pub(super) struct Offer {
 #[repr(align(128))]
 pub(super) struct Exchange {
     helpers: u32,
+    scale: Scale,
     offers: Lock<Vec<Offer>>,
     /// The number of offers, and their lowest level, which can be read without the lock.
     count: Word32,
@@ -40,9 +42,10 @@ pub(super) struct Exchange {
 }
 
 impl Exchange {
-    pub fn new(threads: usize) -> Self {
+    pub fn new(threads: usize, scale: Scale) -> Self {
         Self {
             helpers: threads as u32 - 1,
+            scale,
             offers: Lock::default(),
             count: Word32::new(0),
             lowest_level: Word32::new(u32::MAX),
@@ -60,8 +63,8 @@ impl Exchange {
     /// Whether work of this level and this many squares should be offered.
     #[inline(always)]
     pub fn wants(&self, level: u32, squares: u64) -> bool {
-        squares >= WORTH_HANDING_OVER && level <= self.wanted_level.get()
-            || squares >= WORTH_OFFERING && self.count.get() < self.helpers
+        squares >= WORTH_HANDING_OVER.at(self.scale) && level <= self.wanted_level.get()
+            || squares >= WORTH_OFFERING.at(self.scale) && self.count.get() < self.helpers
     }
 
     pub fn offer(&self, offer: Offer) {

@@ -205,7 +205,11 @@ impl Store {
 
     /// With `is_shared`, other threads may have writers too.
     pub fn writer(&self, is_shared: bool) -> Writer<'_> {
-        Writer { nodes: self.nodes.adder(is_shared), leaves: self.leaves.adder(is_shared) }
+        let scale = self.team.scale;
+        Writer {
+            nodes: self.nodes.adder(is_shared, scale),
+            leaves: self.leaves.adder(is_shared, scale),
+        }
     }
 }
 

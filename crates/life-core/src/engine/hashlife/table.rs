@@ -15,9 +15,12 @@ use crate::support::error::Result;
 use crate::support::memory::TryVec;
 use crate::support::shared::Word32;
 use crate::support::team::{Shareable, Team};
+use crate::support::threshold::{Scale, Threshold};
 
 /// The numbers that a thread takes at a time.
-pub(super) const RUN: u32 = if cfg!(test) { 8 } else { 256 };
+pub(super) const RUN: Threshold<u32> = Threshold { real: 256, miniature: 8 };
+/// The items that a thread enters at a time, when the index is rebuilt.
+const PART: Threshold<usize> = Threshold { real: 1 << 15, miniature: 1 << 8 };
 /// Numbers leave two bits free for marks.
 const MOST_ITEMS: usize = 1 << 30;
 const FIRST_SLOTS: usize = 256;
@@ -127,17 +130,17 @@ impl<T: Item> Table<T> {
     }
 
     fn reindex(&mut self, slots: usize, team: &Team) -> Result<()> {
-        const PART: usize = if cfg!(test) { 1 << 8 } else { 1 << 15 };
         const AHEAD: usize = 16;
         self.index.reset(slots, team)?;
-        let slots = self.index.slots(team.size() > 1 && self.len() > PART);
-        let parts = self.items[..self.len()].chunks(PART).enumerate();
+        let part_length = PART.at(team.scale);
+        let slots = self.index.slots(team.size() > 1 && self.len() > part_length);
+        let parts = self.items[..self.len()].chunks(part_length).enumerate();
         team.for_each(parts, |(part, items)| {
             for (at, item) in items.iter().enumerate() {
                 if let Some(later) = items.get(at + AHEAD) {
                     slots.prefetch(T::hash(&later.key()));
                 }
-                let (key, number) = (item.key(), (part * PART + at) as u32);
+                let (key, number) = (item.key(), (part * part_length + at) as u32);
                 if key != T::Key::default() {
                     slots.find_or_enter(T::hash(&key), |_| false, || Some(number));
                 }
@@ -147,9 +150,9 @@ impl<T: Item> Table<T> {
     }
 
     /// With `is_shared`, other threads may have adders too.
-    pub fn adder(&self, is_shared: bool) -> Adder<'_, T> {
+    pub fn adder(&self, is_shared: bool, scale: Scale) -> Adder<'_, T> {
         let slots = self.index.slots(is_shared);
-        Adder { items: &self.items, slots, taken: &self.taken, run: 0..0, is_full: false }
+        Adder { items: &self.items, slots, taken: &self.taken, run: 0..0, scale, is_full: false }
     }
 }
 
@@ -160,16 +163,17 @@ pub(super) struct Adder<'a, T> {
     taken: &'a Word32,
     /// The numbers that it has taken and not yet used.
     run: Range<u32>,
+    scale: Scale,
     /// Whether it has lacked room for an item, and given 0 as its number.
     pub is_full: bool,
 }
 
 impl<T: Item> Adder<'_, T> {
     #[cold]
-    fn take_run(taken: &Word32, blanks_end: usize) -> Option<Range<u32>> {
+    fn take_run(taken: &Word32, blanks_end: usize, scale: Scale) -> Option<Range<u32>> {
         loop {
             let start = taken.get();
-            let end = (start + RUN).min(blanks_end as u32);
+            let end = (start + RUN.at(scale)).min(blanks_end as u32);
             if start == end || taken.set_if(start, end) {
                 return Some(start..end).filter(|run| !run.is_empty());
             }
@@ -185,7 +189,7 @@ impl<T: Item> Adder<'_, T> {
         let (items, run, mut made) = (self.items, &mut self.run, None);
         let make = || {
             if run.start == run.end {
-                *run = Self::take_run(self.taken, items.len())?;
+                *run = Self::take_run(self.taken, items.len(), self.scale)?;
             }
             items[run.start as usize].write(key);
             made = Some(run.start);

@@ -34,6 +34,7 @@ use crate::support::error::{Result, error};
 use crate::support::memory::{self, TryRoom};
 use crate::support::shared::Lock;
 use crate::support::team::Team;
+use crate::support::threshold::Threshold;
 
 /// No cell lies further than this from the origin at the start.
 const RANGE_LEVEL: u64 = 56;
@@ -97,23 +98,8 @@ fn physics(automaton: &Automaton, board: Board, settings: &Settings) -> Result<P
 impl Patches {
     pub fn new(document: &Document, settings: &Settings) -> Result<Self> {
         let physics = physics(document.automaton(), document.board(), settings)?;
-        let least = physics.patch_size();
-        Self::with_patch_size(document, settings, physics, least)
-    }
-
-    /// Patches of a few cells let small tests meet every kind of border.
-    #[cfg(test)]
-    pub fn tiny(document: &Document, settings: &Settings) -> Result<Self> {
-        let physics = physics(document.automaton(), document.board(), settings)?;
-        Self::with_patch_size(document, settings, physics, Point::new(8, 8))
-    }
-
-    fn with_patch_size(
-        document: &Document,
-        settings: &Settings,
-        physics: Physics,
-        least: Point<usize>,
-    ) -> Result<Self> {
+        let least = Threshold { real: physics.patch_size(), miniature: Point::new(8, 8) }
+            .at(settings.scale);
         let cells = document.pattern().bounds().unwrap_or(Bounds::of_cell(Point::default()));
         let origin = document.board().room_in(&cells).corner();
         let level = Some((&cells.last() - &origin).bits())
@@ -140,7 +126,7 @@ impl Patches {
         setting.set_generation(document.generation());
         let (settings, cycle, updates, workers) =
             (settings.clone(), CycleFinder::new(), Vec::new(), Vec::new());
-        let team = Team::new(settings.thread_count());
+        let team = settings.team();
         Ok(Self {
             setting,
             settings,

@@ -27,12 +27,11 @@ use crate::document::{check_state, check_states};
 use crate::geometry::board::Board;
 use crate::geometry::number::{Coord, Count};
 use crate::grid::Grid;
-use crate::kernel::{Isa, Kernel};
+use crate::kernel::Kernel;
 use crate::pattern::{Pattern, States};
 use crate::rule::Rule;
 use crate::support::error::Result;
 use crate::support::memory;
-use crate::support::team::Team;
 
 /// An idle HashLife keeps what it has learned, if that takes at most one part in four of the memory.
 const IDLE_MEMORY_PARTS: u64 = 4;
@@ -71,20 +70,11 @@ impl Plane {
         states: &States,
         generation: Count,
     ) -> Result<Self> {
-        Self::with_isa(settings.isa()?, automaton, settings, states, generation)
-    }
-
-    pub fn with_isa(
-        isa: Isa,
-        automaton: &Automaton,
-        settings: &Settings,
-        states: &States,
-        generation: Count,
-    ) -> Result<Self> {
+        let isa = settings.isa()?;
         let kernel = Kernel::new(automaton.base_rule(), isa).with_states(automaton.state_count());
         let engine =
             if let Family::Lookup(_) = automaton.0 { Engine::HashLife } else { settings.engine };
-        let (memory, team) = (settings.memory, Team::new(settings.thread_count()));
+        let (memory, team) = (settings.memory, settings.team());
         let config = EngineConfig { kernel, automaton: automaton.clone(), engine, memory, team };
         let (active, survey) = config.start(states, &generation)?;
         let race = Race::new(survey);

@@ -35,6 +35,7 @@ use crate::rule::Rule;
 use crate::support::error::{Error, Result, error};
 use crate::support::memory::TryRoom;
 use crate::support::team::Team;
+use crate::support::threshold::Threshold;
 
 /// A pattern starts within this many cells, and runs for at most this many generations.
 const RANGE_LEVEL: u32 = 56;
@@ -56,7 +57,7 @@ const FRONTIER_COST: u64 = 160;
 /// Tidying frees empty tiles and takes out gliders, for this much work a tile.
 const TIDY_COST_PER_TILE: u64 = 20;
 /// Among so few tiles, an empty one costs less than making it again.
-const FEWEST_TO_FREE: usize = if cfg!(test) { 0 } else { 64 };
+const FEWEST_TO_FREE: Threshold<usize> = Threshold { real: 64, miniature: 0 };
 /// Between two tidyings lies this much work, and 32 times the last one's.
 const LEAST_WORK_BETWEEN_TIDIES: u64 = 10_000;
 const WORK_PER_TIDY_COST: u64 = 32;
@@ -197,7 +198,7 @@ impl Tiled {
     /// Advances by up to `most` generations, and stops once `budget` is spent. Returns how many.
     /// An error means that it could not advance at all.
     pub fn advance(&mut self, most: u64, budget: u64) -> Result<u64> {
-        match self.scan.pays(&self.tiles) {
+        match self.scan.pays(&self.tiles, self.team.scale) {
             true => self.team.clone().stand_by(|| self.take_steps(most, budget)),
             false => self.take_steps(most, budget),
         }
@@ -256,7 +257,7 @@ impl Tiled {
             tiles.wake_all()?;
         }
         let (kernel, team, frontier) = (&self.kernel, &self.team, &mut self.frontier);
-        let work = if self.scan.pays(tiles) {
+        let work = if self.scan.pays(tiles, self.team.scale) {
             let awake = self.scan.step(tiles, frontier, kind, kernel, team)? as u64;
             (self.visit_cost * awake + SCAN_COST * tiles.links.len() as u64) / team.size() as u64
         } else {
@@ -281,7 +282,7 @@ impl Tiled {
 
     fn tidy(&mut self) -> Result<()> {
         self.scan.fill_queue(&mut self.tiles);
-        if self.tiles.len() > FEWEST_TO_FREE {
+        if self.tiles.len() > FEWEST_TO_FREE.at(self.team.scale) {
             self.tiles.free_empty();
         }
         let size = self.tile_count();

@@ -14,11 +14,12 @@ use crate::support::bits;
 use crate::support::error::Result;
 use crate::support::memory::TryRoom;
 use crate::support::team::Team;
+use crate::support::threshold::{Scale, Threshold};
 
 /// The tiles that a thread takes at a time.
-const BLOCK: usize = if cfg!(test) { 4 } else { 256 };
+const BLOCK: Threshold<usize> = Threshold { real: 256, miniature: 4 };
 /// A scan pays if this many tiles are awake, and at least one in [`TILES_PER_AWAKE`].
-const LEAST_AWAKE: usize = if cfg!(test) { 12 } else { 2048 };
+const LEAST_AWAKE: Threshold<usize> = Threshold { real: 2048, miniature: 12 };
 const TILES_PER_AWAKE: usize = 8;
 
 #[derive(Default)]
@@ -34,7 +35,7 @@ pub(super) struct Scan {
 struct BlockReport {
     computed: usize,
     /// A bit for each tile that needs a neighbour which it lacks.
-    at_frontier: [u64; BLOCK.div_ceil(64)],
+    at_frontier: [u64; BLOCK.real.div_ceil(64)],
 }
 
 /// Whether anything in a tile's window has changed.
@@ -51,8 +52,8 @@ impl Scan {
     }
 
     /// Whether the next step is better scanned than taken from the queue.
-    pub fn pays(&self, tiles: &Tiles) -> bool {
-        self.awake(tiles) >= LEAST_AWAKE.max(tiles.links.len() / TILES_PER_AWAKE)
+    pub fn pays(&self, tiles: &Tiles, scale: Scale) -> bool {
+        self.awake(tiles) >= LEAST_AWAKE.at(scale).max(tiles.links.len() / TILES_PER_AWAKE)
     }
 
     /// Puts all tiles that are awake into the queue.
@@ -81,11 +82,11 @@ impl Scan {
         team: &Team,
     ) -> Result<usize> {
         let Tiles { cells, layers, links, queue, is_queued, phase, .. } = tiles;
-        let (links, phase) = (&links[..], *phase);
+        let (links, phase, block) = (&links[..], *phase, BLOCK.at(team.scale));
         frontier.try_room(links.len())?;
         self.notes.iter_mut().try_for_each(|notes| notes.try_room(links.len() - notes.len()))?;
         self.notes.iter_mut().for_each(|notes| notes.resize(links.len(), 0));
-        self.blocks.resize(links.len().div_ceil(BLOCK), BlockReport::default());
+        self.blocks.resize(links.len().div_ceil(block), BlockReport::default());
         for tile in queue.drain(..) {
             self.notes[phase][tile as usize] |= ANYWHERE;
             is_queued[tile as usize] = false;
@@ -93,12 +94,12 @@ impl Scan {
 
         let (present, next) = present_and_next(cells, phase);
         let (earlier, notes) = present_and_next(&mut self.notes, phase);
-        let parts = next.chunks_mut(BLOCK * *layers).zip(notes.chunks_mut(BLOCK));
-        let blocks = parts.zip(&mut self.blocks).zip((0..).step_by(BLOCK));
+        let parts = next.chunks_mut(block * *layers).zip(notes.chunks_mut(block));
+        let blocks = parts.zip(&mut self.blocks).zip((0..).step_by(block));
         team.for_each(blocks, |(((next, notes), report), first)| {
-            let (mut awake, mut count) = ([NONE; BLOCK], 0);
+            let (mut awake, mut count) = ([NONE; BLOCK.real], 0);
             for (tile, links) in (first..).zip(&links[first..][..notes.len()]) {
-                awake[count % BLOCK] = tile as u32;
+                awake[count % BLOCK.real] = tile as u32;
                 count += usize::from(is_awake(earlier, tile, links[phase]));
             }
             notes.fill(0);
@@ -110,7 +111,7 @@ impl Scan {
             }
         });
 
-        for (report, first) in self.blocks.iter().zip((0..).step_by(BLOCK)) {
+        for (report, first) in self.blocks.iter().zip((0..).step_by(block)) {
             for (&word, first) in report.at_frontier.iter().zip((first..).step_by(64)) {
                 let tiles = bits::ones(word).map(|at| first + at);
                 frontier.extend(tiles.map(|tile| (tile, notes[tile as usize] % ANYWHERE)));

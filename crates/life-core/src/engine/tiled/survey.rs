@@ -155,8 +155,11 @@ mod tests {
     #[test]
     fn only_squares_that_keep_changing_count_towards_the_rate() {
         let kernel = Kernel::new(Rule::LIFE, Isa::new(VectorPath::best()).unwrap());
-        let [blinkers, gliders] = ["3o!", "bo$2bo$3o!"].map(|text| {
-            let copies = text.parse::<Pattern>().unwrap().tiled(100, 100, 34).unwrap();
+        let shapes: [&[_]; 2] =
+            [&[(0, 0), (1, 0), (2, 0)], &[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]];
+        let [blinkers, gliders] = shapes.map(|cells| {
+            let copies =
+                Pattern::from_cells(cells.iter().copied()).unwrap().tiled(100, 100, 34).unwrap();
             Survey::of_tree(&copies.to_tree().unwrap().0, &kernel).unwrap()
         });
         assert_eq!((blinkers.population, gliders.population), (30_000.0, 50_000.0));

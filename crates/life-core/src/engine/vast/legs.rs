@@ -14,6 +14,7 @@ use crate::geometry::number::{Coord, Count};
 use crate::pattern::{Operation, Pattern, States};
 use crate::support::error::Result;
 use crate::support::memory::TryVec;
+use crate::support::threshold::{Scale, Threshold};
 
 /// A leg that needs the edges is at most an eighth of the shorter side, so its margins stay small.
 const SIDE_PER_GENERATION: u32 = 8;
@@ -21,7 +22,7 @@ const SIDE_PER_GENERATION: u32 = 8;
 const LONGEST_RIM_LEG: u64 = 512;
 const MOST_RIMS: usize = 256;
 /// A piece is cut in two if it is longer than this, since its middle may well be empty.
-const LONGEST_RIM: u64 = if cfg!(test) { 24 } else { 4 * LONGEST_RIM_LEG };
+const LONGEST_RIM: Threshold<u64> = Threshold { real: 4 * LONGEST_RIM_LEG, miniature: 24 };
 
 /// What lies at the start of a leg, and at its end.
 #[derive(Clone)]
@@ -76,7 +77,13 @@ pub(super) fn clearance(surface: Surface, states: &States) -> u64 {
 
 impl Leg {
     /// A leg of up to `most` generations, and up to `wanted` if the edges matter.
-    pub fn new(surface: Surface, states: &States, wanted: u64, most: u64) -> Result<Self> {
+    pub fn new(
+        surface: Surface,
+        states: &States,
+        wanted: u64,
+        most: u64,
+        scale: Scale,
+    ) -> Result<Self> {
         let longest = u64::from(surface.width.min(surface.height) / SIDE_PER_GENERATION)
             .clamp(1, if surface.edges == Edges::Torus { u64::MAX } else { LONGEST_RIM_LEG });
         let (generations, clear) =
@@ -85,7 +92,7 @@ impl Leg {
         match surface.edges {
             _ if clear >= generations => leg(clear.min(most), Method::Clear),
             Edges::Torus => leg(generations, Method::Copies),
-            _ => match rims(surface, states, generations)? {
+            _ => match rims(surface, states, generations, scale)? {
                 Some(rims) => leg(generations, Method::Rims(rims)),
                 None if clear > 0 => leg(clear, Method::Clear),
                 None => leg(1, Method::Ghosts),
@@ -147,7 +154,12 @@ impl Leg {
 
 /// The plane is wrong within `generations` of a dead edge, and that part depends on the cells as
 /// near to it. `None` if the edges are joined, or there would be too many pieces.
-fn rims(surface: Surface, states: &States, generations: u64) -> Result<Option<Vec<Rim>>> {
+fn rims(
+    surface: Surface,
+    states: &States,
+    generations: u64,
+    scale: Scale,
+) -> Result<Option<Vec<Rim>>> {
     if surface.edges != Edges::Dead {
         return Ok(None);
     }
@@ -158,7 +170,7 @@ fn rims(surface: Surface, states: &States, generations: u64) -> Result<Option<Ve
         let cells = states.occupied().cropped(&needed)?.bounds();
         let piece = cells.and_then(|cells| cells.padded(&reach).intersection(&needed));
         match piece.and_then(|piece| piece.intersection(&part).zip(Some(piece))) {
-            Some((exact, _)) if *exact.width().max(exact.height()) > LONGEST_RIM => {
+            Some((exact, _)) if *exact.width().max(exact.height()) > LONGEST_RIM.at(scale) => {
                 wrong.extend(halves(&exact));
             }
             found => rims.extend(found.map(|(exact, piece)| Rim { piece, exact })),

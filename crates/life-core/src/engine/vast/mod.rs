@@ -93,7 +93,7 @@ impl Vast {
     }
 
     /// For tests of the legs on small boards.
-    #[cfg(test)]
+    #[cfg(feature = "_testing")]
     pub fn never_handing_over(self) -> Self {
         Self { most_loss: u64::MAX, ..self }
     }
@@ -185,7 +185,7 @@ impl Vast {
         spare: &mut Option<Plane>,
         watch: Watch<'_>,
     ) -> Result<u64> {
-        let leg = Leg::new(self.surface, &now.states, self.pace.length, most)?;
+        let leg = Leg::new(self.surface, &now.states, self.pace.length, most, self.settings.scale)?;
         let (cells, generation) = (leg.unroll(&now.states)?, now.generation.clone());
         let plane = match spare {
             Some(plane) => plane.reset_states(&cells, &generation).map(|()| plane)?,

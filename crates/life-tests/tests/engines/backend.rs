@@ -1,26 +1,29 @@
 //! A device that fails at any call loses nothing.
 
-use core::ops::ControlFlow;
+use std::ops::ControlFlow;
 use std::sync::mpsc::{Sender, channel};
 
-use alloc::{boxed::Box, string::String, string::ToString};
+use life_core::backend::{self, Backend, Task};
+use life_core::testing::cpu_backend;
+use life_core::*;
 
-use crate::backend::{self, Backend, Task};
-use crate::engine::backend::cpu::Cpu;
-use crate::support::error::{Result, error};
-use crate::*;
+type Result<T> = std::result::Result<T, Error>;
 
 /// Works for so many calls. The next fails, after it has spoilt whatever it could.
 struct Failing {
-    cpu: Cpu,
+    cpu: Box<dyn Backend>,
     calls_left: u32,
     warnings: Sender<String>,
 }
 
 impl Failing {
-    fn working(&mut self) -> Result<&mut Cpu> {
+    fn working(&mut self) -> Result<&mut dyn Backend> {
         self.calls_left = self.calls_left.checked_sub(1).expect("it is not called after a failure");
-        if self.calls_left == 0 { Err(error!(Invalid, "it broke")) } else { Ok(&mut self.cpu) }
+        if self.calls_left == 0 {
+            Err(Error::new(ErrorKind::Invalid, "it broke"))
+        } else {
+            Ok(&mut *self.cpu)
+        }
     }
 }
 
@@ -60,7 +63,7 @@ fn soup(rule: &str, board: &str) -> Document {
 }
 
 /// Asks and edits in every way, and returns the answers.
-fn use_fully(mut universe: Box<dyn Universe>, far: u64) -> impl PartialEq + core::fmt::Debug {
+fn use_fully(mut universe: Box<dyn Universe>, far: u64) -> impl PartialEq + std::fmt::Debug {
     universe.advance(5).unwrap();
     let (population, state) = (universe.population(), universe.state(1, 2));
     universe.advance(300).unwrap();
@@ -83,9 +86,7 @@ fn a_failure_at_any_call_changes_no_result() {
         let expected = use_fully(start(&document).unwrap(), far);
         let mut lifetimes = 1..;
         let has_failed = |calls_left: &u32| {
-            let cpu =
-                Cpu::new(document.board().surface().unwrap(), document.automaton(), &settings)
-                    .unwrap();
+            let cpu = cpu_backend(&document).unwrap();
             let (warnings, told) = channel();
             let device = Box::new(Failing { cpu, calls_left: *calls_left, warnings });
             let found = use_fully(backend::start(&document, &settings, device).unwrap(), far);
@@ -101,8 +102,7 @@ fn a_failure_at_any_call_changes_no_result() {
 #[test]
 fn a_long_run_goes_back_only_to_its_last_backup() {
     let (document, settings) = (soup("B34/S34", "64x64:torus"), Settings::new());
-    let cpu =
-        Cpu::new(document.board().surface().unwrap(), document.automaton(), &settings).unwrap();
+    let cpu = cpu_backend(&document).unwrap();
     let (warnings, told) = channel();
     let device = Box::new(Failing { cpu, calls_left: 80, warnings });
     let mut universe = backend::start(&document, &settings, device).unwrap();

@@ -1,45 +1,28 @@
-use core::ops::ControlFlow;
+//! The engines for the unbounded plane.
 
-use alloc::collections::BTreeSet;
-use alloc::{boxed::Box, vec::Vec};
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use life_core::testing::{Steered, every_width, miniature};
+use life_core::*;
+use life_naive::Cell;
 use proptest::prelude::*;
 
-use super::{config, naive_next, rules};
-use crate::engine::plane::Plane;
-use crate::kernel::Isa;
-use crate::*;
+use super::{config, pattern, rules};
 
-type Cells = BTreeSet<(i64, i64)>;
-
-fn naive(cells: &Cells, rule: &Rule, generations: core::ops::Range<u64>) -> Cells {
-    generations.fold(cells.clone(), |cells, generation| {
-        let near: Cells = cells
-            .iter()
-            .flat_map(|&(x, y)| (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1)))
-            .collect();
-        let lives = |&(x, y): &(i64, i64)| {
-            naive_next(rule, generation, |dx, dy| cells.contains(&(x + dx, y + dy)))
-        };
-        near.into_iter().filter(lives).collect()
-    })
-}
-
-fn pattern(cells: &Cells) -> Pattern {
-    Pattern::from_cells(cells.iter().copied()).unwrap()
-}
+type Cells = Vec<Cell>;
 
 /// A few small soups within `spread` of the origin.
 fn soups(spread: i64) -> impl Strategy<Value = Cells> {
     let soup = (-spread..spread, -spread..spread, any::<u64>());
     let cells = |(x, y, bits): (i64, i64, u64)| {
-        crate::support::bits::ones(bits)
-            .map(move |at| (x + i64::from(at % 8), y + i64::from(at / 8)))
+        (0..64).filter(move |at| bits >> at & 1 == 1).map(move |at| (x + at % 8, y + at / 8))
     };
     prop::collection::vec(soup, 0..4)
         .prop_map(move |soups| soups.into_iter().flat_map(cells).collect())
 }
 
-fn run(cells: &Cells, settings: Settings) -> Box<dyn Universe> {
+fn run(cells: &[Cell], settings: Settings) -> Box<dyn Universe> {
     start_with(&Document::new(pattern(cells)), &settings).unwrap()
 }
 
@@ -59,31 +42,42 @@ proptest! {
         let (mut expected, mut generation) = (Vec::from([cells.clone()]), first);
         for &(count, edit) in &turns {
             let mut cells = expected[expected.len() - 1].clone();
-            edit.inspect(|&(x, y, alive)| _ = if alive { cells.insert((x, y)) } else { cells.remove(&(x, y)) });
-            expected.push(naive(&cells, &rule, generation..generation + count));
+            if let Some((x, y, alive)) = edit {
+                cells.retain(|&cell| cell != (x, y));
+                cells.extend(alive.then_some((x, y)));
+            }
+            expected.push(life_naive::on_plane(&cells, &rule, generation..generation + count));
             generation += count;
         }
-        for (isa, engine) in Isa::under_test().flat_map(|isa| ENGINES.map(|engine| (isa, engine))) {
-            let settings = Settings::new().with_engine(engine);
-            let mut universe = Plane::with_isa(isa, &rule.into(), &settings, &pattern(&cells).into(), first.into())?;
-            for (&(count, edit), expected) in turns.iter().zip(&expected[1..]) {
+        let mut document = Document::new(pattern(&cells));
+        document.set_rule(rule.rule());
+        document.set_generation(first);
+        let patterns: Vec<_> = expected.iter().map(|cells| pattern(cells)).collect();
+        let windows = [(30, 27), (400, 300)].map(|(width, height)| {
+            let mut window = Grid::new(width, height).unwrap();
+            let moved = expected[turns.len()].iter().map(|&(x, y)| (x + 17, y + 9));
+            let inside = moved.filter(|(x, y)| (0..width.into()).contains(x) && (0..height.into()).contains(y));
+            inside.for_each(|(x, y)| window.set(x as u32, y as u32, true));
+            window
+        });
+        for settings in every_width().flat_map(|settings| ENGINES.map(|engine| settings.clone().with_engine(engine))) {
+            let mut universe = Steered::new(&document, &settings)?;
+            for (turn, &(count, edit)) in (1..).zip(&turns) {
                 if let Some((x, y, alive)) = edit {
                     universe.set(x, y, alive)?;
                     prop_assert_eq!(universe.get(x, y), alive);
                 }
                 universe.advance(count)?;
-                prop_assert_eq!(universe.pattern(), pattern(expected), "{:?} {}", isa, engine);
-                prop_assert_eq!(universe.population(), expected.len() as u64);
-                if engine == Engine::Auto {
+                prop_assert_eq!(&universe.pattern(), &patterns[turn], "{:?}", settings);
+                prop_assert_eq!(universe.population(), expected[turn].len() as u64);
+                if settings.engine() == Engine::Auto {
                     universe.switch()?;
                 }
             }
-            for (width, height) in [(30, 27), (400, 300)] {
-                let mut window = Grid::new(width, height)?;
+            for expected in &windows {
+                let mut window = Grid::new(expected.width(), expected.height())?;
                 universe.read_window(&(-17).into(), &(-9).into(), &mut window);
-                let seen: Cells = window.live_cells().map(|(x, y)| (i64::from(x) - 17, i64::from(y) - 9)).collect();
-                let inside = |&&(x, y): &&(i64, i64)| (0..width.into()).contains(&(x + 17)) && (0..height.into()).contains(&(y + 9));
-                prop_assert!(seen.iter().eq(expected[turns.len()].iter().filter(inside)));
+                prop_assert_eq!(&window, expected);
             }
         }
     }
@@ -94,7 +88,7 @@ proptest! {
         cells in soups(300),
         turns in prop::collection::vec((prop_oneof![0..9u64, 0..3000u64], soups(600)), 1..6),
     ) {
-        let mut universes = ENGINES.map(|engine| run(&cells, Settings::new().with_engine(engine)));
+        let mut universes = ENGINES.map(|engine| run(&cells, miniature().with_engine(engine)));
         for (index, (count, edits)) in turns.iter().enumerate() {
             for universe in &mut universes {
                 edits.iter().filter(|_| index % 3 == 2).try_for_each(|&(x, y)| universe.set(x, y, true))?;
@@ -121,7 +115,7 @@ proptest! {
             // Crowded onto a few lanes, so that they do meet.
             cells.extend(turned.map(|(x, y)| (left / 50 * 50 + left % 3 + x * sign(1), top / 50 * 50 + y * sign(2))));
         }
-        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| run(&cells, Settings::new().with_engine(engine)));
+        let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife].map(|engine| run(&cells, miniature().with_engine(engine)));
         tiled.advance(6001)?;
         hashlife.advance(6001)?;
         prop_assert_eq!(tiled.pattern(), hashlife.pattern());
@@ -129,10 +123,10 @@ proptest! {
 
     #[test]
     fn a_tight_memory_limit_changes_nothing(cells in soups(40), count in 0..700u64) {
-        let mut free = run(&cells, Settings::new().with_engine(Engine::Tiled));
+        let mut free = run(&cells, miniature().with_engine(Engine::Tiled));
         free.advance(count)?;
         for engine in [Engine::HashLife, Engine::Auto] {
-            let mut tight = run(&cells, Settings::new().with_engine(engine).with_memory_limit(100 << 10));
+            let mut tight = run(&cells, miniature().with_engine(engine).with_memory_limit(100 << 10));
             tight.advance(count)?;
             prop_assert_eq!(tight.pattern(), free.pattern());
         }
@@ -155,16 +149,16 @@ proptest! {
         let mut busy = Pattern::from(grid);
         busy.translate(&i64::from(dx).into(), &i64::from(dy).into());
         let listed = Document::new(Pattern::from_cells(busy.to_cells()?)?);
-        let mut expected = start_with(&listed, &Settings::new().with_engine(Engine::HashLife))?;
+        let mut expected = start_with(&listed, &miniature().with_engine(Engine::HashLife))?;
         expected.advance(count)?;
         let expected = expected.pattern().to_cells()?;
         for engine in ENGINES {
-            let settings = Settings::new().with_engine(engine);
+            let settings = miniature().with_engine(engine);
             let mut universe = start_with(&Document::new(busy.clone()), &settings)?;
             universe.advance(count)?;
             let pattern = universe.pattern();
             prop_assert!(pattern.to_cells()? == expected, "{}", engine);
-            prop_assert!(engine != Engine::Tiled || pattern.grid().is_some());
+            prop_assert!(engine != Engine::Tiled || testing::is_grid(&pattern));
         }
     }
 }
@@ -175,10 +169,10 @@ fn a_spaceship_catches_a_glider_that_had_escaped() {
     let mut populations = BTreeSet::new();
     for offset in 0..12 {
         // The ship flies east along y = 1500, which the glider crosses at generation 6,000.
-        let cells =
+        let cells: Cells =
             ship.iter().map(|&(x, y)| (offset - 1506 - x, 1500 + y)).chain(GLIDER).collect();
         let [mut tiled, mut hashlife] = [Engine::Tiled, Engine::HashLife]
-            .map(|engine| run(&cells, Settings::new().with_engine(engine)));
+            .map(|engine| run(&cells, miniature().with_engine(engine)));
         tiled.advance(9000).unwrap();
         hashlife.advance(9000).unwrap();
         assert_eq!(tiled.pattern(), hashlife.pattern());
@@ -194,9 +188,9 @@ fn advance(universe: &mut dyn Universe, count: &str) -> Result<(), Error> {
 #[test]
 fn counts_and_coordinates_outgrow_64_bits() {
     for (count, moved) in [("2^100", "2^98"), ("2^1000", "2^998")] {
-        let mut universe = run(&GLIDER.into(), Settings::new());
+        let mut universe = run(&GLIDER, miniature());
         advance(&mut *universe, count).unwrap();
-        let (mut expected, moved) = (pattern(&GLIDER.into()), moved.parse().unwrap());
+        let (mut expected, moved) = (pattern(&GLIDER), moved.parse().unwrap());
         expected.translate(&moved, &moved);
         assert_eq!(universe.pattern(), expected);
     }
@@ -205,10 +199,8 @@ fn counts_and_coordinates_outgrow_64_bits() {
     let (mut early, mut late) = (start(&gun).unwrap(), start(&gun).unwrap());
     early.advance(10).unwrap();
     advance(&mut *late, "1e30").unwrap();
-    assert_eq!(
-        late.population().0,
-        early.population().0 + "1e30".parse::<Count>().unwrap().0 / 30u8 * 5u8
-    );
+    let gliders = "1e30".parse::<Count>().unwrap().checked_div(&30.into()).unwrap();
+    assert_eq!(late.population(), early.population() + &(gliders * 5));
 }
 
 #[test]
@@ -220,7 +212,7 @@ fn what_stays_in_its_place_outlasts_the_longest_leap() {
             advance(&mut *far, count).unwrap();
             let count: Count = count.parse().unwrap();
             // All three periods divide 15.
-            near.advance_by(&Count(&count.0 % 15u8)).unwrap();
+            near.advance_by(&count.checked_rem(&15.into()).unwrap()).unwrap();
             assert_eq!((far.pattern(), far.generation()), (near.pattern(), count), "{name}");
         }
     }
@@ -229,12 +221,12 @@ fn what_stays_in_its_place_outlasts_the_longest_leap() {
 #[test]
 fn coordinates_never_wrap() {
     for (engine, count) in [(Engine::Tiled, "2^64"), (Engine::Auto, "2^2000")] {
-        let mut universe = run(&GLIDER.into(), Settings::new().with_engine(engine));
+        let mut universe = run(&GLIDER, miniature().with_engine(engine));
         assert_eq!(advance(&mut *universe, count).unwrap_err().kind(), ErrorKind::TooLarge);
         let bounds = universe.bounds().unwrap();
-        assert_eq!(bounds.x(), &Coord::from(Count(universe.generation().0 / 4u8)));
+        assert_eq!(bounds.x(), &Coord::from(universe.generation().checked_div(&4.into()).unwrap()));
     }
-    let mut universe = run(&GLIDER.into(), Settings::new());
+    let mut universe = run(&GLIDER, miniature());
     universe.set(i64::MIN, i64::MAX, true).unwrap();
     assert!(universe.get(i64::MIN, i64::MAX) && universe.get(1, 0));
 }
@@ -244,11 +236,9 @@ fn running_out_of_memory_leaves_a_valid_universe() {
     let mut document = builtin::find("acorn").unwrap().document();
     document.set_rule("Seeds".parse().unwrap());
     for engine in ENGINES {
-        let mut universe = start_with(
-            &document,
-            &Settings::new().with_engine(engine).with_memory_limit(100 << 10),
-        )
-        .unwrap();
+        let mut universe =
+            start_with(&document, &miniature().with_engine(engine).with_memory_limit(100 << 10))
+                .unwrap();
         assert_eq!(
             universe.advance(1 << 20).unwrap_err().kind(),
             ErrorKind::OutOfMemory,

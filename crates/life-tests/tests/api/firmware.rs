@@ -58,7 +58,6 @@ fn a_grid_loads_a_bitmap_without_its_padding() {
     assert_eq!(grid.population(), 4);
 }
 
-#[cfg(feature = "embedded-graphics")]
 #[test]
 fn a_grid_draws_itself() {
     use embedded_graphics::{image::Image, mock_display::MockDisplay, prelude::*};

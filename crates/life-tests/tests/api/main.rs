@@ -1,4 +1,4 @@
-//! The library, through its public items. These tests are one program, which saves
+//! The library, almost all through its public items. These tests are one program, which saves
 //! compiling and linking their helpers for each file.
 
 mod algebra;
@@ -13,15 +13,16 @@ mod growth;
 mod history;
 mod identify;
 mod keys;
+mod names;
 mod parents;
 mod reading;
 mod real_files;
 mod round_trip;
 mod rule_files;
 mod search;
-#[cfg(feature = "serde")]
 mod serde;
 mod series;
+mod settling;
 mod states;
 mod symmetries;
 mod windows;

@@ -1,5 +1,4 @@
 //! Parents, against brute force.
-#![cfg(feature = "sat")]
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;

@@ -1,21 +1,15 @@
 //! The plane's engines on a bounded board, against the board's own steppers.
 
-use core::ops::ControlFlow;
+use std::ops::ControlFlow;
 
+use life_core::testing::vast;
+use life_core::*;
 use proptest::prelude::*;
 
 use super::bounded::grids;
 use super::{config, rules};
-use crate::engine::vast::Vast;
-use crate::*;
 
-fn vast(document: &Document) -> Vast {
-    let (surface, settings) = (document.board().surface().unwrap(), Settings::new());
-    let (automaton, states) = (document.automaton(), document.states());
-    Vast::new(surface, automaton, &settings, states, document.generation()).unwrap()
-}
-
-fn dense(document: &Document) -> alloc::boxed::Box<dyn Universe> {
+fn dense(document: &Document) -> Box<dyn Universe> {
     start_with(document, &Settings::new().with_engine(Engine::Dense)).unwrap()
 }
 
@@ -33,7 +27,7 @@ proptest! {
     fn legs_agree_with_the_dense_stepper_on_every_kind_of_board(
         grid in grids((1..90u32, 1..90u32)),
         automaton in prop_oneof![
-            4 => rules().prop_map(Automaton::from),
+            4 => rules().prop_map(|rule| Automaton::from(rule.rule())),
             1 => Just("345/2/4".parse().unwrap()),
         ],
         (x, y, side) in (-70..30i64, -70..30i64, 20..90u64),
@@ -43,10 +37,9 @@ proptest! {
         let mut document = Document::from(grid);
         document.set_pattern(document.pattern().cropped(&Bounds::new(x, y, side, side).unwrap())?)?;
         document.set_automaton(automaton)?;
-        let (mut universe, mut expected) = (vast(&document), dense(&document));
-        universe = if may_hand_over { universe } else { universe.never_handing_over() };
+        let (mut universe, mut expected) = (vast(&document, may_hand_over)?, dense(&document));
         for count in advances {
-            for universe in [&mut universe, &mut *expected] as [&mut dyn Universe; 2] {
+            for universe in [&mut universe, &mut expected] {
                 universe.set(0, 0, true)?;
                 universe.advance(count)?;
             }
@@ -60,7 +53,7 @@ fn cycles_are_skipped_as_the_dense_stepper_skips_them() {
     let generations = "1e30".parse::<Count>().unwrap() + &Count::from(7);
     for board in ["T64,72", "P90,70", "K24*,20", "S21"] {
         let mut document = on(board, "@glider");
-        let mut universe = vast(&document).never_handing_over();
+        let mut universe = vast(&document, false).unwrap();
         universe.advance_by(&generations).unwrap();
         document.advance(generations.clone()).unwrap();
         assert_eq!(universe.pattern(), *document.pattern(), "{board}");
@@ -83,7 +76,7 @@ fn a_cancelled_leg_stops_at_a_true_generation() {
     let mut grid = Grid::for_board("T400,400".parse().unwrap()).unwrap();
     grid.randomize(0.4, 3);
     let document = Document::from(grid);
-    let (mut universe, mut expected) = (vast(&document).never_handing_over(), dense(&document));
+    let (mut universe, mut expected) = (vast(&document, false).unwrap(), dense(&document));
     let stopped = universe.advance_with(&100_000.into(), &mut |_| ControlFlow::Break(()));
     assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
     expected.advance_by(&universe.generation()).unwrap();

@@ -1,24 +1,13 @@
-use core::ops::ControlFlow;
+//! The steppers for bounded boards.
 
-use alloc::{format, vec::Vec};
+use std::ops::ControlFlow;
+
+use life_core::testing::{Tuning, every_width, tuned};
+use life_core::*;
+use life_naive::on_board as naive;
 use proptest::prelude::*;
 
-use super::{config, naive_next, rules};
-use crate::engine::dense::Tuning;
-use crate::kernel::Isa;
-use crate::*;
-
-fn naive(grid: &Grid, rule: &Rule, generations: core::ops::Range<u64>) -> Grid {
-    generations.fold(grid.clone(), |grid, generation| {
-        let mut next = grid.clone();
-        for (x, y) in (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| (x, y))) {
-            let seen = |dx, dy| grid.surface().wrap(i64::from(x) + dx, i64::from(y) + dy);
-            let stored = |dx, dy| seen(dx, dy).is_some_and(|(x, y)| grid.get(x, y));
-            next.set(x, y, naive_next(rule, generation, stored));
-        }
-        next
-    })
-}
+use super::{config, rules};
 
 fn sides() -> impl Strategy<Value = u32> {
     prop_oneof![
@@ -48,6 +37,17 @@ pub(super) fn grids(sides: impl Strategy<Value = (u32, u32)>) -> impl Strategy<V
     )
 }
 
+fn under(rule: Rule, grid: &Grid) -> Document {
+    let mut document = Document::from(grid.clone());
+    document.set_rule(rule);
+    document
+}
+
+/// Where the grid's top-left cell lies.
+fn corner(grid: &Grid) -> (i64, i64) {
+    (-i64::from(grid.width() / 2), -i64::from(grid.height() / 2))
+}
+
 fn stored(stepper: &impl Stepper, like: &Grid) -> Grid {
     let mut grid = like.clone();
     stepper.store(&mut grid).unwrap();
@@ -65,31 +65,31 @@ proptest! {
         (depth, turn) in (1..10usize, 1..12usize),
     ) {
         let expected = naive(&grid, &rule, 0..advances.iter().sum());
-        for (isa, slabs) in Isa::under_test().flat_map(|isa| [1, 2, 3, 7].map(|slabs| (isa, slabs))) {
-            let tuning = Tuning { slabs, depth, turn, worth_waking: 0 };
-            let mut dense = DenseStepper::tuned(grid.surface(), (rule, 2), isa, tuning, u64::MAX)?;
+        for (settings, slabs) in every_width().flat_map(|settings| [1, 2, 3, 7].map(|slabs| (settings.clone(), slabs))) {
+            let settings = tuned(&settings, Tuning { slabs, depth, turn, worth_waking: 0 });
             // Whatever an earlier run left in the padding must not matter.
-            dense.load(&expected)?;
+            let mut dense = DenseStepper::new_with(&expected, rule.rule(), &settings)?;
             dense.advance(3);
             dense.load(&grid)?;
             advances.iter().for_each(|&count| dense.advance(count));
-            prop_assert_eq!(&stored(&dense, &grid), &expected, "{:?} {:?}", isa, tuning);
-            prop_assert_eq!(dense.population(), expected.population());
+            prop_assert_eq!(&stored(&dense, &grid), &expected, "{:?}", settings);
+            let mut universe = start_with(&under(rule.rule(), &grid), &settings.with_engine(Engine::Dense))?;
+            universe.advance(advances.iter().sum())?;
+            prop_assert_eq!(universe.population(), expected.population());
         }
         if !rule.alternates() {
-            let mut sparse = SparseStepper::new(&expected, rule)?;
+            let mut sparse = SparseStepper::new(&expected, rule.rule())?;
             sparse.advance(1);
             sparse.load(&grid)?;
             advances.iter().for_each(|&count| sparse.advance(count));
             prop_assert_eq!(&stored(&sparse, &grid), &expected);
-            prop_assert_eq!(sparse.population(), expected.population());
         }
     }
 
     #[test]
     fn a_grid_advances_like_the_naive_stepper(grid in grids((sides(), 1..12u32)), rule in rules(), count in 0..16u64) {
         let mut advanced = grid.clone();
-        advanced.advance(rule, count)?;
+        advanced.advance(rule.rule(), count)?;
         prop_assert_eq!(advanced, naive(&grid, &rule, 0..count));
     }
 
@@ -97,7 +97,7 @@ proptest! {
     fn a_grid_goes_to_bytes_and_back(grid in grids((sides(), 1..5u32)), at: prop::sample::Index, wrong in 2..=255u8) {
         let (width, mut loaded) = (grid.width(), grid.clone());
         let expected: Vec<_> = (0..width * grid.height()).map(|at| u8::from(grid.get(at % width, at / width))).collect();
-        let mut bytes = alloc::vec![7; expected.len()];
+        let mut bytes = vec![7; expected.len()];
         grid.read_bytes(&mut bytes);
         prop_assert_eq!(&bytes, &expected);
         *at.get_mut(&mut bytes) = wrong;
@@ -116,13 +116,13 @@ proptest! {
         // The padding and the spare memory start out with other cells in them.
         let mut padded = Grid::new(width.next_multiple_of(8), height)?;
         padded.randomize(0.4, seed);
-        let mut bitmap = alloc::vec![0; (padded.width() / 8 * height) as usize];
+        let mut bitmap = vec![0; (padded.width() / 8 * height) as usize];
         padded.read_bitmap(&mut bitmap);
         let mut grid = Grid::for_board(board)?;
         grid.load_bitmap(&bitmap)?;
         prop_assert!(grid.live_cells().eq(padded.live_cells().filter(|&(x, _)| x < width)));
 
-        let mut stepper = BitmapStepper::new(board, rule)?;
+        let mut stepper = BitmapStepper::new(board, rule.rule())?;
         stepper.set_odd_generation(first == 1);
         for _ in 0..count {
             stepper.step(&mut bitmap, &mut [0xB7; BitmapStepper::spare_bytes(140)])?;
@@ -139,9 +139,8 @@ proptest! {
         first in 0..2u64,
         turns in prop::collection::vec((0..6u64, any::<(u32, u32, bool)>()), 1..6),
     ) {
-        let (left, top) = grid.surface().origin();
-        let mut document = Document::from(grid.clone());
-        document.set_rule(rule);
+        let (left, top) = corner(&grid);
+        let mut document = under(rule.rule(), &grid);
         document.set_generation(first);
         let engines = [Engine::Auto, Engine::Dense, Engine::Sparse];
         for engine in engines.into_iter().filter(|&e| e != Engine::Sparse || !rule.alternates()) {
@@ -160,6 +159,7 @@ proptest! {
             universe.read_window(&(left - 2).into(), &(top + 1).into(), &mut window);
             let inside = expected.live_cells().filter(|&(x, y)| x < 65 && (1..10).contains(&y));
             prop_assert!(window.live_cells().eq(inside.map(|(x, y)| (x + 2, y - 1))));
+            prop_assert_eq!(universe.population(), expected.population());
             prop_assert_eq!(universe.pattern(), expected.into());
             prop_assert_eq!(universe.generation(), generation);
         }
@@ -167,18 +167,19 @@ proptest! {
 
     #[test]
     fn skipping_cycles_changes_nothing(grid in grids((1..24u32, 1..24u32)), rule in rules(), count in 0..6000u64) {
-        let mut dense = DenseStepper::new(&grid, rule)?;
-        let mut document = Document::from(grid.clone());
-        document.set_rule(rule);
-        let mut universe = start(&document)?;
+        let mut dense = DenseStepper::new(&grid, rule.rule())?;
+        let mut universe = start(&under(rule.rule(), &grid))?;
         for _ in 0..2 {
             dense.advance(count);
             universe.advance(count)?;
-            prop_assert_eq!(universe.pattern(), stored(&dense, &grid).into());
+            let mut edited = stored(&dense, &grid);
+            prop_assert_eq!(universe.pattern(), Pattern::from(&edited));
             // An edit must end the cycle that was found.
-            let (left, top) = grid.surface().origin();
-            dense.set(0, 0, 1 - dense.get(0, 0));
-            universe.set(left, top, dense.get(0, 0) == 1)?;
+            let (left, top) = corner(&grid);
+            edited.set(0, 0, !edited.get(0, 0));
+            dense.load(&edited)?;
+            dense.set_odd_generation(count % 2 == 1);
+            universe.set(left, top, edited.get(0, 0))?;
         }
     }
 }
@@ -212,7 +213,9 @@ fn a_glider_circles_a_torus_for_any_number_of_generations() {
     let mut universe = start(&on_board(Board::torus(318, 188).unwrap(), &GLIDER)).unwrap();
     let count: Count = "1e40".parse().unwrap();
     universe.advance_with(&count, &mut |_| ControlFlow::Continue(())).unwrap();
-    let moved = |side: i64| i64::try_from(&count.0 / 4u8 % side as u64).unwrap();
+    let moved = |side: i64| {
+        count.checked_rem(&(4 * side as u64).into()).unwrap().to_u64().unwrap() as i64 / 4
+    };
     let wrap = |at: i64, side: i64| (at + moved(side) + side / 2) % side - side / 2;
     let expected = GLIDER.map(|(x, y)| (wrap(x, 318), wrap(y, 188)));
     assert_eq!(universe.pattern(), Pattern::from_cells(expected).unwrap());
@@ -285,6 +288,7 @@ fn a_board_that_is_taken_and_given_back_loses_no_cell() {
         universe.advance(13).unwrap();
         let mut stepper = DenseStepper::new(&grid, Rule::LIFE).unwrap();
         stepper.advance(13);
-        assert!(universe.into_pattern().as_grid() == Some(&stored(&stepper, &grid)), "{board}");
+        let pattern = universe.into_pattern();
+        assert!(testing::is_grid(&pattern) && pattern == stored(&stepper, &grid).into(), "{board}");
     }
 }

@@ -1,37 +1,20 @@
 //! The plane's engines on several threads, short of memory and interrupted; and StreamLife's streams.
 
-use core::ops::ControlFlow;
+use std::ops::ControlFlow;
 
-use alloc::{vec, vec::Vec};
-use hashbrown::{HashMap, HashSet};
+use life_core::testing::{Steered, miniature};
+use life_core::*;
+use life_naive::{Cell, life};
 use proptest::prelude::*;
 
-use super::config;
-use crate::engine::plane::Plane;
-use crate::*;
+use super::{config, pattern};
 
-type Cells = HashSet<(i64, i64)>;
+type Cells = Vec<Cell>;
 
 const ENGINES: [Engine; 4] = [Engine::Tiled, Engine::HashLife, Engine::StreamLife, Engine::Auto];
 
-fn naive_life(mut cells: Cells, generations: u64) -> Cells {
-    for _ in 0..generations {
-        let mut counts = HashMap::<_, u8>::with_capacity(5 * cells.len());
-        for (&(x, y), at) in cells.iter().flat_map(|cell| (0..9).map(move |at| (cell, at))) {
-            *counts.entry((x + at % 3 - 1, y + at / 3 - 1)).or_default() += 1;
-        }
-        let lives = |&(cell, count): &(_, u8)| count == 3 || count == 4 && cells.contains(&cell);
-        cells = counts.into_iter().filter(lives).map(|(cell, _)| cell).collect();
-    }
-    cells
-}
-
-fn pattern(cells: &Cells) -> Pattern {
-    Pattern::from_cells(cells.iter().copied()).unwrap()
-}
-
-fn plane(cells: &Cells, settings: &Settings) -> Plane {
-    Plane::new(&Rule::LIFE.into(), settings, &pattern(cells).into(), Count::default()).unwrap()
+fn plane(cells: &[Cell], settings: &Settings) -> Steered {
+    Steered::new(&Document::new(pattern(cells)), settings).unwrap()
 }
 
 fn soup() -> impl Strategy<Value = Cells> {
@@ -52,7 +35,7 @@ fn stream(turn: u8, is_diagonal: bool, lane: i64, gaps: &[(i64, u64)]) -> Cells 
         behind += gap;
         let placed = ship.iter().map(|&(x, y)| (mirror * x - behind, y + lane - down * behind));
         let turned = |cell| (0..turn).fold(cell, |(x, y): (i64, i64), _| (-y, x));
-        cells.extend(naive_life(placed.collect(), phase).into_iter().map(turned));
+        cells.extend(life(&Vec::from_iter(placed), phase).into_iter().map(turned));
     }
     cells
 }
@@ -73,18 +56,19 @@ proptest! {
         slices in prop::collection::vec((1..200u64, 0..300_000u64), 0..8),
         goal in 200..400u64,
     ) {
-        let expected = pattern(&naive_life(cells.clone(), goal));
+        let expected = pattern(&life(&cells, goal));
         for engine in ENGINES {
-            let settings = Settings::new().with_engine(engine).with_threads(threads);
+            let settings = miniature().with_engine(engine).with_threads(threads);
             let mut universe = plane(&cells, &settings.with_memory_limit(limit));
-            let left = |universe: &Plane| goal - universe.generation().saturating_u64();
+            let left = |universe: &Steered| goal - universe.generation().to_u64().unwrap();
             for &(generations, work) in &slices {
                 let generations = generations.min(left(&universe));
                 if generations > 0 {
-                    universe.run_slice(&generations.into(), work + 1)?;
+                    universe.run_slice(generations, work + 1)?;
                 }
             }
-            universe.advance(left(&universe))?;
+            let rest = left(&universe);
+            universe.advance(rest)?;
             prop_assert!(universe.pattern() == expected, "{}", engine);
         }
     }
@@ -98,14 +82,14 @@ proptest! {
     ) {
         let streams = streams.iter().map(|(turn, kind, lane, gaps)| stream(*turn, *kind, *lane, gaps));
         let mut cells: Cells = streams.flatten().collect();
-        let settings = Settings::new().with_engine(Engine::StreamLife).with_threads(threads);
+        let settings = miniature().with_engine(Engine::StreamLife).with_threads(threads);
         let mut universe = plane(&cells, &settings);
         for count in counts {
             universe.advance(count)?;
-            cells = naive_life(cells, count);
+            cells = life(&cells, count);
             prop_assert_eq!(universe.pattern(), pattern(&cells));
             universe.set(3, 4, true)?;
-            cells.insert((3, 4));
+            cells.push((3, 4));
         }
     }
 }
@@ -113,13 +97,13 @@ proptest! {
 /// On every lane from a clear miss on one side to one on the other, and across the grid of squares.
 #[test]
 fn opposite_streams_on_neighbouring_lanes_pass_or_collide() {
-    let settings = Settings::new().with_engine(Engine::StreamLife).with_threads(1);
+    let settings = miniature().with_engine(Engine::StreamLife).with_threads(1);
     for (turn, is_diagonal) in [(0, true), (1, true), (0, false), (1, false)] {
         let mut passes = vec![];
         for (lane, shift) in (-16..14).flat_map(|lane| (0..4).map(move |shift| (lane, shift))) {
             let mut cells = stream(turn, is_diagonal, shift, &[(30 + shift, 0), (23, 1)]);
             cells.extend(stream(turn + 2, is_diagonal, lane - shift, &[(30, shift as u64)]));
-            let (mut universe, expected) = (plane(&cells, &settings), naive_life(cells, 256));
+            let (mut universe, expected) = (plane(&cells, &settings), life(&cells, 256));
             universe.advance(256).unwrap();
             assert_eq!(
                 universe.pattern(),
@@ -135,13 +119,19 @@ fn opposite_streams_on_neighbouring_lanes_pass_or_collide() {
 #[test]
 fn auto_moves_to_streamlife_where_long_streams_pass_each_other() {
     let gaps = |seed: u64| -> Vec<_> {
-        let random = (0..400).map(|at| support::bits::mix(seed + at));
-        random.map(|bits| (12 + (bits % 20) as i64, bits >> 62)).collect()
+        let mut bits = Grid::new(7, 400).unwrap();
+        bits.randomize(0.5, seed);
+        let mut bytes = [0; 400];
+        bits.read_bitmap(&mut bytes);
+        bytes
+            .iter()
+            .map(|byte| (12 + i64::from(byte >> 3) % 20, u64::from(byte >> 1 & 3)))
+            .collect()
     };
     let mut cells = stream(0, true, 0, &gaps(1000));
     cells.extend(stream(2, true, 40, &gaps(2000)));
     let [auto, plain] = [Engine::Auto, Engine::HashLife].map(|engine| {
-        let mut universe = plane(&cells, &Settings::new().with_engine(engine).with_threads(1));
+        let mut universe = plane(&cells, &miniature().with_engine(engine).with_threads(1));
         universe.advance(30_000).unwrap();
         universe
     });
@@ -157,10 +147,10 @@ fn a_cancelled_run_goes_on_from_where_it_stopped() {
         Document::new(Pattern::from_cells(Pattern::from(grid).to_cells().unwrap()).unwrap());
     let expected = document.pattern().advanced(600).unwrap();
     for engine in [Engine::HashLife, Engine::StreamLife] {
-        let settings = Settings::new().with_engine(engine).with_threads(3);
+        let settings = miniature().with_engine(engine).with_threads(3);
         let (mut universe, mut stops) = (start_with(&document, &settings).unwrap(), 0);
         let left =
-            |universe: &dyn Universe| Count::from(600 - universe.generation().saturating_u64());
+            |universe: &dyn Universe| Count::from(600 - universe.generation().to_u64().unwrap());
         while let Err(error) =
             universe.advance_with(&left(&*universe), &mut |_| ControlFlow::Break(()))
         {
@@ -177,7 +167,7 @@ fn threads_reach_the_highest_levels() {
     let gun = builtin::find("gosper-gun").unwrap().document();
     let populations = [(Engine::HashLife, 1), (Engine::HashLife, 3), (Engine::StreamLife, 3)].map(
         |(engine, threads)| {
-            let settings = Settings::new().with_engine(engine).with_threads(threads);
+            let settings = miniature().with_engine(engine).with_threads(threads);
             let mut universe = start_with(&gun, &settings).unwrap();
             universe.advance_by(&"2^100".parse().unwrap()).unwrap();
             universe.population()
