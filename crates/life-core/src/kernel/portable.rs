@@ -1,4 +1,7 @@
 //! Plain words, for every CPU. The compiler may still put them in vector registers.
+//!
+//! These need no entry point, so they are plain `inline`: each loop over the lanes is then unrolled once,
+//! and not at every gate of every kernel.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -16,7 +19,7 @@ pub(super) type Words<const N: usize> = Lanes<u64, N>;
 pub(super) type PlainRows = Lanes<u32, 8>;
 
 impl<T: Copy, const N: usize> Lanes<T, N> {
-    #[inline(always)]
+    #[inline]
     fn zip(mut self, other: Self, operation: impl Fn(T, T) -> T) -> Self {
         for lane in 0..N {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
@@ -30,7 +33,7 @@ macro_rules! operator {
         impl<T: Copy + $trait<Output = T>, const N: usize> $trait for Lanes<T, N> {
             type Output = Self;
 
-            #[inline(always)]
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 self.zip(other, $trait::$method)
             }
@@ -42,12 +45,12 @@ operator!(BitOr, bitor);
 operator!(BitXor, bitxor);
 
 impl<const N: usize> Logic for Words<N> {
-    #[inline(always)]
+    #[inline]
     fn splat(word: u64) -> Self {
         Self([word; N])
     }
 
-    #[inline(always)]
+    #[inline]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |word, cleared| word & !cleared)
     }
@@ -55,56 +58,56 @@ impl<const N: usize> Logic for Words<N> {
 
 // SAFETY: the type is transparent over `[u64; N]`.
 unsafe impl<const N: usize> Vector for Words<N> {
-    #[inline(always)]
+    #[inline]
     fn shift_left(self, bits: u32) -> Self {
         self.zip(self, |word, _| word << bits)
     }
 
-    #[inline(always)]
+    #[inline]
     fn shift_right(self, bits: u32) -> Self {
         self.zip(self, |word, _| word >> bits)
     }
 }
 
 impl Logic for PlainRows {
-    #[inline(always)]
+    #[inline]
     fn splat(word: u64) -> Self {
         Self(bytemuck::cast([word; 4]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |row, cleared| row & !cleared)
     }
 }
 
 impl Rows for PlainRows {
-    #[inline(always)]
+    #[inline]
     fn load(rows: &[u32; 8]) -> Self {
         Self(*rows)
     }
 
-    #[inline(always)]
+    #[inline]
     fn store(self) -> [u32; 8] {
         self.0
     }
 
-    #[inline(always)]
+    #[inline]
     fn westward(self, columns: u32) -> Self {
         self.zip(self, |row, _| row >> columns)
     }
 
-    #[inline(always)]
+    #[inline]
     fn eastward(self, columns: u32) -> Self {
         self.zip(self, |row, _| row << columns)
     }
 
-    #[inline(always)]
+    #[inline]
     fn rotate<const LANES: usize>(self) -> Self {
         Self(core::array::from_fn(|lane| self.0[(lane + LANES) % 8]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn occupied(self) -> u32 {
         (0..8).fold(0, |lanes, lane| lanes | u32::from(self.0[lane] != 0) << lane)
     }
