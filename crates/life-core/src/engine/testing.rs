@@ -97,6 +97,14 @@ pub fn is_diagram(rule: Rule) -> Result<bool> {
     Ok(Kernel::new(rule, Settings::new().isa()?).is_diagram())
 }
 
+/// What `auto` expects of a pattern under B3/S23: its population, the tiles' work for a generation, and
+/// whether it is regular.
+pub fn survey(pattern: &Pattern) -> Result<(f64, f64, bool)> {
+    let kernel = Kernel::new(Rule::LIFE, Settings::new().isa()?);
+    let survey = super::tiled::Survey::of_tree(&pattern.to_tree()?.0, &kernel)?;
+    Ok((survey.population, survey.rate, survey.is_regular))
+}
+
 /// Whether the cells are stored as a grid, and not as a tree.
 pub fn is_grid(pattern: &Pattern) -> bool {
     pattern.grid().is_some()

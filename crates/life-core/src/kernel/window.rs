@@ -45,7 +45,7 @@ pub(crate) fn advance<R: Rows>(
 
 /// One cell up and to the left, as by a generation.
 #[inline(always)]
-pub(super) fn moved<R: Rows>([a, b, c, d]: [R; 4]) -> [R; 4] {
+pub(crate) fn moved<R: Rows>([a, b, c, d]: [R; 4]) -> [R; 4] {
     [b.westward(1), c.westward(1), d.westward(1), a.rotate::<1>().westward(1)]
 }
 

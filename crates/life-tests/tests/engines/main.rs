@@ -53,6 +53,15 @@ fn every_isotropic_class_has_terms() {
     }
 }
 
+#[test]
+fn only_squares_that_keep_changing_count_towards_the_tiles_work() {
+    let survey = |cells| testing::survey(&pattern(cells).tiled(100, 100, 34).unwrap()).unwrap();
+    let (blinker_cells, blinker_work, _) = survey(&[(0, 0), (1, 0), (2, 0)]);
+    let (glider_cells, glider_work, is_regular) = survey(&[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+    assert_eq!((blinker_cells, glider_cells), (30_000.0, 50_000.0));
+    assert!(glider_work > 20.0 * blinker_work && is_regular);
+}
+
 /// Shows that a run under emulation tests the path that it is meant to.
 #[test]
 fn the_widest_vector_path_is_chosen() {
