@@ -9,6 +9,7 @@ mod describe;
 mod editor;
 mod find;
 mod firmware;
+mod geometry;
 mod growth;
 mod history;
 mod identify;
