@@ -16,7 +16,12 @@ pub(super) struct Implicate {
 /// everything that follows from a part of a neighbourhood.
 pub(super) fn prime_implicates(rule: Rule) -> Vec<Implicate> {
     let index = |known: u16, alive: u16| usize::from(known) << 9 | usize::from(alive & known);
-    let parts = |known: u16| (0..512).filter(move |alive| alive & !known == 0);
+    // Each subset of the known cells, in rising order.
+    let parts = |known: u16| {
+        core::iter::successors(Some(0), move |&alive: &u16| {
+            (alive != known).then(|| alive.wrapping_sub(known) & known)
+        })
+    };
     let mut settled: Vec<Option<bool>> = vec![None; 1 << 18];
     for known in (0..512u16).rev() {
         let unknown = !known & (known + 1) & 511;
