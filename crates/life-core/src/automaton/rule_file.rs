@@ -1,7 +1,7 @@
 //! Golly's `.rule` files: text in sections, each after a line such as `@TABLE`.
 
-use alloc::collections::BTreeMap;
 use alloc::{format, string::String};
+use hashbrown::HashMap;
 
 use super::colours::{self, Colour};
 use super::lookup::Around;
@@ -19,8 +19,8 @@ enum Transitions {
 pub(crate) struct RuleFile {
     pub(super) name: String,
     transitions: Transitions,
-    pub(super) colours: BTreeMap<u8, Colour>,
-    pub(super) names: BTreeMap<u8, String>,
+    pub(super) colours: HashMap<u8, Colour>,
+    pub(super) names: HashMap<u8, String>,
     pub(super) text: String,
     /// Whether it came with a pattern, and so lies in no folder.
     is_attached: bool,

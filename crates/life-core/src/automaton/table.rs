@@ -6,6 +6,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
+use hashbrown::HashMap;
 
 use super::lookup::{Around, C, E, N, NE, NW, S, SE, SW, W};
 use super::parse_states;
@@ -124,9 +125,9 @@ struct Reader<'a> {
     places: &'static [usize],
     symmetry: Option<Symmetry>,
     /// Each variable's states, in its own order.
-    variables: BTreeMap<&'a str, Vec<u8>>,
+    variables: HashMap<&'a str, Vec<u8>>,
     /// The sets of more or less than one state. A single state is its own number.
-    sets: BTreeMap<Vec<u8>, SetId>,
+    sets: HashMap<Vec<u8>, SetId>,
     /// For each row, a set for each place.
     inputs: Vec<SetId>,
     outputs: Vec<u8>,
@@ -223,9 +224,11 @@ impl<'a> Reader<'a> {
         }
         // A variable that occurs twice has one value throughout. The first by name changes fastest.
         let is_repeated = |name: &&&str| fields.iter().filter(|&field| field == *name).count() > 1;
-        let bound: BTreeMap<_, _> = (fields.iter().filter(is_repeated))
-            .filter_map(|&name| Some((name, self.variables.get(name)?.clone())))
-            .collect();
+        let mut bound = BTreeMap::new();
+        bound.extend(
+            (fields.iter().filter(is_repeated))
+                .filter_map(|&name| Some((name, self.variables.get(name)?.clone()))),
+        );
         let mut sets = Vec::new();
         for field in fields {
             sets.push(self.set_of(self.members(field)?));
@@ -258,10 +261,9 @@ impl<'a> Reader<'a> {
 
     fn finish(self) -> Result<Table> {
         let (states, places) = (usize::from(self.states), self.places);
-        let mut sets: Vec<_> = self.sets.into_iter().collect();
-        sets.sort_unstable_by_key(|&(_, id)| id);
-        let singles = (0..states).map(|state| vec![state as u8]);
-        let sets: Vec<_> = singles.chain(sets.into_iter().map(|(members, _)| members)).collect();
+        let mut sets: Vec<_> = (0..states).map(|state| vec![state as u8]).collect();
+        sets.resize(states + self.sets.len(), Vec::new());
+        self.sets.into_iter().for_each(|(members, id)| sets[id as usize] = members);
 
         let words = self.outputs.len().div_ceil(64);
         let mut masks = memory::zeroed::<u64>((places.len() * states * words) as u64)?;

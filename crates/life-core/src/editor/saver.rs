@@ -2,8 +2,8 @@
 
 use core::ops::ControlFlow;
 
-use alloc::{boxed::Box, collections::BTreeMap, vec::Vec};
-use hashbrown::HashSet;
+use alloc::{boxed::Box, vec::Vec};
+use hashbrown::{HashMap, HashSet};
 
 use super::camera::Camera;
 use super::playback::Speed;
@@ -161,7 +161,7 @@ impl ScreenSaver {
         if self.age == self.mark.0 + LAP {
             let Point { x: across, y: down } =
                 self.camera.squares().map(|cells| i64::from(cells.div_ceil(2)));
-            let mut parts: BTreeMap<Cell, Vec<Cell>> = BTreeMap::new();
+            let mut parts: HashMap<Cell, Vec<Cell>> = HashMap::new();
             for &(x, y) in cells.symmetric_difference(&self.mark.1) {
                 parts.entry((x.div_euclid(across), y.div_euclid(down))).or_default().push((x, y));
             }

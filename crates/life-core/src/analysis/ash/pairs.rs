@@ -43,10 +43,9 @@ struct Lane {
     piece: usize,
 }
 
-fn sorted(lanes: impl Iterator<Item = Lane>) -> Result<Vec<Lane>> {
-    let mut lanes = memory::collect(lanes)?;
+fn sorted(mut lanes: Vec<Lane>) -> Vec<Lane> {
     lanes.sort_unstable_by_key(|lane| (lane.band, lane.span.low));
-    Ok(lanes)
+    lanes
 }
 
 /// The pieces of the sorted `others` whose lanes start within `lane`.
@@ -66,11 +65,11 @@ pub(super) fn for_each_near_pair(
     let mut fleets = Vec::new();
     fleets.try_extend(members.chunk_by(|a, b| a.0 == b.0))?;
     for (at, fleet) in fleets.iter().enumerate() {
-        let columns = sorted(fleet.iter().flat_map(|&(_, piece)| {
+        let columns = sorted(memory::collect(fleet.iter().flat_map(|&(_, piece)| {
             let area = courses[piece].reach();
             let bands = area.y.low.div_euclid(BAND_HEIGHT)..=area.y.high.div_euclid(BAND_HEIGHT);
             bands.map(move |band| Lane { band, span: area.projected((1, 0)), piece })
-        }))?;
+        }))?);
         for (at, lane) in columns.iter().enumerate() {
             let area = courses[lane.piece].reach();
             starting_in(lane, &columns[at + 1..])
@@ -85,7 +84,8 @@ pub(super) fn for_each_near_pair(
             );
             let lanes = |fleet: &[(_, usize)]| {
                 let span = |piece: usize| courses[piece].reach().projected(across);
-                sorted(fleet.iter().map(|&(_, piece)| Lane { band: 0, span: span(piece), piece }))
+                let lane = |&(_, piece): &(_, usize)| Lane { band: 0, span: span(piece), piece };
+                memory::collect(fleet.iter().map(lane)).map(sorted)
             };
             let (ours, theirs) = (lanes(fleet)?, lanes(other)?);
             for (lanes, others) in [(&ours, &theirs), (&theirs, &ours)] {

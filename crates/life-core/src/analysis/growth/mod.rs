@@ -101,7 +101,7 @@ impl Growth {
     /// The objects that each period adds, by apgcode, the commonest first. It is empty if they are
     /// not known.
     pub fn output(&self) -> impl Iterator<Item = (&str, u64)> {
-        ranked(self.output.iter())
+        ranked(&mut self.output.iter())
     }
 
     /// Whether it is proved never to end. If not, it has only been tested.

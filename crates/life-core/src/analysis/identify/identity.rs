@@ -142,15 +142,18 @@ pub(crate) struct Moment {
 pub(in crate::analysis) fn count<'a>(
     objects: impl Iterator<Item = &'a str>,
 ) -> BTreeMap<String, u64> {
-    let mut census = BTreeMap::<&str, u64>::new();
-    objects.for_each(|code| *census.entry(code).or_default() += 1);
-    census.into_iter().map(|(code, count)| (code.into(), count)).collect()
+    let mut census = BTreeMap::new();
+    objects.for_each(|code| match census.get_mut(code) {
+        Some(count) => *count += 1,
+        None => _ = census.insert(code.into(), 1),
+    });
+    census
 }
 
 /// The commonest first.
 pub(in crate::analysis) fn ranked<'a>(
-    census: impl Iterator<Item = (&'a String, &'a u64)>,
-) -> impl Iterator<Item = (&'a str, u64)> {
+    census: &mut dyn Iterator<Item = (&'a String, &'a u64)>,
+) -> impl Iterator<Item = (&'a str, u64)> + use<'a> {
     let mut census: Vec<_> = census.map(|(code, &count)| (code.as_str(), count)).collect();
     census.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
     census.into_iter()
@@ -272,7 +275,7 @@ impl Identity {
 
     /// The objects that are left, by apgcode, the commonest first.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
-        ranked(self.census.iter().flatten())
+        ranked(&mut self.census.iter().flatten())
     }
 
     /// The measures of a still life, oscillator or spaceship. There are none if its phases have over

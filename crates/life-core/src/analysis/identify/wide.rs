@@ -25,7 +25,7 @@ pub(super) fn is_too_wide(pattern: &Pattern) -> bool {
 }
 
 /// New coordinates on one axis, for cells in the same order.
-fn narrowed<'a>(places: impl Iterator<Item = &'a Coord>) -> Result<Vec<i64>> {
+fn narrowed(places: &mut dyn Iterator<Item = &Coord>) -> Result<Vec<i64>> {
     let mut sorted = memory::collect(places.enumerate())?;
     sorted.sort_unstable_by_key(|place| place.1);
     let mut narrowed: Vec<i64> = memory::zeroed(sorted.len() as u64)?;
@@ -45,7 +45,8 @@ pub(super) fn identify(
     watch: Watch<'_>,
 ) -> Result<()> {
     let cells = memory::collect(pattern.live_cells())?;
-    let (columns, rows) = (cells.iter().map(|cell| &cell.0), cells.iter().map(|cell| &cell.1));
+    let (columns, rows) =
+        (&mut cells.iter().map(|cell| &cell.0), &mut cells.iter().map(|cell| &cell.1));
     let narrow = Pattern::from_cells(narrowed(columns)?.into_iter().zip(narrowed(rows)?))?;
     let (mut found, generations) = (Identity::UNKNOWN, limits.generations.min(LONGEST_RUN));
     if !is_too_wide(&narrow) {

@@ -2,8 +2,8 @@
 
 use core::fmt;
 
-use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, vec::Vec};
+use hashbrown::{HashMap, HashSet};
 
 use super::implicates::{Implicate, prime_implicates};
 use crate::cell_list::Cell;
@@ -22,7 +22,9 @@ const LONGEST_CLAUSE: usize = 11;
 const TRUE: i32 = i32::MAX;
 
 /// A literal for each cell that may be alive.
-type Layer = BTreeMap<Cell, i32>;
+type Layer = HashMap<Cell, i32>;
+/// Cells in the order of their variables: by column, and then by row.
+type Region = Vec<Cell>;
 
 /// A problem in conjunctive normal form. `Display` writes it as DIMACS.
 ///
@@ -123,7 +125,7 @@ impl Clauses {
                 .fold(problem.cells_of(&bounding_box(child)), |cells, _| problem.grown(&cells)),
             None => problem.cells_of(&child.board().bounds().unwrap_or(bounding_box(child))),
         };
-        problem.cells = region.iter().copied().collect();
+        problem.cells = region.clone();
         let mut regions = Vec::from([region]);
         (0..depth).for_each(|_| regions.push(problem.grown(&regions[regions.len() - 1])));
         problem.link(regions)
@@ -163,7 +165,7 @@ impl Clauses {
         }
     }
 
-    fn cells_of(&self, area: &Bounds) -> BTreeSet<Cell> {
+    fn cells_of(&self, area: &Bounds) -> Region {
         let [left, top] =
             [&area.x - &self.origin.x, &area.y - &self.origin.y].map(|at| at.to_f64() as i64);
         let [width, height] = [&area.width, &area.height].map(|side| side.to_f64() as i64);
@@ -181,16 +183,20 @@ impl Clauses {
         })
     }
 
-    fn grown(&self, cells: &BTreeSet<Cell>) -> BTreeSet<Cell> {
-        cells.iter().flat_map(|&cell| self.neighbourhood(cell)).flatten().collect()
+    fn grown(&self, cells: &[Cell]) -> Region {
+        let mut grown: HashSet<Cell> = HashSet::new();
+        cells.iter().for_each(|&cell| grown.extend(self.neighbourhood(cell).into_iter().flatten()));
+        let mut grown = Region::from_iter(grown);
+        grown.sort_unstable();
+        grown
     }
 
     /// The last region is the pattern's generation. Cells outside a region are dead.
-    fn link(mut self, regions: Vec<BTreeSet<Cell>>) -> Result<Self> {
+    fn link(mut self, regions: Vec<Region>) -> Result<Self> {
         let mut pattern = self.child.pattern().clone();
         let Point { x: dx, y: dy } = self.origin.as_ref().map(|at| -at);
         pattern.translate(&dx, &dy);
-        let alive: BTreeSet<Cell> = pattern.to_cells()?.into_iter().collect();
+        let alive: HashSet<Cell> = pattern.to_cells()?.into_iter().collect();
         let (implicates, last) = (prime_implicates(self.child.rule()), regions.len() - 1);
         let mut earlier = Layer::new();
         for (generation, region) in regions.into_iter().enumerate() {
@@ -201,8 +207,9 @@ impl Clauses {
                 self.variables += 1;
                 self.variables
             };
-            let layer: Layer = region.into_iter().map(|cell| (cell, literal(&cell))).collect();
-            for (&cell, &next) in layer.iter().filter(|_| generation > 0) {
+            let layer: Layer = region.iter().map(|cell| (*cell, literal(cell))).collect();
+            for &cell in region.iter().filter(|_| generation > 0) {
+                let next = layer[&cell];
                 let inputs = self
                     .neighbourhood(cell)
                     .map(|cell| *cell.and_then(|cell| earlier.get(&cell)).unwrap_or(&-TRUE));

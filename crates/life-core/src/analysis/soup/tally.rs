@@ -147,7 +147,7 @@ impl Tally {
 
     /// The objects by apgcode, the commonest first.
     pub fn census(&self) -> impl Iterator<Item = (&str, u64)> {
-        ranked(self.census.iter().map(|(code, entry)| (code, &entry.count)))
+        ranked(&mut self.census.iter().map(|(code, entry)| (code, &entry.count)))
     }
 
     /// The first ten soups that hold an object.

@@ -48,7 +48,7 @@ fn along(heading: usize, (x, y): Cell) -> i64 {
 }
 
 fn sorted(mut cells: Vec<Cell>) -> Option<[Cell; 5]> {
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cell_list::sort(&mut cells);
     cells.try_into().ok()
 }
 
@@ -62,7 +62,7 @@ const LIFE_PHASES: [[Cell; 5]; 4] = [
 
 fn mirrored(cells: [Cell; 5], (dx, dy): Cell) -> [Cell; 5] {
     let mut cells = cells.map(|(x, y)| (x * dx, y * dy));
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cell_list::sort(&mut cells);
     cells
 }
 

@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 
 use super::tiles::{SIDE, STRIDE, TILES_PER_EDIT};
 use super::{RANGE, RANGE_LEVEL, Tiled, out_of_range};
-use crate::cell_list::Cell;
+use crate::cell_list::{self, Cell};
 use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::grid::Grid;
@@ -105,7 +105,7 @@ impl Tiled {
         let mut tiles = memory::collect(self.tiles.ids())?;
         tiles.sort_unstable_by_key(|tile| corner(tile).1);
         let mut glider_cells = memory::collect(self.gliders.cells(self.clock))?;
-        glider_cells.sort_unstable_by_key(|&(_, y)| y);
+        cell_list::sort(&mut glider_cells);
 
         // A corner at a round number keeps the squares cut as HashLife may have seen them before.
         let filled = tiles.iter().filter(|&&tile| !self.tiles.is_empty(tile));
