@@ -5,7 +5,6 @@ mod common;
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::collections::HashMap;
 
 use life_core::analysis::{self, Limits};
 use life_core::format::{self, Format};
@@ -97,24 +96,16 @@ fn is_refused<T: PartialEq>(outcome: Result<T, Error>, expected: &T) -> bool {
     false
 }
 
-/// Generations 0 to `last` of B3/S23, by counting each cell's neighbours.
+/// Generations 0 to `last` of B3/S23. A bounded board has dead edges.
 fn naive(start: &Document, last: usize) -> Vec<Pattern> {
-    let room = start.board().bounds();
-    let step = |pattern: &Pattern| {
-        let mut around: HashMap<(i64, i64), u8> = HashMap::new();
-        for (x, y) in pattern.to_cells().unwrap() {
-            for at in 0..9 {
-                let weight = if at == 4 { 1 } else { 2 };
-                *around.entry((x + at % 3 - 1, y + at / 3 - 1)).or_default() += weight;
-            }
-        }
-        let is_inside = |&(x, y): &(i64, i64)| {
-            room.as_ref().is_none_or(|room| room.contains(&Bounds::new(x, y, 1, 1).unwrap()))
-        };
-        let lives = around.into_iter().filter(|(_, sum)| (5..=7).contains(sum));
-        Pattern::from_cells(lives.map(|(cell, _)| cell).filter(is_inside)).ok()
-    };
-    std::iter::successors(Some(start.pattern().clone()), step).take(last + 1).collect()
+    let (mut cells, board) = (start.pattern().to_cells().unwrap(), start.board());
+    let mut generations = vec![start.pattern().clone()];
+    for _ in 0..last {
+        cells = life_naive::life(&cells, 1);
+        cells.retain(|&cell| board == Board::INFINITE || life_naive::is_on(board, cell));
+        generations.push(Pattern::from_cells(cells.iter().copied()).unwrap());
+    }
+    generations
 }
 
 /// R-pentominoes and gliders, which spread into new tiles and squares with every few generations.

@@ -43,7 +43,8 @@ fn brute_force(board: Board, rule: Rule, depth: u32) -> HashMap<u32, BTreeSet<u3
 
 fn check_board(board: &str, rule: &str, depth: u32) {
     let (board, rule): (Board, Rule) = (board.parse().unwrap(), rule.parse().unwrap());
-    let [parents, ancestors] = [1, depth].map(|depth| brute_force(board, rule, depth));
+    let parents = brute_force(board, rule, 1);
+    let ancestors = if depth == 1 { &parents } else { &brute_force(board, rule, depth) };
     let total = board.size().map(|(width, height)| 1u32 << (width * height)).unwrap();
     // Some states at random, most of which have no parent, and what they become.
     let random = (0..4)
