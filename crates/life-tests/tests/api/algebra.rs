@@ -75,7 +75,7 @@ fn origin() -> Bounds {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn operators_are_those_of_sets(a in twins(40, 30), b in twins(40, 30), x in offsets(), y in offsets()) {

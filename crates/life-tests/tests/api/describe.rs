@@ -94,7 +94,7 @@ const SIR_ROBIN: &str = "xq6_yyocxukcy6gocs20h0a38bac2qq73uszyjo4w8y0e4mo0vu0o60
     zy9ecec2ik032i210sw3f0hy011w70401011033547442zy0emj896he1e1kif6q2gc50ew9qb30dzgo403gg066m32w11z34407q441n6zy311";
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: config().cases / 4, ..config() })]
+    #![proptest_config(config(24))]
 
     #[test]
     fn the_measures_are_those_of_the_phases(rule in isotropic(), seed: u64) {

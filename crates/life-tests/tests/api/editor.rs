@@ -370,7 +370,7 @@ fn the_saver_s_camera_glides_to_change_and_ignores_blinkers() {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn a_cell_is_placed_and_drawn_where_the_pointer_is(

@@ -51,7 +51,7 @@ fn parsed(text: &str) -> Pattern {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn matches_are_those_of_a_plain_search(

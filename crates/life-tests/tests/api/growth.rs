@@ -80,7 +80,7 @@ fn growth_with_no_sources_is_only_tested() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: config().cases / 4, ..config() })]
+    #![proptest_config(config(24))]
 
     /// The other thing lies near the gun's stream, and may cross it, stop it or destroy the gun.
     #[test]

@@ -4,7 +4,7 @@ use life_core::{Board, Engine, History, Settings, builtin};
 use proptest::prelude::*;
 
 proptest! {
-    #![proptest_config(crate::common::config())]
+    #![proptest_config(crate::common::config(96))]
 
     #[test]
     fn going_back_shows_what_was_there(

@@ -231,7 +231,7 @@ fn a_glider_circles_a_torus() {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn a_board_ends_where_a_list_of_its_states_says(

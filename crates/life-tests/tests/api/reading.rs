@@ -298,7 +298,7 @@ fn a_busy_pattern_may_outgrow_its_header() {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     /// The header's size decides whether runs are read a word at a time, and may be wrong.
     #[test]

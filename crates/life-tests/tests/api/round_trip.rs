@@ -108,7 +108,7 @@ fn through(format: Format, document: &Document) -> (Document, bool) {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn each_format_keeps_what_it_can_and_warns_of_the_rest(document in documents()) {

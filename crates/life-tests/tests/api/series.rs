@@ -8,7 +8,7 @@ use crate::algebra::{Set, twins};
 use crate::common::{after, config, place};
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn details_are_those_of_the_cells(twin in twins(12, 5), stride in 1..5u64, is_bounded: bool, rule in prop::sample::select(&["B3/S23", "B2/S", "B013/S23"][..])) {

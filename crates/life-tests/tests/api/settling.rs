@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use crate::common::config;
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn what_is_proved_to_have_settled_goes_on_as_its_pieces_do(

@@ -222,7 +222,7 @@ fn states_of(cells: &Cells) -> States {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn states_survive_their_formats(cells in cells(), far in prop::sample::select(&[0, -1i64 << 40][..])) {

@@ -24,7 +24,7 @@ fn patterns() -> impl Strategy<Value = Pattern> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(96))]
 
     #[test]
     fn a_window_replaces_its_rectangle(mut pattern in patterns(), window in grids(), x in -150..99i64, y in -150..99i64) {

@@ -9,10 +9,10 @@ use proptest::test_runner::{Config, RngSeed};
 pub type Cells = Vec<(i64, i64)>;
 
 /// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` choose others.
-pub fn config() -> Config {
+pub fn config(cases: u32) -> Config {
     let mut config = Config { failure_persistence: None, ..Config::default() };
     if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = 96;
+        config.cases = cases;
     }
     let rng_seed =
         if config.rng_seed == RngSeed::Random { RngSeed::Fixed(1970) } else { config.rng_seed };

@@ -2,6 +2,8 @@
 
 mod backend;
 mod bounded;
+#[path = "../common/mod.rs"]
+mod common;
 mod plane;
 mod states;
 mod threads;
@@ -10,19 +12,8 @@ mod vast;
 use life_core::*;
 use life_naive::{Cell, Table};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
-/// The same cases on every run. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` choose others.
-fn config(cases: u32) -> ProptestConfig {
-    let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
-    if std::env::var_os("PROPTEST_CASES").is_none() {
-        config.cases = cases;
-    }
-    if config.rng_seed == RngSeed::Random {
-        config.rng_seed = RngSeed::Fixed(1970);
-    }
-    config
-}
+use self::common::config;
 
 fn rules() -> impl Strategy<Value = Table> {
     prop_oneof![
