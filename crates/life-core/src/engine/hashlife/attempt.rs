@@ -29,6 +29,11 @@ const WIDEST_BATCH: u64 = 256;
 const BYTES_PER_BATCH_SQUARE: u64 = 1 << 14;
 /// A thread is worth having if its batches can be this wide.
 const NARROWEST_SHARED_BATCH: Threshold<u64> = Threshold { real: 8, miniature: 1 };
+/// A thread needs a [breadth](HashLife::breadth) of this many squares. With fewer, as where a single
+/// signal runs through a still machine, the threads mostly wait for each other's results.
+const BREADTH_PER_THREAD: Threshold<u64> = Threshold { real: 3, miniature: 1 };
+/// An attempt with fewer batches than this says little about the breadth.
+const TELLING_BATCHES: Threshold<u64> = Threshold { real: 32, miniature: 1 };
 /// A leap with less work than this is left to one thread.
 const WORTH_SHARING: Threshold<u64> = Threshold { real: 4_000_000, miniature: 2000 };
 
@@ -40,7 +45,8 @@ impl HashLife {
         let is_shared =
             self.pace.expected_work() >= WORTH_SHARING.at(scale) && !self.is_nearly_full;
         let most = if is_shared { self.store.team.size() as u64 } else { 1 };
-        let threads = (affordable / NARROWEST_SHARED_BATCH.at(scale)).clamp(1, most);
+        let busy = self.breadth / BREADTH_PER_THREAD.at(scale);
+        let threads = (affordable / NARROWEST_SHARED_BATCH.at(scale)).min(busy).clamp(1, most);
         (threads as usize, (affordable / threads).clamp(1, WIDEST_BATCH) as usize)
     }
 
@@ -89,10 +95,15 @@ impl HashLife {
 
         self.in_progress.clear();
         let (mut work, mut outcome) = (0, Ok(futures));
+        let (mut squares, mut most_batches) = (0, 0);
         for tally in workers.iter_mut().map(|worker| core::mem::take(&mut worker.tally)) {
+            (squares, most_batches) = (squares + tally.squares, most_batches.max(tally.batches));
             work = work.max(tally.squares * square_cost + tally.base_cases * self.base_cost);
             let failure = tally.failure.or(self.in_progress.try_extend(tally.in_progress).err());
             outcome = failure.map_or(outcome, Err);
+        }
+        if most_batches >= TELLING_BATCHES.at(scale) {
+            self.breadth = squares / most_batches;
         }
         self.work += ATTEMPT_COST + work;
         self.pace.add_work(ATTEMPT_COST + work);

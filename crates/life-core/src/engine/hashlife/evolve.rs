@@ -26,9 +26,6 @@ use crate::support::shared::Patience;
 /// The most nodes or leaves that one stage adds for each square of a batch.
 pub(super) const ITEMS_PER_SQUARE: usize = 9;
 
-/// A new result is as fresh as its work in squares has digits, less one. Each use adds this much.
-const FRESHNESS_PER_USE: u32 = 2;
-
 /// What the tasks of a list ask for.
 #[derive(Clone, Copy)]
 pub(super) struct Kind {
@@ -59,6 +56,7 @@ impl Worker {
 #[derive(Default)]
 pub(super) struct Tally {
     pub squares: u64,
+    pub batches: u64,
     pub base_cases: u64,
     /// The tasks and squares that it was working on when it stopped.
     pub in_progress: Vec<Id>,
@@ -181,18 +179,16 @@ impl Evolution<'_> {
     /// Makes the results of the tasks known.
     pub fn solve(&mut self, tasks: &[Id], kind: Kind, frames: &mut [Frame]) -> Option<()> {
         let (store, frame) = (self.writer.squares(), frames.last_mut()?);
-        let (mut unknown, mut claimed) = (take(&mut frame.unknown), take(&mut frame.claimed));
         if self.plan.tracks_use {
             let used = tasks.iter().map(|&id| store.node(id));
             used.filter(|node| node.result.get() < PENDING && node.freshness() < FRESHEST)
-                .for_each(|node| {
-                    node.set_remarks(
-                        node.note(),
-                        FRESHEST.min(node.freshness() + FRESHNESS_PER_USE),
-                    )
-                });
+                .for_each(|node| node.set_remarks(node.note(), FRESHEST));
         }
-        filter_into(&mut unknown, tasks, |id| store.result(id) >= PENDING);
+        filter_into(&mut frame.unknown, tasks, |id| store.result(id) >= PENDING);
+        if frame.unknown.is_empty() {
+            return Some(());
+        }
+        let (mut unknown, mut claimed) = (take(&mut frame.unknown), take(&mut frame.claimed));
         if self.exchange.is_shared() {
             filter_into(&mut claimed, &unknown, |id| {
                 store.result(id) == UNKNOWN && store.node(id).result.set_if(UNKNOWN, PENDING)
@@ -237,8 +233,10 @@ impl Evolution<'_> {
                 return None;
             }
             self.tally.squares += self.lists.found.len() as u64;
+            self.tally.batches += 1;
             let each = (self.tally.squares - before) / batch.len() as u64;
             let (results, seconds) = self.lists.found.split_at(batch.len());
+            // A new result is as fresh as its work in squares has digits, less one.
             let freshness = if self.plan.tracks_use { FRESHEST.min(each.ilog10()) } else { 0 };
             if kind.is_pair || freshness > 0 {
                 for (at, &id) in batch.iter().enumerate() {

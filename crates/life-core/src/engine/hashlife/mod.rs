@@ -74,6 +74,9 @@ pub(super) struct HashLife {
     /// What the last attempt was working on when it stopped.
     in_progress: Vec<Id>,
     workers: Vec<Worker>,
+    /// How many squares could lately be computed side by side: all threads' squares, over the
+    /// batches of the busiest.
+    breadth: u64,
     pace: Pace,
     work: u64,
     cycle: LeapCycle,
@@ -100,6 +103,7 @@ impl HashLife {
             odd: false,
             leap: Default::default(),
             in_progress: Vec::new(),
+            breadth: u64::MAX,
             pace: Pace::new(),
             work: 0,
             cycle: LeapCycle::default(),
