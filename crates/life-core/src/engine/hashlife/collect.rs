@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use super::store::{FRESHEST, LEAF, Memo, NO_SQUARE, Node, Squares, Store, UNKNOWN};
 use super::streams::BLOCKED_NOTE;
 use crate::pattern::tree::{EMPTY, Id};
+use crate::support::bits;
 use crate::support::error::Result;
-use crate::support::memory::{self, TryRoom, TryVec};
+use crate::support::memory::{self, TryVec};
 
 /// What a collection keeps beside the parts of the squares that it is given.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,7 +15,7 @@ pub(super) enum Keep {
     Squares,
     /// The results of those squares, and of their memos under the leap with this number.
     TheirResults(u64),
-    /// Those, and the freshest other results, until they fill two thirds of a table.
+    /// Those, and the freshest other results, until they fill two thirds of the store.
     FreshResults(u64),
 }
 
@@ -55,7 +56,7 @@ impl Marks {
 
     fn new_number(&self, number: u32) -> u32 {
         let word = number as usize / 64;
-        self.before[word] + (self.words[word] & crate::support::bits::low(number % 64)).count_ones()
+        self.before[word] + (self.words[word] & bits::low(number % 64)).count_ones()
     }
 }
 
@@ -81,14 +82,52 @@ impl Renaming {
         (id < NO_SQUARE && marks.has(number)).then(|| id & LEAF | marks.new_number(number))
     }
 
-    /// Marks the squares on the stack with all their parts.
-    fn mark(&mut self, stack: &mut Vec<Id>, store: Squares<'_>) -> Result<()> {
-        while let Some(id) = stack.pop() {
+    /// Marks the squares, and leaves on the stack those that are nodes and had no mark.
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, ids: [Id; N], stack: &mut Vec<Id>) -> Result<()> {
+        let mut length = stack.len();
+        stack.try_extend(ids)?;
+        for id in ids.map(|id| if id < NO_SQUARE { id } else { EMPTY }) {
             let is_leaf = id & LEAF != 0;
-            if id < NO_SQUARE && self.marks[usize::from(is_leaf)].add(id & !LEAF) && !is_leaf {
-                stack.try_room(5)?;
-                stack.extend(store.children(id));
-                stack.push(noted(store.node(id)));
+            stack[length] = id;
+            length += usize::from(self.marks[usize::from(is_leaf)].add(id & !LEAF) & !is_leaf);
+        }
+        stack.truncate(length);
+        Ok(())
+    }
+
+    /// Marks a square and another with all their parts. The stack is empty before and after.
+    fn mark(&mut self, ids: [Id; 2], stack: &mut Vec<Id>, store: Squares<'_>) -> Result<()> {
+        self.push(ids, stack)?;
+        while let Some(id) = stack.pop() {
+            let [nw, ne, sw, se] = store.children(id);
+            self.push([nw, ne, sw, se, noted(store.node(id))], stack)?;
+        }
+        Ok(())
+    }
+
+    /// Marks results with their squares, the freshest first, until those marked take `room` bytes.
+    fn mark_fresh(&mut self, store: &Store, leap: u64, room: u64) -> Result<()> {
+        let (nodes, mut stack) = (&store.nodes.items[..store.nodes.len()], Vec::new());
+        for freshness in (0..=FRESHEST).rev() {
+            for (word, chunk) in nodes.chunks(64).enumerate().rev() {
+                let chosen = chunk.iter().rev().fold(0, |chosen, node| {
+                    let is_known = node.result.get() != UNKNOWN;
+                    chosen << 1 | u64::from(is_known & (node.freshness() == freshness))
+                });
+                for at in bits::ones(chosen) {
+                    let [for_nodes, for_leaves] =
+                        Store::bytes_for([self.marks[0].count, self.marks[1].count]);
+                    if for_nodes + for_leaves > room {
+                        self.is_cramped = freshness == FRESHEST;
+                        return Ok(());
+                    }
+                    let node = &chunk[at as usize];
+                    if !Memo::of(node.children()).is_some_and(|memo| memo.is_stale(leap)) {
+                        let id = 64 * word as Id + at;
+                        self.mark([id, node.result.get()], &mut stack, store.squares())?;
+                    }
+                }
             }
         }
         Ok(())
@@ -114,24 +153,10 @@ impl Store {
         if let Keep::TheirResults(leap) | Keep::FreshResults(leap) = keep {
             self.add_results(&mut needed, leap)?;
         }
-        kept.mark(&mut needed, store)?;
+        let mut stack = Vec::new();
+        needed.into_iter().try_for_each(|id| kept.mark([id, EMPTY], &mut stack, store))?;
         if let Keep::FreshResults(leap) = keep {
-            let newest_first = || (1..lengths[0] as Id).rev();
-            let by_freshness = (0..=FRESHEST).rev().flat_map(|freshness| {
-                newest_first().filter(move |&id| store.node(id).freshness() == freshness)
-            });
-            let room = [self.nodes.capacity(), self.leaves.capacity()];
-            for id in by_freshness {
-                if (0..2).any(|table| kept.marks[table].count > room[table] / 3 * 2) {
-                    kept.is_cramped = store.node(id).freshness() == FRESHEST;
-                    break;
-                }
-                let is_stale = Memo::of(store.children(id)).is_some_and(|memo| memo.is_stale(leap));
-                if store.result(id) != UNKNOWN && !is_stale {
-                    needed.try_extend([id, store.result(id)])?;
-                    kept.mark(&mut needed, store)?;
-                }
-            }
+            kept.mark_fresh(self, leap, self.bytes() / 3 * 2)?;
         }
         kept.marks.iter_mut().for_each(Marks::add_up);
         self.nodes.retain(|number| kept.marks[0].has(number), |node| kept.rename(node), &self.team);

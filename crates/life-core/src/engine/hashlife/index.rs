@@ -8,6 +8,8 @@ use crate::support::memory::TryVec;
 use crate::support::shared::Word32;
 use crate::support::team::Team;
 
+pub(super) const SLOT_BYTES: u64 = size_of::<Word32>() as u64;
+
 /// Open addressing with linear probing. A slot is 0, or an item's number in its low bits and more
 /// of the item's hash in the rest, so that a probe rarely reads an item in vain.
 #[derive(Default)]
@@ -17,14 +19,14 @@ pub(super) struct Index(Vec<Word32>);
 #[derive(Clone, Copy)]
 pub(super) struct Slots<'a> {
     slots: &'a [Word32],
-    /// The slots less one. It also masks an item's number.
+    /// The bits of a slot that hold an item's number.
     mask: u32,
     /// Whether other threads fill slots too.
     is_shared: bool,
 }
 
 impl Index {
-    /// Forgets all items, and takes a power of two of slots in place, so that two tables never take
+    /// Forgets all items, and takes this many slots in place, so that two tables never take
     /// memory at once. Only growing can fail, and then nothing changes.
     pub fn reset(&mut self, slots: usize, team: &Team) -> Result<()> {
         self.0.try_room_exact(slots.saturating_sub(self.len()))?;
@@ -40,15 +42,20 @@ impl Index {
         self.0.len()
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.len() as u64 * SLOT_BYTES
+    }
+
     pub fn slots(&self, is_shared: bool) -> Slots<'_> {
-        Slots { slots: &self.0, mask: (self.len() - 1) as u32, is_shared }
+        Slots { slots: &self.0, mask: (self.len().next_power_of_two() - 1) as u32, is_shared }
     }
 }
 
 impl Slots<'_> {
+    /// Where the search for a hash starts: any slot but the last.
     #[inline(always)]
     fn home(self, hash: u64) -> usize {
-        ((hash >> 32) as u32 & self.mask) as usize
+        (((hash >> 32) * (self.slots.len() as u64 - 1)) >> 32) as usize
     }
 
     #[inline(always)]
@@ -60,7 +67,7 @@ impl Slots<'_> {
     #[inline(always)]
     pub fn guess(self, hash: u64) -> u32 {
         let (home, tag) = (self.home(hash), hash as u32 & !self.mask);
-        let (first, second) = (&self.slots[home], &self.slots[(home + 1) & self.mask as usize]);
+        let (first, second) = (&self.slots[home], &self.slots[home + 1]);
         let number = (first.get() ^ tag).min(second.get() ^ tag);
         core::hint::select_unpredictable(number <= self.mask, number, 0)
     }
@@ -90,7 +97,7 @@ impl Slots<'_> {
             if entry ^ tag <= self.mask && is_item(entry ^ tag) {
                 return Some(entry ^ tag);
             }
-            at = (at + 1) & self.mask as usize;
+            at = if at + 1 == self.slots.len() { 0 } else { at + 1 };
         }
     }
 }

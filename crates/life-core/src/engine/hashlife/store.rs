@@ -52,8 +52,8 @@ impl Node {
         self.remarks.get() % (1 << NOTE_BITS)
     }
 
-    /// How much its result is worth keeping: more if it was dear or is used again, and less after each
-    /// collection.
+    /// How much its result is worth keeping: more if it was dear, most once it is used again, and less
+    /// after each collection.
     #[inline(always)]
     pub fn freshness(&self) -> u32 {
         self.remarks.get() >> NOTE_BITS
@@ -163,6 +163,9 @@ impl Item for StoredLeaf {
     }
 }
 
+/// Dividing the memory anew rebuilds both indexes, so it must win one byte in this many.
+const BYTES_PER_SPARE: u64 = 16;
+
 pub(super) struct Store {
     pub nodes: Table<Node>,
     pub leaves: Table<StoredLeaf>,
@@ -187,10 +190,44 @@ impl Store {
 
     /// Tries to make room for this many more nodes and leaves within `limit` bytes.
     pub fn make_room(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
-        // Neither table may take all, or the other could never grow again.
-        let share = |other: u64| limit.saturating_sub(other.max(limit / 8));
-        Ok(self.nodes.make_room(nodes, share(self.leaves.bytes()), &self.team)?
-            && self.leaves.make_room(leaves, share(self.nodes.bytes()), &self.team)?)
+        Ok(self.grow(nodes, leaves, limit)?
+            || self.divide(nodes, leaves, limit)? && self.grow(nodes, leaves, limit)?)
+    }
+
+    /// Each table may take what the other leaves.
+    fn grow(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
+        let team = &self.team;
+        Ok(self.nodes.make_room(nodes, limit.saturating_sub(self.leaves.bytes()), team)?
+            && self.leaves.make_room(leaves, limit.saturating_sub(self.nodes.bytes()), team)?)
+    }
+
+    /// Divides the limit between the tables by their needs, if that leaves enough to spare.
+    fn divide(&mut self, nodes: usize, leaves: usize, limit: u64) -> Result<bool> {
+        let [for_nodes, for_leaves] =
+            Self::bytes_for([self.nodes.len() + nodes, self.leaves.len() + leaves]);
+        let spare = limit.saturating_sub(for_nodes + for_leaves);
+        // More than the tables have is spare only where a table has run out of numbers.
+        if spare <= limit / BYTES_PER_SPARE || spare > self.bytes() {
+            return Ok(false);
+        }
+        // A small table's needs vary most, so it gets more than its share.
+        let share = (for_leaves as f64 / (for_nodes + for_leaves) as f64).clamp(0.25, 0.75);
+        let for_leaves = for_leaves + (share * spare as f64) as u64;
+        // The table that shrinks comes first, so that the limit holds throughout.
+        let leaves_shrink = for_leaves < self.leaves.bytes();
+        if leaves_shrink {
+            self.leaves.fit_to(for_leaves, &self.team)?;
+        }
+        self.nodes.fit_to(limit - for_leaves, &self.team)?;
+        if !leaves_shrink {
+            self.leaves.fit_to(for_leaves, &self.team)?;
+        }
+        Ok(true)
+    }
+
+    /// The least that this many nodes and leaves take.
+    pub fn bytes_for([nodes, leaves]: [usize; 2]) -> [u64; 2] {
+        [nodes as u64 * Table::<Node>::ITEM_BYTES, leaves as u64 * Table::<StoredLeaf>::ITEM_BYTES]
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use core::ops::Range;
 
 use alloc::vec::Vec;
 
-use super::index::{Index, Slots};
+use super::index::{Index, SLOT_BYTES, Slots};
 use crate::kernel::{fill, hints};
 use crate::support::bits;
 use crate::support::error::Result;
@@ -24,6 +24,12 @@ const PART: Threshold<usize> = Threshold { real: 1 << 15, miniature: 1 << 8 };
 /// Numbers leave two bits free for marks.
 const MOST_ITEMS: usize = 1 << 30;
 const FIRST_SLOTS: usize = 256;
+/// A capacity is this much below a power of two. With the allocator's header, a large table is then
+/// a whole number of huge pages, which Linux keeps intact when it moves the table to let it grow.
+const HEADROOM: usize = 8;
+/// The index has two slots for each item, or one and a half where memory is short.
+const ROOMY_INDEX_BYTES: u64 = 8;
+const TIGHT_INDEX_BYTES: u64 = 6;
 
 /// The default item is a blank. Item 0 is one, and so is any whose number has not been used.
 pub(super) trait Item: Default + Send + Shareable {
@@ -46,6 +52,9 @@ pub(super) struct Table<T> {
 }
 
 impl<T: Item> Table<T> {
+    /// The least that an item takes, with its part of the index.
+    pub const ITEM_BYTES: u64 = size_of::<T>() as u64 + TIGHT_INDEX_BYTES;
+
     pub fn new(team: &Team) -> Result<Self> {
         let (items, mut index) = (Vec::from([T::default()]), Index::default());
         index.reset(FIRST_SLOTS, team)?;
@@ -56,13 +65,13 @@ impl<T: Item> Table<T> {
         self.taken.get() as usize
     }
 
-    /// The most items before the table must grow. The index is kept half empty.
-    pub fn capacity(&self) -> usize {
-        self.items.capacity().min(self.index.len() / 2)
+    /// The most items before the table must grow.
+    fn capacity(&self) -> usize {
+        self.items.capacity().min((self.index.bytes() / TIGHT_INDEX_BYTES) as usize)
     }
 
     pub fn bytes(&self) -> u64 {
-        self.items.capacity() as u64 * size_of::<T>() as u64 + self.index.len() as u64 * 4
+        self.items.capacity() as u64 * size_of::<T>() as u64 + self.index.bytes()
     }
 
     /// Makes sure that `more` items can be added, if `limit` bytes allow, and returns whether they
@@ -85,34 +94,51 @@ impl<T: Item> Table<T> {
     fn grow(&mut self, needed: usize, limit: u64, team: &Team) -> Result<bool> {
         // Small tables take big strides, since each growth rebuilds the index.
         let stride = if needed < 1 << 18 { 4 } else { 2 };
-        let most = (self.index.len() / 2 * stride).max(needed.next_power_of_two()).min(MOST_ITEMS);
-        let candidates = [most, most / 2, most / 4].map(|half| {
-            let affordable = limit.saturating_sub(8 * half as u64) / size_of::<T>() as u64;
-            (affordable.min(half as u64) as usize, 2 * half)
-        });
-        let (capacity, slots) =
-            candidates.into_iter().max_by_key(|&(capacity, _)| capacity).unwrap_or_default();
-        if capacity < needed {
-            return Ok(false);
+        let most = (self.index.len() / 2 * stride).max(needed + HEADROOM).next_power_of_two();
+        let most = most - HEADROOM;
+        let bytes = limit.min(most as u64 * (size_of::<T>() as u64 + ROOMY_INDEX_BYTES));
+        let capacity = (bytes / Self::ITEM_BYTES).min(most.min(MOST_ITEMS) as u64) as usize;
+        if capacity >= needed {
+            self.resize(capacity, bytes, team)?;
         }
-        self.items.try_room_exact(capacity.saturating_sub(self.items.len()))?;
+        Ok(capacity >= needed)
+    }
+
+    /// Takes this many bytes, which must be enough for its items.
+    pub fn fit_to(&mut self, bytes: u64, team: &Team) -> Result<()> {
+        self.resize((bytes / Self::ITEM_BYTES).min(MOST_ITEMS as u64) as usize, bytes, team)
+    }
+
+    /// Takes room for `capacity` items, and gives the rest of the bytes to the index.
+    fn resize(&mut self, capacity: usize, bytes: u64, team: &Team) -> Result<()> {
+        self.items.truncate(capacity);
+        self.items.shrink_to(capacity);
+        self.items.try_room_exact(capacity - self.items.len())?;
         hints::prefer_huge_pages(&mut self.items);
-        if slots > self.index.len() {
-            self.reindex(slots, team)?;
-        }
-        Ok(true)
+        let index_bytes = bytes - capacity as u64 * size_of::<T>() as u64;
+        let index_bytes = index_bytes.min(capacity as u64 * ROOMY_INDEX_BYTES);
+        self.reindex(index_bytes.div_ceil(SLOT_BYTES) as usize, team)
     }
 
     /// Keeps the items whose numbers pass `keeps`, and renumbers them. `change` may alter each.
-    pub fn retain(&mut self, keeps: impl Fn(u32) -> bool, change: impl Fn(&T), team: &Team) {
-        let mut numbers = 0..;
+    pub fn retain(
+        &mut self,
+        keeps: impl Fn(u32) -> bool + Shareable,
+        change: impl Fn(&T) + Shareable,
+        team: &Team,
+    ) {
         self.items.truncate(self.len());
-        self.items.retain(|item| {
-            numbers.next().is_some_and(&keeps) && {
-                change(item);
-                true
-            }
+        let part_length = PART.at(team.scale);
+        team.for_each(self.items.chunks(part_length).enumerate(), |(part, items)| {
+            let numbered = ((part * part_length) as u32..).zip(items);
+            numbered.filter(|&(number, _)| keeps(number)).for_each(|(_, item)| change(item));
         });
+        let mut kept = 0;
+        for number in 0..self.items.len() {
+            self.items.swap(kept, number);
+            kept += usize::from(keeps(number as u32));
+        }
+        self.items.truncate(kept);
         self.taken.set(self.items.len() as u32);
         self.reindex(self.index.len(), team).expect("an index that does not grow needs no memory");
     }
@@ -126,7 +152,7 @@ impl<T: Item> Table<T> {
     pub fn shrink(&mut self, team: &Team) -> Result<()> {
         self.items.truncate(self.len());
         self.items.shrink_to_fit();
-        self.reindex((2 * self.len()).next_power_of_two().max(FIRST_SLOTS), team)
+        self.reindex((2 * self.len()).max(FIRST_SLOTS), team)
     }
 
     fn reindex(&mut self, slots: usize, team: &Team) -> Result<()> {
