@@ -1,4 +1,4 @@
-//! The universe on a bounded board: the choice between its two steppers, and the skipping of cycles.
+//! The universe on a bounded board: how `auto` chooses a stepper, and the skipping of cycles.
 //!
 //! The dense stepper's work follows the board's area, and the sparse stepper's the cells that
 //! change. Both costs are known, so `auto` needs no trial. The sparse stepper counts its changes
@@ -81,7 +81,7 @@ impl ActiveStepper {
     }
 }
 
-/// For two states and for Generations, which only the dense stepper runs.
+/// For two-state and Generations rules. A Generations rule always has the dense stepper.
 pub(super) struct Bounded {
     active: ActiveStepper,
     surface: Surface,

@@ -3,8 +3,8 @@
 //! A [`circuit`] computes a rule with logic operations alone, so each bit of a vector is one cell.
 //! The loops that feed it are written once, over the traits of [`vector`]. A CPU adds only a thin
 //! mapping of those traits and an entry point that switches its instructions on. Everything below
-//! an entry point is `inline(always)`, so that it is compiled with those instructions whatever the
-//! user's own build settings are.
+//! such an entry point is `inline(always)`, so that it is compiled with those instructions whatever
+//! the user's own build settings are.
 #![allow(unsafe_code)]
 
 mod ceiling;

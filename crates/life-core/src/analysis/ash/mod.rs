@@ -9,13 +9,16 @@
 //! loop
 //!     run each cluster alone until it repeats                   (catalogue.rs, orbit.rs)
 //!     for each pair, work out if they ever come within reach    (pairs.rs, contact.rs)
-//!     if a cluster does not repeat, or may collide:
-//!         join it to those that it may belong with, and start again
+//!     join those that stay within reach, and start again
+//!     join one that does not repeat to its neighbours, and start again
+//!     if two may collide, give up
 //!     otherwise each goes on alone for ever, and the future is known
 //! ```
 //!
-//! Joining is always sound, since the joined cluster must pass the same tests. A proof that runs
-//! out of effort says nothing: the caller steps on, and tries again later.
+//! [`Joining`] says who counts as a neighbour. [`Joining::ByTrace`] also tries to join those that
+//! may collide, since they may be the parts of one shuttle. Joining is always sound, since the
+//! joined cluster must pass the same tests. A proof that gives up says nothing: the caller steps
+//! on, and tries again later.
 //!
 //! # An example
 //!

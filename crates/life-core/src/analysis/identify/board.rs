@@ -96,7 +96,8 @@ impl ActiveStepper {
     }
 }
 
-/// `None` if the limit comes first. `reached` is kept up to date, and `poll` is told the age.
+/// `None` if no repeat is *seen* within `limit` generations, which may be some time after it starts.
+/// `reached` is kept up to date, and `poll` is told the age.
 pub(in crate::analysis) fn find_cycle(
     start: &Grid,
     replay: &mut Replay<'_>,

@@ -29,7 +29,7 @@ use crate::rule::Rule;
 use crate::support::error::Result;
 
 /// Periods up to this are found whatever the limit is.
-const SHORT_PERIOD: u64 = 24;
+const ALWAYS_SOUGHT_PERIOD: u64 = 24;
 const OLDEST_PROOF: u64 = 1 << (RANGE_LEVEL - 1);
 /// The work of the first round, in the engines' unit.
 const FIRST_ROUND: u64 = 1_000_000;
@@ -188,7 +188,7 @@ impl Inquiry<'_, '_> {
     }
 
     fn try_thorough_proofs(&mut self, budget: u64) -> Result<Proof> {
-        let (age, most) = (self.age(), self.limits.generations.max(SHORT_PERIOD));
+        let (age, most) = (self.age(), self.limits.generations.max(ALWAYS_SOUGHT_PERIOD));
         let poll = &mut || report(self.watch, age);
         let pattern = self.timeline.at(age, poll)?;
         if pattern.population() > budget / (2 * CLUSTERING_COST) {

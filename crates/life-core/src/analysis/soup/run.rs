@@ -54,7 +54,8 @@ impl Backoff {
 
 pub(super) enum Ending {
     Settled(Settled),
-    /// With its objects, unless the counting leaves them out.
+    /// Presumed from long, regular growth, and not proved. With its objects, unless the counting
+    /// leaves them out.
     Grows(Vec<String>),
     Unknown,
 }

@@ -72,8 +72,8 @@ impl Plane {
     ) -> Result<Self> {
         let isa = settings.isa()?;
         let kernel = Kernel::new(automaton.base_rule(), isa).with_states(automaton.state_count());
-        let engine =
-            if let Family::Lookup(_) = automaton.0 { Engine::HashLife } else { settings.engine };
+        let has_tiles = !matches!(automaton.0, Family::Lookup(_));
+        let engine = if has_tiles { settings.engine } else { Engine::HashLife };
         let (memory, team) = (settings.memory, settings.team());
         let config = EngineConfig { kernel, automaton: automaton.clone(), engine, memory, team };
         let (active, survey) = config.start(states, &generation)?;
@@ -203,18 +203,20 @@ impl Plane {
 
     /// Does up to about `longest` work towards `remaining` generations. Under `auto`, it may switch engines.
     pub fn run_slice(&mut self, remaining: &Count, longest: u64) -> Result<Slice> {
-        let (is_auto, left) = (self.config.engine == Engine::Auto, roughly(remaining));
+        let (is_racing, left) = (self.config.engine == Engine::Auto, roughly(remaining));
         match &mut self.active {
             ActiveEngine::Tiled(tiled, _) => {
                 let (before, budget) = (tiled.work(), self.race.tiled_budget().min(longest));
-                let most = if is_auto { self.race.tiled_generations() } else { u64::MAX };
+                let most = if is_racing { self.race.tiled_generations() } else { u64::MAX };
                 let done = tiled.advance(remaining.saturating_u64().min(most), budget)?;
                 let work = tiled.work() - before;
                 self.race.record_tiled(done as f64, work as f64);
                 self.race.observe(tiled);
                 self.generation += done;
                 let tiles = tiled.tile_count() as f64;
-                if is_auto && *remaining != done && self.race.starts_turn(left - done as f64, tiles)
+                if is_racing
+                    && *remaining != done
+                    && self.race.starts_turn(left - done as f64, tiles)
                 {
                     // The tiles can go on if HashLife has no room.
                     self.switch().ok();
@@ -222,11 +224,12 @@ impl Plane {
                 Ok(Slice { generations: done.into(), work })
             }
             ActiveEngine::HashLife(hashlife) => {
-                let longest_leap = is_auto.then(|| self.race.longest_leap()).flatten();
+                let longest_leap = is_racing.then(|| self.race.longest_leap()).flatten();
                 let most = longest_leap.map(Count::from).filter(|longest| longest < remaining);
                 let most = most.as_ref().unwrap_or(remaining);
                 let leap = roughly(&Count(hashlife.next_leap(most).clone()));
-                let budget = if is_auto { self.race.hashlife_budget(left, leap) } else { u64::MAX };
+                let budget =
+                    if is_racing { self.race.hashlife_budget(left, leap) } else { u64::MAX };
                 if budget == 0 {
                     self.end_turn(left, leap);
                     return Ok(Slice::default());
@@ -236,7 +239,7 @@ impl Plane {
                 let work = hashlife.work() - before;
                 self.race.record_hashlife(roughly(&generations), work as f64);
                 self.generation.0 += &generations.0;
-                if is_auto && !generations.is_zero() && generations != *remaining {
+                if is_racing && !generations.is_zero() && generations != *remaining {
                     self.review_leap(leap, left);
                 }
                 Ok(Slice { generations, work })

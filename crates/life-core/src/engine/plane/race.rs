@@ -8,13 +8,13 @@
 //! needed for the same generations; where it is faster, the loss shrinks. It may go on while
 //!
 //! ```text
-//! credit = 5% of the tiles' work so far + a share of their remaining work − loss
+//! credit = 5% of the tiles' work so far + min(a share of their remaining work, cap) − loss
 //! ```
 //!
-//! is above zero, where a leap in progress counts as if it were done. A pattern that suits the tiles
-//! wastes at most those shares, and one that suits HashLife never runs out. The second share depends
-//! on the pattern's [`Temper`]. While HashLife has the cells, the pattern may grow or die down, so
-//! a [`Survey`] of them now and then corrects the rate.
+//! is above zero, plus what the tiles would need to take over and do the leap in progress. A pattern
+//! that suits the tiles wastes at most those shares, and one that suits HashLife never runs out. The
+//! second share depends on the pattern's [`Temper`], and the cap grows with the run. While HashLife
+//! has the cells, the pattern may grow or die down, so a [`Survey`] now and then corrects the rate.
 //!
 //! # An example
 //!
@@ -26,9 +26,9 @@
 //! 2. That is enough for a turn. Moving 100 tiles there and back is the first loss: 120,000.
 //! 3. If HashLife needs 500,000 for its first 32 generations, it has lost another 468,000. If it
 //!    then needs 100,000 for 512 generations, it has won back 412,000. Its turn never ends.
-//! 4. If it needs 5,000 for every generation, it loses 4,000 each time, and its turn is over
-//!    after about 600. The next turn needs a credit as large as that loss, which takes the tiles
-//!    about 1,700 generations to earn. So failed turns grow rare.
+//! 4. If it needs 5,000 for every generation, it loses 4,000 each time while the cap grows by
+//!    1,500, and its turn is over after about 600. The next turn needs a credit as large as that
+//!    loss, which takes the tiles about 1,700 generations to earn. So failed turns grow rare.
 
 use super::temper::{Observer, Temper};
 use crate::engine::tiled::{Survey, Tiled};
