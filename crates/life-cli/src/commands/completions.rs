@@ -21,7 +21,7 @@ impl Completions {
     pub fn run(self, mut program: Command) -> Outcome {
         // The generator panics if a write fails, as it does on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut program, env!("CARGO_BIN_NAME"), &mut script);
+        clap_complete::generate(self.shell, &mut program, env!("CARGO_PKG_NAME"), &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }

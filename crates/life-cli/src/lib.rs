@@ -1,0 +1,77 @@
+//! The command line over `life-core`: arguments, files and the terminal.
+//!
+//! It has no public interface. It is a library so that Cargo compiles it beside life-core, and not after it.
+
+mod commands;
+mod files;
+mod play;
+mod process;
+mod terminal;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use life_core::report::printable;
+
+use crate::process::ending;
+
+/// A fast, exact Game of Life engine
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  life-cli step @acorn -n 1000")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Step(commands::step::Step),
+    Convert(commands::convert::Convert),
+    Transform(commands::transform::Transform),
+    Combine(commands::combine::Combine),
+    Find(commands::find::Find),
+    Series(commands::series::Series),
+    Show(commands::show::Show),
+    Play(commands::play::Play),
+    Watch(commands::watch::Watch),
+    Render(commands::render::Render),
+    Identify(commands::identify::Identify),
+    Soup(commands::soup::Soup),
+    Merge(commands::merge::Merge),
+    Parent(commands::parent::Parent),
+    Patterns(commands::patterns::Patterns),
+    Bench(commands::bench::Bench),
+    Completions(commands::completions::Completions),
+}
+
+/// A file's name may hold control codes, which clap would repeat in its message.
+fn parse_arguments() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let printable = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
+        Cli::try_parse_from(printable).err().unwrap_or(error).exit()
+    })
+}
+
+#[doc(hidden)]
+pub fn main() {
+    let command = parse_arguments().command;
+    life_files::memory::cap(None);
+    ending::listen();
+    ending::finish(match command {
+        Command::Step(command) => command.run(),
+        Command::Convert(command) => command.run(),
+        Command::Transform(command) => command.run(),
+        Command::Combine(command) => command.run(),
+        Command::Find(command) => command.run(),
+        Command::Series(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Watch(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Identify(command) => command.run(),
+        Command::Soup(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Parent(command) => command.run(),
+        Command::Patterns(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
+    })
+}
