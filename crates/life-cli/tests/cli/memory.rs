@@ -18,7 +18,7 @@ fn within_cap(folder: &Folder, line: &str) -> Ran {
         let high =
             status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         peak = peak.max(high.map_or(0, |kibibytes| kibibytes.parse::<u64>().unwrap() >> 10));
-        thread::sleep(Duration::from_millis(1));
+        thread::sleep(Duration::from_millis(4));
     }
     assert!(peak <= cap + ALLOWANCE, "{line}: {peak} MiB");
     child.wait_with_output().unwrap().into()
@@ -40,7 +40,7 @@ fn a_busy_board_is_written_as_macrocell_within_the_cap() {
 fn every_command_keeps_to_the_cap() {
     for line in [
         "identify @block --board 20000x20000 --memory 64M",
-        "identify @acorn --rule B1/S -n 1e4 --max-population 9 --csv x.csv --memory 1M",
+        "identify --random 1500x1500 --board infinite --rule Seeds -n 1e4 --max-population 9 --csv x.csv --memory 1M",
         "render @glider --window 0,0,16000x16000 --cell-size 1 -o x.png --memory 16M",
         "render --random 3000x3000 --cell-size 1 -o x.svg --memory 40M",
         #[cfg(feature = "sat")]

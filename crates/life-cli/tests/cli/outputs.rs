@@ -112,7 +112,7 @@ fn a_result_that_a_full_disk_refuses_is_saved_in_less_room() {
 fn a_closed_pipe_is_quiet_in_every_command() {
     for line in [
         "render --random 900x900 -n 0..9 --to gif -o -",
-        "render --random 900x900 --to png -o -",
+        "render --random 900x900 --cell-size 1 --to png -o -",
         "render --random 900x900 --to svg -o -",
         "step --random 900x900",
         "identify @acorn --csv -",

@@ -215,8 +215,8 @@ fn memory_follows_the_file_and_not_its_coordinates() {
 #[test]
 fn a_gzip_bomb_is_refused_before_its_memory_is_taken() {
     let mut member = GzEncoder::new(Vec::new(), Compression::best());
-    member.write_all(&vec![b'b'; 1 << 24]).unwrap();
-    let bomb = member.finish().unwrap().repeat(1000);
+    member.write_all(&vec![b'b'; 1 << 22]).unwrap();
+    let bomb = member.finish().unwrap().repeat(4000);
     let used = allocation_counter::measure(|| {
         assert_eq!(format::parse(&bomb).unwrap_err().kind(), ErrorKind::TooLarge)
     });
