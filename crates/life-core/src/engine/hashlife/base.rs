@@ -17,7 +17,7 @@ const WINDOW_GENERATIONS: u32 = 8;
 /// rule has, and for each layer that it moves. A looked-up one costs the third number more.
 const CIRCUIT_COST: u64 = 55;
 const LAYER_COST: u64 = 60;
-const LOOKUP_COST: u64 = 100;
+const LOOKUP_COST: u64 = 250;
 
 pub(crate) enum Base {
     Bits(Kernel),
