@@ -1,7 +1,4 @@
 //! Plain words, for every CPU. The compiler may still put them in vector registers.
-//!
-//! These need no entry point, so they are plain `inline`: each loop over the lanes is then unrolled once,
-//! and not at every gate of every kernel.
 
 use core::ops::{BitAnd, BitOr, BitXor};
 
@@ -19,7 +16,7 @@ pub(super) type Words<const N: usize> = Lanes<u64, N>;
 pub(super) type PlainRows = Lanes<u32, 8>;
 
 impl<T: Copy, const N: usize> Lanes<T, N> {
-    #[inline]
+    #[inline(always)]
     fn zip(mut self, other: Self, operation: impl Fn(T, T) -> T) -> Self {
         for lane in 0..N {
             self.0[lane] = operation(self.0[lane], other.0[lane]);
@@ -33,7 +30,7 @@ macro_rules! operator {
         impl<T: Copy + $trait<Output = T>, const N: usize> $trait for Lanes<T, N> {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: Self) -> Self {
                 self.zip(other, $trait::$method)
             }
@@ -45,12 +42,12 @@ operator!(BitOr, bitor);
 operator!(BitXor, bitxor);
 
 impl<const N: usize> Logic for Words<N> {
-    #[inline]
+    #[inline(always)]
     fn splat(word: u64) -> Self {
         Self([word; N])
     }
 
-    #[inline]
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |word, cleared| word & !cleared)
     }
@@ -58,56 +55,56 @@ impl<const N: usize> Logic for Words<N> {
 
 // SAFETY: the type is transparent over `[u64; N]`.
 unsafe impl<const N: usize> Vector for Words<N> {
-    #[inline]
+    #[inline(always)]
     fn shift_left(self, bits: u32) -> Self {
         self.zip(self, |word, _| word << bits)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift_right(self, bits: u32) -> Self {
         self.zip(self, |word, _| word >> bits)
     }
 }
 
 impl Logic for PlainRows {
-    #[inline]
+    #[inline(always)]
     fn splat(word: u64) -> Self {
         Self(bytemuck::cast([word; 4]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self.zip(other, |row, cleared| row & !cleared)
     }
 }
 
 impl Rows for PlainRows {
-    #[inline]
+    #[inline(always)]
     fn load(rows: &[u32; 8]) -> Self {
         Self(*rows)
     }
 
-    #[inline]
+    #[inline(always)]
     fn store(self) -> [u32; 8] {
         self.0
     }
 
-    #[inline]
+    #[inline(always)]
     fn westward(self, columns: u32) -> Self {
         self.zip(self, |row, _| row >> columns)
     }
 
-    #[inline]
+    #[inline(always)]
     fn eastward(self, columns: u32) -> Self {
         self.zip(self, |row, _| row << columns)
     }
 
-    #[inline]
+    #[inline(always)]
     fn rotate<const LANES: usize>(self) -> Self {
         Self(core::array::from_fn(|lane| self.0[(lane + LANES) % 8]))
     }
 
-    #[inline]
+    #[inline(always)]
     fn occupied(self) -> u32 {
         (0..8).fold(0, |lanes, lane| lanes | u32::from(self.0[lane] != 0) << lane)
     }
