@@ -2,8 +2,8 @@
 
 use core::{fmt, str::FromStr};
 
-use super::portable::{self, Portable};
-use super::vector::Job;
+use super::portable;
+use super::vector::{Cpu, Job};
 use crate::support::error::{Error, Quoted, Result, error};
 
 /// The vector instructions that the kernel runs on. Every path gives the same results.
@@ -127,7 +127,7 @@ impl Isa {
             type Output = usize;
 
             #[inline(always)]
-            fn run<C: super::vector::Cpu>(self) -> usize {
+            fn run<C: Cpu>(self) -> usize {
                 <C::Vector as super::vector::Vector>::LANES
             }
         }
@@ -138,17 +138,21 @@ impl Isa {
     pub fn run<J: Job>(self, job: J) -> J::Output {
         // Out of line, so that a caller does not pay for the stack frame of a path it never takes.
         #[inline(never)]
-        fn portable<J: Job, const N: usize>(job: J) -> J::Output {
-            job.run::<Portable<N>>()
+        fn portable<J: Job, C: Cpu>(job: J) -> J::Output {
+            job.run::<C>()
         }
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        type Plain = super::x86::Sse2;
+        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+        type Plain = portable::Portable<{ portable::LANES }>;
         match self.0 {
             #[cfg(feature = "_testing")]
-            Detected::Portable64 if J::HAS_VECTORS => portable::<J, 1>(job),
+            Detected::Portable64 if J::HAS_VECTORS => portable::<J, portable::Portable<1>>(job),
             #[cfg(feature = "_testing")]
-            Detected::Portable512 if J::HAS_VECTORS => portable::<J, 8>(job),
+            Detected::Portable512 if J::HAS_VECTORS => portable::<J, portable::Portable<8>>(job),
             #[cfg(feature = "_testing")]
-            Detected::Portable64 | Detected::Portable512 => portable::<J, { portable::LANES }>(job),
-            Detected::Portable => portable::<J, { portable::LANES }>(job),
+            Detected::Portable64 | Detected::Portable512 => portable::<J, Plain>(job),
+            Detected::Portable => portable::<J, Plain>(job),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Detected::Neon => super::neon::run(job),
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -1,8 +1,19 @@
-//! AVX2 and AVX-512.
+//! SSE2, which is the portable path here, AVX2 and AVX-512.
 
 use core::arch::x86_64::*;
 
+use super::portable::PlainRows;
 use super::vector::{Cpu, Job, Logic, Rows, Vector, map_register};
+
+map_register!(Xmm(__m128i) {
+    and: _mm_and_si128,
+    or: _mm_or_si128,
+    xor: _mm_xor_si128,
+    and_not: _mm_andnot_si128,
+    splat: _mm_set1_epi64x,
+    shift_left: |words, bits| _mm_sll_epi64(words, _mm_cvtsi32_si128(bits as i32)),
+    shift_right: |words, bits| _mm_srl_epi64(words, _mm_cvtsi32_si128(bits as i32)),
+});
 
 map_register!(Ymm(__m256i) {
     and: _mm256_and_si256,
@@ -71,6 +82,14 @@ impl Rows for Ymm {
         };
         empty as u32 ^ 0xFF
     }
+}
+
+/// All code of this target may use it, so it needs no entry point.
+pub(super) struct Sse2;
+
+impl Cpu for Sse2 {
+    type Vector = Xmm;
+    type Rows = PlainRows;
 }
 
 struct Avx2;
