@@ -18,7 +18,7 @@ fn within_cap(folder: &Folder, line: &str) -> Ran {
         let high =
             status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
         peak = peak.max(high.map_or(0, |kibibytes| kibibytes.parse::<u64>().unwrap() >> 10));
-        thread::sleep(Duration::from_millis(4));
+        thread::sleep(Duration::from_millis(1));
     }
     assert!(peak <= cap + ALLOWANCE, "{line}: {peak} MiB");
     child.wait_with_output().unwrap().into()

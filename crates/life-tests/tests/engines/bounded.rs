@@ -62,10 +62,10 @@ proptest! {
         grid in grids((sides(), sides())),
         rule in rules(),
         advances in prop::collection::vec(0..12u64, 1..4),
-        (depth, turn, slabs) in (1..10usize, 1..12usize, 2..8usize),
+        (depth, turn) in (1..10usize, 1..12usize),
     ) {
         let expected = naive(&grid, &rule, 0..advances.iter().sum());
-        for (settings, slabs) in every_width().flat_map(|settings| [1, slabs].map(|slabs| (settings.clone(), slabs))) {
+        for (settings, slabs) in every_width().flat_map(|settings| [1, 2, 3, 7].map(|slabs| (settings.clone(), slabs))) {
             let settings = tuned(&settings, Tuning { slabs, depth, turn, worth_waking: 0 });
             // Whatever an earlier run left in the padding must not matter.
             let mut dense = DenseStepper::new_with(&expected, rule.rule(), &settings)?;
