@@ -111,6 +111,7 @@ pub use support::error::{Error, ErrorKind, Warning, WarningKind};
 pub mod testing {
     pub use crate::analysis::testing::*;
     pub use crate::engine::testing::*;
+    pub use crate::kernel::testing::*;
 }
 
 #[cfg(doctest)]

@@ -26,6 +26,8 @@ mod path;
 mod portable;
 pub(crate) mod square;
 pub(crate) mod sweep;
+#[cfg(feature = "_testing")]
+pub(crate) mod testing;
 mod vector;
 pub(crate) mod window;
 pub(crate) mod word;
@@ -40,6 +42,7 @@ use self::diagram::Diagram;
 use self::fading::Fading;
 use self::isotropic::Isotropic;
 pub(crate) use self::path::Isa;
+use self::path::Plain;
 pub use self::path::VectorPath;
 pub(crate) use self::vector::{Cpu, Job, Rows};
 use crate::rule::Rule;
@@ -142,13 +145,12 @@ impl Kernel {
     }
 
     /// For a job that is too rare to be compiled for every instruction set.
-    pub fn run_on_words<J: RuleJob>(&self, job: J) -> J::Output {
-        type Words = portable::Portable<1>;
+    pub fn run_portably<J: RuleJob>(&self, job: J) -> J::Output {
         match &self.circuits {
-            Circuits::Conway => job.run::<Words, _>(&[Conway; 2]),
-            Circuits::Counting(circuits) => job.run::<Words, _>(circuits),
-            Circuits::Isotropic(circuits) => job.run::<Words, _>(circuits),
-            Circuits::Diagram(circuits) => job.run::<Words, _>(circuits),
+            Circuits::Conway => job.run::<Plain, _>(&[Conway; 2]),
+            Circuits::Counting(circuits) => job.run::<Plain, _>(circuits),
+            Circuits::Isotropic(circuits) => job.run::<Plain, _>(circuits),
+            Circuits::Diagram(circuits) => job.run::<Plain, _>(circuits),
         }
     }
 }

@@ -79,6 +79,12 @@ impl FromStr for VectorPath {
     }
 }
 
+/// The types of the portable path, which all code for the target may use.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+pub(super) type Plain = super::x86::Sse2;
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+pub(super) type Plain = portable::Portable<{ portable::LANES }>;
+
 /// An instruction set that this CPU is known to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Isa(Detected);
@@ -141,10 +147,6 @@ impl Isa {
         fn portable<J: Job, C: Cpu>(job: J) -> J::Output {
             job.run::<C>()
         }
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        type Plain = super::x86::Sse2;
-        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
-        type Plain = portable::Portable<{ portable::LANES }>;
         match self.0 {
             #[cfg(feature = "_testing")]
             Detected::Portable64 if J::HAS_VECTORS => portable::<J, portable::Portable<1>>(job),

@@ -112,6 +112,7 @@ impl Rows for PlainRows {
     }
 }
 
+#[allow(dead_code, reason = "on x86-64 only the tests use it")]
 pub(super) struct Portable<const N: usize>;
 
 impl<const N: usize> Cpu for Portable<N> {

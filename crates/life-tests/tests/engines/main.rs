@@ -105,6 +105,27 @@ proptest! {
     #![proptest_config(config(200))]
 
     #[test]
+    fn each_type_of_rows_follows_the_definitions(
+        a in prop::array::uniform8(prop_oneof![Just(0), any::<u32>()]),
+        b in any::<[u32; 8]>(),
+        columns in 0..32u32,
+    ) {
+        use std::array::from_fn;
+        let gates: [fn(u32, u32) -> u32; 4] = [|a, b| a & b, |a, b| a | b, |a, b| a ^ b, |a, b| a & !b];
+        let expected = testing::RowResults {
+            logic: gates.map(|gate| from_fn(|lane| gate(a[lane], b[lane]))),
+            splat: from_fn(|lane| a[lane % 2]),
+            widened: a.map(|row| row & 0xFFFF),
+            moved: [a.map(|row| row >> columns), a.map(|row| row << columns)],
+            rotated: [1, 2, 4, 6].map(|lanes| from_fn(|lane| a[(lane + lanes) % 8])),
+            occupied: (0..8).filter(|&lane| a[lane] != 0).map(|lane| 1 << lane).sum(),
+        };
+        for results in testing::row_results(a, b, columns) {
+            prop_assert_eq!(&results, &expected);
+        }
+    }
+
+    #[test]
     fn a_list_of_cells_steps_like_the_naive_stepper(
         cells in prop::collection::btree_set((-9..9i64, -9..9i64), 0..100),
         rule in rules().prop_map(Table::without_b0),

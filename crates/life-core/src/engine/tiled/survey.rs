@@ -81,7 +81,7 @@ impl Survey {
             if level == SQUARE_LEVEL {
                 // Under Generations, nearly all that lives keeps changing.
                 if tries.next() == Some(0) {
-                    is_busy = kernel.layers() > 1 || kernel.run_on_words(Changes(window(tree, id)));
+                    is_busy = kernel.layers() > 1 || kernel.run_portably(Changes(window(tree, id)));
                 }
                 (sum.squares, sum.busy_squares) = (1.0, is_busy.into());
             }
