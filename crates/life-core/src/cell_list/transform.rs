@@ -71,17 +71,3 @@ pub(crate) fn canonical_shape(cells: &[Cell], symmetries: &[Transform]) -> Resul
     }
     Ok(least.unwrap_or_default())
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_rule_has_its_own_symmetries() {
-        for (rule, count) in
-            [("B3/S23", 8), ("B2/S013V", 8), ("B2/S34H", 12), ("W90", 2), ("W110", 1)]
-        {
-            assert_eq!(Transform::of_rule(&rule.parse().unwrap()).len(), count, "{rule}");
-        }
-    }
-}

@@ -2,7 +2,7 @@
 
 pub(crate) mod hensel;
 mod map;
-mod names;
+pub(crate) mod names;
 pub(crate) mod parse;
 mod wolfram;
 

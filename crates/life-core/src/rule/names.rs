@@ -1,6 +1,6 @@
 //! The names of rules, as the Life community and LifeViewer use them.
 
-const NAMES: &[(&[&str], &str)] = &[
+pub(crate) const NAMES: &[(&[&str], &str)] = &[
     (
         &[
             "Life",
@@ -96,20 +96,4 @@ pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
 pub(super) fn find(name: &str) -> Option<&'static str> {
     let matches = |known: &&str| is_same_name(known, name);
     NAMES.iter().find(|(names, _)| names.iter().any(matches)).map(|&(_, rule)| rule)
-}
-
-#[cfg(test)]
-mod tests {
-    use alloc::string::ToString;
-
-    use crate::Rule;
-
-    #[test]
-    fn every_name_gives_its_own_rule() {
-        for (names, rule) in super::NAMES {
-            for name in *names {
-                assert_eq!(&name.parse::<Rule>().unwrap().to_string(), rule, "{name}");
-            }
-        }
-    }
 }

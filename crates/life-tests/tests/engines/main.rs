@@ -4,7 +4,9 @@ mod backend;
 mod bounded;
 #[path = "../common/mod.rs"]
 mod common;
+mod parts;
 mod plane;
+mod race;
 mod states;
 mod threads;
 mod vast;

@@ -10,7 +10,7 @@
 
 mod config;
 mod detour;
-mod race;
+pub(super) mod race;
 mod stream_trial;
 mod temper;
 

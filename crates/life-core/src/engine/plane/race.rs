@@ -69,7 +69,7 @@ const BUDGET_SHARE: f64 = 0.125;
 const LEAST_BUDGET: f64 = 100_000.0;
 
 #[derive(Default)]
-pub(super) struct Race {
+pub(in crate::engine) struct Race {
     /// The tiles' work per generation, as last measured or estimated.
     rate: f64,
     observer: Observer,
@@ -79,7 +79,7 @@ pub(super) struct Race {
     tiled_work: f64,
     /// With the work of moving the cells.
     hashlife_work: f64,
-    loss: f64,
+    pub loss: f64,
     is_close: bool,
     survey: Survey,
     surveyed_at_age: f64,
@@ -100,7 +100,7 @@ impl Race {
     }
 
     /// What HashLife may still lose, with this many generations to go.
-    fn credit(&self, remaining: f64) -> f64 {
+    pub fn credit(&self, remaining: f64) -> f64 {
         let (share, extra_generations) = match self.observer.temper() {
             Temper::Fading => (0.0, 0.0),
             Temper::Chaos => (SHARE_FOR_CHAOS, 0.0),
@@ -205,44 +205,5 @@ impl Race {
     /// Lets HashLife go on for as long again, because the tiles cannot take over.
     pub fn extend_turn(&mut self) {
         self.loss = self.loss.min(0.0) - self.hashlife_work - LEAST_CREDIT;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Race, Survey};
-
-    const REMAINING: f64 = 1e6;
-
-    /// Steps 1 and 2 of the module's example.
-    fn at_first_turn() -> Race {
-        let mut race = Race::new(Survey { population: 500.0, ..Survey::default() });
-        race.record_tiled(100.0, 100_000.0);
-        assert_eq!(race.credit(REMAINING), 1_655_000.0);
-        assert!(race.starts_turn(REMAINING, 100.0));
-        assert_eq!(race.loss, 120_000.0);
-        race
-    }
-
-    #[test]
-    fn in_the_example_a_machine_wins_back_its_loss() {
-        let mut race = at_first_turn();
-        race.record_hashlife(32.0, 500_000.0);
-        race.record_hashlife(512.0, 100_000.0);
-        assert_eq!(race.loss, 120_000.0 + 468_000.0 - 412_000.0);
-    }
-
-    #[test]
-    fn in_the_example_chaos_loses_its_turn_and_waits_longer_for_the_next() {
-        let mut race = at_first_turn();
-        let turn = (1..).find(|_| {
-            race.record_hashlife(1.0, 5000.0);
-            race.hashlife_budget(REMAINING, 1.0) == 0
-        });
-        let wait = (1..).find(|_| {
-            race.record_tiled(1.0, 1000.0);
-            race.starts_turn(REMAINING, 100.0)
-        });
-        assert_eq!((turn, wait), (Some(615), Some(1667)));
     }
 }

@@ -66,14 +66,14 @@ fn mirrored(cells: [Cell; 5], (dx, dy): Cell) -> [Cell; 5] {
     cells
 }
 
-fn shapes(rule: &Rule, heading: Cell) -> Shapes {
+pub(in crate::engine) fn shapes(rule: &Rule, heading: Cell) -> Shapes {
     if *rule == Rule::LIFE {
         return Some(LIFE_PHASES.map(|phase| mirrored(phase, heading)));
     }
     stepped_shapes(rule, heading)
 }
 
-fn stepped_shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
+pub(in crate::engine) fn stepped_shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
     let mut phases = [mirrored(LIFE_PHASES[0], (dx, dy)); 5];
     for phase in 1..5 {
         phases[phase] = sorted(cell_list::step(&phases[phase - 1], rule).ok()?)?;
@@ -85,7 +85,7 @@ fn stepped_shapes(rule: &Rule, (dx, dy): Cell) -> Shapes {
 
 /// Whether the cells behind a diagonal can never put one 2 beyond it within 2 generations. Only the
 /// six in the corner of that cell's 5×5 neighbourhood could.
-fn has_speed_limit(rule: &Rule, (dx, dy): Cell) -> bool {
+pub(in crate::engine) fn has_speed_limit(rule: &Rule, (dx, dy): Cell) -> bool {
     const CORNER: [Cell; 6] = [(2, 2), (2, 1), (1, 2), (2, 0), (1, 1), (0, 2)];
     let next_at = |x: i64, y: i64, is_alive: &dyn Fn(i64, i64) -> bool| {
         rule.next(
@@ -107,7 +107,7 @@ impl Gliders {
         let shapes: [Shapes; 4] =
             HEADINGS.map(|heading| shapes(&even, heading).filter(|_| even == odd && layers == 1));
         let has_all = shapes.iter().all(Option::is_some);
-        // The test takes longer than a small pattern's whole run, and a unit test has made it for Life.
+        // The test takes longer than a small pattern's whole run, and the tests make it for Life.
         let are_fastest = rule == Rule::LIFE
             || (has_all && HEADINGS.iter().all(|&heading| has_speed_limit(&even, heading)));
         Self { shapes, are_fastest, flying: Default::default() }
@@ -244,31 +244,5 @@ impl Gliders {
             }
         }
         Ok(safe)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_listed_phases_are_those_of_life() {
-        for heading in HEADINGS {
-            assert_eq!(shapes(&Rule::LIFE, heading), stepped_shapes(&Rule::LIFE, heading));
-        }
-    }
-
-    #[test]
-    fn only_some_rules_have_the_speed_limit() {
-        for (rule, expected) in
-            [("B3/S23", true), ("B36/S238", true), ("B3/S234", false), ("B2/S", false)]
-        {
-            let rule = rule.parse().unwrap();
-            assert_eq!(
-                HEADINGS.map(|heading| has_speed_limit(&rule, heading)),
-                [expected; 4],
-                "{rule}"
-            );
-        }
     }
 }

@@ -10,7 +10,7 @@
 //! are taken out of the tiles altogether. The tiles that are awake wait in a queue, unless they are
 //! so many that all threads [`scan`] for them.
 
-mod gliders;
+pub(super) mod gliders;
 mod scan;
 mod step;
 mod survey;

@@ -1,18 +1,21 @@
-//! Lets the tests choose what the engines choose for themselves, and reach the parts that they use alone.
+//! Lets the tests choose what the engines choose for themselves.
+
+mod parts;
 
 use core::ops::{Deref, DerefMut};
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
 
+pub use self::parts::*;
 use super::backend::{Backend, cpu::Cpu};
 pub use super::dense::Tuning;
 use super::settings::Forced;
 use super::{Patches, Plane, Settings, Universe, Vast};
+use crate::Document;
 use crate::automaton::{Automaton, Family};
-use crate::kernel::{Isa, Kernel};
+use crate::kernel::Isa;
 use crate::support::error::Result;
 use crate::support::threshold::Scale;
-use crate::{Board, Document, Pattern, Rule, cell_list};
 
 /// Settings under which a small pattern is shared among threads, and cut into many patches and pieces.
 pub fn miniature() -> Settings {
@@ -90,40 +93,6 @@ pub fn patches(document: &Document, settings: &Settings) -> Result<Box<dyn Unive
 pub fn cpu_backend(document: &Document) -> Result<Box<dyn Backend>> {
     let surface = document.board().surface().expect("the board is bounded");
     Ok(Box::new(Cpu::new(surface, document.automaton(), &Settings::new())?))
-}
-
-/// Whether the rule runs on the slowest kind of circuit.
-pub fn is_diagram(rule: Rule) -> Result<bool> {
-    Ok(Kernel::new(rule, Settings::new().isa()?).is_diagram())
-}
-
-/// What `auto` expects of a pattern under B3/S23: its population, the tiles' work for a generation, and
-/// whether it is regular.
-pub fn survey(pattern: &Pattern) -> Result<(f64, f64, bool)> {
-    let kernel = Kernel::new(Rule::LIFE, Settings::new().isa()?);
-    let survey = super::tiled::Survey::of_tree(&pattern.to_tree()?.0, &kernel)?;
-    Ok((survey.population, survey.rate, survey.is_regular))
-}
-
-/// Whether the cells are stored as a grid, and not as a tree.
-pub fn is_grid(pattern: &Pattern) -> bool {
-    pattern.grid().is_some()
-}
-
-/// One generation of the stepper for a few cells.
-pub fn step_list(cells: &[(i64, i64)], rule: Rule) -> Result<Vec<(i64, i64)>> {
-    cell_list::step(cells, &rule)
-}
-
-/// The cell of a bounded board that is seen at a place up to one step outside it, both from its corner.
-pub fn wrap(board: Board, x: i64, y: i64) -> Option<(u32, u32)> {
-    board.surface()?.wrap(x, y)
-}
-
-/// The middle cell's next state, under a rule that is looked up. The cells are in reading order.
-pub fn look_up(automaton: &Automaton, cells: &[u8; 9]) -> u8 {
-    let Family::Lookup(rule) = &automaton.0 else { panic!("{automaton} is not looked up") };
-    rule.next(cells)
 }
 
 /// The same long-range rule with empty rows around its neighbourhood, so that no kernel knows its shape.
