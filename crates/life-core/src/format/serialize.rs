@@ -1,7 +1,7 @@
 //! Serde's traits for the crate's values. Each is a string: its text, or a pattern's file.
 
 use alloc::string::String;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde_core::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{Format, ReadOptions, parse_with};
 use crate::automaton::Automaton;

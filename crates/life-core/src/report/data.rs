@@ -4,7 +4,7 @@ use core::fmt::Display;
 use core::ops::Range;
 
 use alloc::vec::Vec;
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_core::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Report, Subject, fraction};
 use crate::analysis::{Description, Fate, Growth, Record, common_name};
@@ -109,7 +109,8 @@ impl Serialize for Report<'_> {
                 map.serialize_entry("rule", &Text(document.automaton()))?;
                 map.serialize_entry("board", &Text(document.board()))?;
                 if document.automaton().state_count() > 2 {
-                    let parts = document.states().by_state().map_err(serde::ser::Error::custom)?;
+                    let parts =
+                        document.states().by_state().map_err(serde_core::ser::Error::custom)?;
                     let counts =
                         parts.iter().map(|(state, cells)| (Text(state), Text(cells.population())));
                     map.serialize_entry("states", &Keyed(counts.collect()))?;
@@ -163,7 +164,7 @@ impl Serialize for Report<'_> {
                 object!(serializer, {
                     verdict: Text(found.verdict()),
                     depth: found.question.depth,
-                    parents: files.map_err(serde::ser::Error::custom)?,
+                    parents: files.map_err(serde_core::ser::Error::custom)?,
                     complete: found.is_complete(),
                     smallest: found.is_smallest(),
                     margin: found.margin(),

@@ -20,7 +20,7 @@ mod threads {
         size: usize,
         /// Of the thresholds that say when work is shared.
         pub scale: Scale,
-        pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+        pool: Arc<OnceLock<Option<rayon_core::ThreadPool>>>,
     }
 
     // A panic in a job leaves the threads as they were.
@@ -36,8 +36,8 @@ mod threads {
             self.size
         }
 
-        fn pool(&self) -> Option<&rayon::ThreadPool> {
-            let builder = || rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+        fn pool(&self) -> Option<&rayon_core::ThreadPool> {
+            let builder = || rayon_core::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
             let start = || builder().num_threads(self.size).build().ok();
             self.pool.get_or_init(|| (self.size > 1).then(start).flatten()).as_ref()
         }

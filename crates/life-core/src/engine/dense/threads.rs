@@ -5,7 +5,7 @@ use crate::kernel::Kernel;
 
 pub(super) struct Threads {
     #[cfg(feature = "parallel")]
-    pool: Option<rayon::ThreadPool>,
+    pool: Option<rayon_core::ThreadPool>,
     /// The cells times generations from which waking the pool pays.
     #[cfg(feature = "parallel")]
     worth_waking: u64,
@@ -21,7 +21,7 @@ impl Threads {
         Self {
             #[cfg(feature = "parallel")]
             pool: (threads > 1)
-                .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+                .then(|| rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().ok())
                 .flatten(),
             #[cfg(feature = "parallel")]
             worth_waking,
@@ -48,7 +48,7 @@ fn in_parallel(slabs: &mut [Slab], kernel: &Kernel, generations: usize, starts_o
         return in_turn(slabs, kernel, generations, starts_odd);
     }
     let (upper, lower) = slabs.split_at_mut(slabs.len() / 2);
-    rayon::join(
+    rayon_core::join(
         || in_parallel(upper, kernel, generations, starts_odd),
         || in_parallel(lower, kernel, generations, starts_odd),
     );
