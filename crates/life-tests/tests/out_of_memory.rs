@@ -179,14 +179,27 @@ fn random(side: u32) -> Document {
     Document::from(grid)
 }
 
-#[test]
-fn every_format_is_written_and_read_or_refused() {
+/// A large file in each format, and what it reads as.
+fn large_files() -> impl Iterator<Item = (Format, String, Document)> {
     let document = random(850);
-    for format in Format::all().filter(|&format| format.is_writable() && format != Format::Apgcode)
-    {
+    let formats = Format::all().filter(|&format| format.is_writable() && format != Format::Apgcode);
+    formats.map(move |format| {
         let text = format.to_text(&document).unwrap();
-        let expected = format::parse(text.as_bytes()).unwrap();
+        let read = format::parse(text.as_bytes()).unwrap();
+        (format, text, read)
+    })
+}
+
+#[test]
+fn every_format_is_read_or_refused() {
+    for (_, text, expected) in large_files() {
         with_each_failure(|| format::parse(text.as_bytes()), |read| is_refused(read, &expected));
+    }
+}
+
+#[test]
+fn every_format_is_written_or_refused() {
+    for (format, _, expected) in large_files() {
         let read_back = |text: String| format::parse(text.as_bytes()).unwrap();
         with_each_failure(
             || format.to_text(&expected),
