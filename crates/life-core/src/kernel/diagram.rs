@@ -3,7 +3,6 @@
 use core::mem::MaybeUninit;
 
 use alloc::vec::Vec;
-use hashbrown::HashMap;
 
 use super::circuit::{Circuit, Gates, Line, Scratch};
 use super::vector::Logic;
@@ -37,18 +36,26 @@ impl Diagram {
     }
 
     fn in_order(rule: &Rule, order: [usize; 9]) -> Self {
-        let cells = |index: u16| (0..9).fold(0, |cells, at| cells | (index >> at & 1) << order[at]);
-        let mut slots: Vec<u8> = (0..512).map(|index| rule.next(cells(index)).into()).collect();
+        // The neighbourhoods, sorted so that bit `at` of an index is the cell `order[at]`.
+        let mut sorted = [0u16; 512];
+        for index in 1..512usize {
+            sorted[index] =
+                sorted[index & (index - 1)] | 1 << order[index.trailing_zeros() as usize];
+        }
+        let mut slots: Vec<u8> = sorted.iter().map(|&cells| rule.next(cells).into()).collect();
         let mut used = CONSTANTS;
         let levels = order.map(|bit| {
             let mut decisions = Vec::new();
-            let mut known = HashMap::new();
             let decide = |&choices: &[u8; 2]| match choices {
                 [dead, alive] if dead == alive => dead,
-                _ => *known.entry(choices).or_insert_with(|| {
-                    decisions.push(choices);
-                    (used + decisions.len() - 1) as u8
-                }),
+                _ => {
+                    let known = decisions.iter().position(|&known| known == choices);
+                    let at = known.unwrap_or_else(|| {
+                        decisions.push(choices);
+                        decisions.len() - 1
+                    });
+                    (used + at) as u8
+                }
             };
             slots = slots.as_chunks().0.iter().map(decide).collect();
             used += decisions.len();
