@@ -27,6 +27,9 @@ const DUE: u8 = 1 << 6;
 
 const SIDE: usize = 64;
 const BLOCK: usize = SIDE * SIDE;
+/// The 3×3 cells within a block in reading order, from the first of them.
+const AROUND: [usize; 9] =
+    [0, 1, 2, SIDE, SIDE + 1, SIDE + 2, 2 * SIDE, 2 * SIDE + 1, 2 * SIDE + 2];
 
 /// Steps a bounded board in time that follows the number of cells that change.
 ///
@@ -57,12 +60,19 @@ struct List {
 }
 
 impl List {
-    #[inline]
+    #[inline(always)]
     fn push_if(&mut self, cell: usize, wanted: bool) {
         if let Some(slot) = self.cells.get_mut(self.count) {
             *slot = cell;
         }
         self.count += usize::from(wanted);
+    }
+
+    /// Adds to the byte of a cell, and lists the cell if it was not stale already.
+    #[inline(always)]
+    fn add(&mut self, cell: usize, byte: &mut u8, amount: u8) {
+        self.push_if(cell, *byte & STALE == 0);
+        *byte = byte.wrapping_add(amount) | STALE;
     }
 }
 
@@ -135,93 +145,110 @@ impl SparseStepper {
         ((x + cell % SIDE) as u32, (y + cell % BLOCK / SIDE) as u32)
     }
 
-    /// The 3×3 cells around `cell` in reading order, if they lie on the board in one block.
+    /// Whether the 3×3 cells around `cell` lie on the board in one block.
     #[inline]
-    fn inner_neighbourhood(&self, cell: usize) -> Option<[usize; 9]> {
+    fn is_inner(&self, cell: usize) -> bool {
         let (x, y) = self.position(cell);
         let is_inner =
             |at: u32, length: u32| (1..SIDE - 1).contains(&(at as usize % SIDE)) && at + 1 < length;
-        (is_inner(x, self.surface.width) && is_inner(y, self.surface.height))
-            .then(|| core::array::from_fn(|at| cell + at / 3 * SIDE + at % 3 - SIDE - 1))
+        is_inner(x, self.surface.width) && is_inner(y, self.surface.height)
     }
 
     /// The 3×3 cells around any cell in reading order, with `None` beyond a dead edge.
     fn neighbourhood(&self, cell: usize) -> [Option<usize>; 9] {
         let (x, y) = self.position(cell);
-        core::array::from_fn(|at| {
-            let (dx, dy) = (at as i64 % 3 - 1, at as i64 / 3 - 1);
-            self.surface.wrap(i64::from(x) + dx, i64::from(y) + dy).map(|at| self.index(at))
-        })
+        let mut around = [None; 9];
+        for (at, cell) in (0..).zip(&mut around) {
+            let (x, y) = (i64::from(x) + at % 3 - 1, i64::from(y) + at / 3 - 1);
+            *cell = self.surface.wrap(x, y).map(|at| self.index(at));
+        }
+        around
     }
 
-    #[inline]
-    fn add(&mut self, cell: usize, amount: u8) {
-        let byte = &mut self.cells[cell];
-        self.stale.push_if(cell, *byte & STALE == 0);
-        *byte = byte.wrapping_add(amount) | STALE;
-    }
-
-    #[inline]
-    fn flip(&mut self, cell: usize) {
+    /// `stale` is the stepper's own list. Taken out of it, its count can stay in a register.
+    #[inline(always)]
+    fn flip(&mut self, cell: usize, stale: &mut List) {
         let born = self.cells[cell] & ALIVE == 0;
         let sign: i8 = if born { 1 } else { -1 };
         let amount = |at: usize| (sign as u8).wrapping_mul(if at == 4 { ALIVE } else { 1 });
         self.cells[cell] &= !DUE;
         self.population = self.population.wrapping_add_signed(sign.into());
         self.fingerprint ^= bits::mix(bits::mix(!cell as u64));
-        if let Some(cells) = self.inner_neighbourhood(cell) {
+        if self.is_inner(cell) {
             self.used[cell / BLOCK] = true;
-            cells.into_iter().enumerate().for_each(|(at, cell)| self.add(cell, amount(at)));
+            let first = cell - SIDE - 1;
+            let bytes = &mut self.cells[first..first + AROUND[8] + 1];
+            for (at, offset) in AROUND.into_iter().enumerate() {
+                stale.add(first + offset, &mut bytes[offset], amount(at));
+            }
             return;
         }
         for (at, cell) in self.neighbourhood(cell).into_iter().enumerate() {
             if let Some(cell) = cell {
                 self.used[cell / BLOCK] = true;
-                self.add(cell, amount(at));
+                stale.add(cell, &mut self.cells[cell], amount(at));
             }
         }
     }
 
-    #[inline]
-    fn judge(&mut self, cell: usize) {
+    /// Changes a cell between generations.
+    fn toggle(&mut self, at: (u32, u32)) {
+        let mut stale = core::mem::take(&mut self.stale);
+        self.flip(self.index(at), &mut stale);
+        self.stale = stale;
+    }
+
+    #[inline(always)]
+    fn judge(&mut self, cell: usize, due: &mut List) {
         let byte = self.cells[cell] & (ALIVE | COUNT);
         let changes = match self.changes {
             Some(changes) => changes >> byte & 1 == 1,
             None => self.changes_by_arrangement(cell),
         };
         self.cells[cell] = byte | if changes { DUE } else { 0 };
-        self.due.push_if(cell, changes);
+        due.push_if(cell, changes);
     }
 
     fn changes_by_arrangement(&self, cell: usize) -> bool {
         let is_alive = |cell: Option<usize>| cell.is_some_and(|cell| self.cells[cell] & ALIVE != 0);
-        let around = self
-            .inner_neighbourhood(cell)
-            .map_or_else(|| self.neighbourhood(cell), |c| c.map(Some));
+        let around = if self.is_inner(cell) {
+            AROUND.map(|offset| Some(cell - SIDE - 1 + offset))
+        } else {
+            self.neighbourhood(cell)
+        };
         let cells =
             around.into_iter().fold(0, |cells, cell| cells << 1 | u16::from(is_alive(cell)));
         self.rule.next(cells) != is_alive(Some(cell))
     }
 
-    /// Handles the cells that have `flag`, and returns their list empty.
+    /// Handles the cells that have `flag`, and empties their list. `handle` gives no other cell that flag.
     #[inline(always)]
-    fn drain(&mut self, mut list: List, flag: u8, handle: impl Fn(&mut Self, usize)) -> List {
-        match list.cells.get(..list.count) {
-            Some(cells) => cells.iter().for_each(|&cell| handle(self, cell)),
-            None => {
-                for block in 0..self.used.len() {
-                    let cells =
-                        if self.used[block] { block * BLOCK..(block + 1) * BLOCK } else { 0..0 };
-                    for cell in cells {
-                        if self.cells[cell] & flag != 0 {
-                            handle(self, cell);
-                        }
+    fn drain(&mut self, list: &mut List, flag: u8, mut handle: impl FnMut(&mut Self, usize)) {
+        if list.count <= list.cells.len() {
+            list.cells[..list.count].iter().for_each(|&cell| handle(self, cell));
+        } else {
+            for block in 0..self.used.len() {
+                let rows = if self.used[block] { 0..SIDE } else { 0..0 };
+                for first in rows.map(|row| block * BLOCK + row * SIDE) {
+                    for x in bits::ones(self.flagged(first, flag)) {
+                        handle(self, first + x as usize);
                     }
                 }
             }
         }
         list.count = 0;
-        list
+    }
+
+    /// Bit x says whether the cell `first + x` has the flag, for one row of a block.
+    #[inline]
+    fn flagged(&self, first: usize, flag: u8) -> u64 {
+        /// Multiplying by it brings the lowest bits of eight bytes together in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let (groups, _) = self.cells[first..first + SIDE].as_chunks::<8>();
+        groups.iter().rfold(0, |row, &bytes| {
+            let flags = (u64::from_le_bytes(bytes) >> flag.trailing_zeros()) & (u64::MAX / 0xFF);
+            row << 8 | flags.wrapping_mul(GATHER) >> 56
+        })
     }
 
     pub(crate) fn get(&self, x: u32, y: u32) -> bool {
@@ -230,7 +257,7 @@ impl SparseStepper {
 
     pub(crate) fn set(&mut self, x: u32, y: u32, alive: bool) {
         if self.get(x, y) != alive {
-            self.flip(self.index((x, y)));
+            self.toggle((x, y));
         }
     }
 
@@ -238,9 +265,7 @@ impl SparseStepper {
     pub(crate) fn read_row(&self, y: u32, words: &mut [u64]) {
         for (x, word) in (0..).step_by(SIDE).zip(words) {
             let first = self.index((x, y));
-            let bytes =
-                if self.used[first / BLOCK] { &self.cells[first..first + SIDE] } else { &[] };
-            *word = bytes.iter().rfold(0, |word, byte| word << 1 | u64::from(byte & ALIVE != 0));
+            *word = if self.used[first / BLOCK] { self.flagged(first, ALIVE) } else { 0 };
         }
     }
 
@@ -267,22 +292,33 @@ impl Stepper for SparseStepper {
             }
         }
         (self.stale.count, self.population, self.fingerprint) = (0, 0, 0);
-        grid.live_cells().for_each(|at| self.flip(self.index(at)));
+        grid.live_cells().for_each(|at| self.toggle(at));
         self.activity = self.population;
         Ok(())
     }
 
     fn advance(&mut self, generations: u64) {
+        let (mut stale, mut due) =
+            (core::mem::take(&mut self.stale), core::mem::take(&mut self.due));
         for _ in 0..generations {
-            let stale = core::mem::take(&mut self.stale);
-            self.stale = self.drain(stale, STALE, Self::judge);
-            self.activity = self.due.count as u64;
+            self.drain(
+                &mut stale,
+                STALE,
+                #[inline(always)]
+                |this, cell| this.judge(cell, &mut due),
+            );
+            self.activity = due.count as u64;
             if self.activity == 0 {
-                return;
+                break;
             }
-            let due = core::mem::take(&mut self.due);
-            self.due = self.drain(due, DUE, Self::flip);
+            self.drain(
+                &mut due,
+                DUE,
+                #[inline(always)]
+                |this, cell| this.flip(cell, &mut stale),
+            );
         }
+        (self.stale, self.due) = (stale, due);
     }
 
     fn store(&self, grid: &mut Grid) -> Result<()> {
