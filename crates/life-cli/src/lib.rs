@@ -21,7 +21,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the flags of the command that is called are set up, which saves a tenth of a short run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     Step(commands::step::Step),
     Convert(commands::convert::Convert),
@@ -42,11 +44,20 @@ enum Command {
     Completions(commands::completions::Completions),
 }
 
-/// A file's name may hold control codes, which clap would repeat in its message.
+/// With every command set up, as help and completions need them.
+fn whole_command_line() -> clap::Command {
+    Cli::command().mut_subcommands(|mut command| {
+        command.build();
+        command
+    })
+}
+
+/// Help and errors come from a second parse, without the control codes that a file's name may hold.
+/// clap would repeat those in its message.
 fn parse_arguments() -> Cli {
     Cli::try_parse().unwrap_or_else(|error| {
         let printable = std::env::args_os().map(|word| printable(&word.to_string_lossy()));
-        Cli::try_parse_from(printable).err().unwrap_or(error).exit()
+        whole_command_line().try_get_matches_from(printable).err().unwrap_or(error).exit()
     })
 }
 
@@ -72,6 +83,6 @@ pub fn main() {
         Command::Parent(command) => command.run(),
         Command::Patterns(command) => command.run(),
         Command::Bench(command) => command.run(),
-        Command::Completions(command) => command.run(Cli::command()),
+        Command::Completions(command) => command.run(whole_command_line()),
     })
 }

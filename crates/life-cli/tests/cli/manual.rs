@@ -67,6 +67,9 @@ fn every_command_s_help_has_an_example_that_works() {
             help.contains(&format!("\n  life-cli {command}")) && completions.contains(command),
             "{help}"
         );
+        let summary = help.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
+        assert!(overview.contains(&summary), "{overview}");
+        assert!(completions.replace('\\', "").contains(&summary), "{summary}");
         run_examples(&help);
     }
 }
