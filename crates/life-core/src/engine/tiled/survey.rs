@@ -63,7 +63,7 @@ impl Survey {
     pub fn of_tree(tree: &Tree, kernel: &Kernel) -> Result<Self> {
         let of_leaf = |id| Counts {
             cells: tree.leaf(id).count_ones() as f32,
-            leaves: 1.0,
+            leaves: (id != EMPTY).into(),
             ..Counts::default()
         };
         let mut counts: Vec<Counts> = memory::with_capacity(tree.branches.len())?;
@@ -71,12 +71,10 @@ impl Survey {
             ((0..=tree.branches.len() / BRANCHES_PER_STRIDE).cycle(), true);
         for (id, &Branch { level, children }) in (0..).zip(&tree.branches) {
             let mut sum = Counts::default();
-            for child in children.into_iter().filter(|&child| child != EMPTY) {
-                sum.add(if level == LEAF_LEVEL + 1 {
-                    of_leaf(child)
-                } else {
-                    counts[child as usize]
-                });
+            if level == LEAF_LEVEL + 1 {
+                children.into_iter().for_each(|leaf| sum.add(of_leaf(leaf)));
+            } else if id != EMPTY {
+                children.into_iter().for_each(|branch| sum.add(counts[branch as usize]));
             }
             if level == SQUARE_LEVEL {
                 // Under Generations, nearly all that lives keeps changing.
@@ -116,14 +114,15 @@ impl Counts {
 }
 
 fn window(tree: &Tree, square: Id) -> Window {
+    let leaves = tree.children(square).map(|block| tree.children(block));
     let mut window = Window::default();
-    for (quarter, block) in tree.children(square).into_iter().enumerate() {
-        let leaves = tree.children(block).into_iter().enumerate();
-        for (part, leaf) in leaves.filter(|&(_, leaf)| leaf != EMPTY) {
-            let (left, top) = (quarter % 2 * 16 + part % 2 * 8, quarter / 2 * 16 + part / 2 * 8);
-            for (y, row) in (top..).zip(tree.leaf(leaf).to_le_bytes()) {
-                window[y % 4][y / 4] |= u32::from(row) << left;
-            }
+    for band in 0..4 {
+        let [west, east] = [0, 1].map(|side| leaves[band / 2 * 2 + side]);
+        let part = band % 2 * 2;
+        let row = [west[part], west[part + 1], east[part], east[part + 1]];
+        let row = row.map(|leaf| tree.leaf(leaf).to_le_bytes());
+        for y in 0..8 {
+            window[y % 4][2 * band + y / 4] = u32::from_le_bytes(row.map(|leaf| leaf[y]));
         }
     }
     window
@@ -141,6 +140,6 @@ impl RuleJob for Changes {
         let before = (0..STRIDE).fold(start, |rows, _| window::moved(rows)).map(Rows::store);
         let after = window::advance(start, circuits, false, STRIDE, STRIDE).map(Rows::store);
         let change = |y: usize| u64::from(before[y % 4][y / 4] ^ after[y % 4][y / 4]);
-        (0..SIDE as usize).any(|y| change(y) & bits::low(SIDE as u32) != 0)
+        (0..SIDE as usize).fold(0, |all, y| all | change(y)) & bits::low(SIDE as u32) != 0
     }
 }
