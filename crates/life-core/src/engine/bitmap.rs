@@ -8,7 +8,7 @@ use core::fmt;
 use crate::geometry::board::{Board, Edges, Surface};
 use crate::kernel::word::WordKernel;
 use crate::rule::Rule;
-use crate::support::error::{Error, ErrorKind, Result};
+use crate::support::error::{Result, fixed_error};
 
 const SPARE_ROWS: usize = 3;
 
@@ -53,8 +53,7 @@ impl BitmapStepper {
     pub fn new(board: Board, rule: Rule) -> Result<Self> {
         let Some(surface @ Surface { edges: Edges::Dead | Edges::Torus, .. }) = board.surface()
         else {
-            let message = "a bitmap has dead edges, or is a torus";
-            return Err(Error::fixed(ErrorKind::Unsupported, message));
+            return Err(fixed_error!(Unsupported, "a bitmap has dead edges, or is a torus"));
         };
         let [even, odd] = &rule.phases();
         Ok(Self { surface, kernels: [WordKernel::new(even), WordKernel::new(odd)], odd: false })
@@ -80,7 +79,7 @@ impl BitmapStepper {
         self.surface.check_bitmap(bitmap)?;
         let length = self.surface.width.div_ceil(8) as usize;
         let Some(spare) = spare.get_mut(..SPARE_ROWS * length) else {
-            return Err(Error::fixed(ErrorKind::Invalid, "the spare memory is under three rows"));
+            return Err(fixed_error!(Invalid, "the spare memory is under three rows"));
         };
         let (mut above, rest) = spare.split_at_mut(length);
         let (mut own, beyond_bottom) = rest.split_at_mut(length);

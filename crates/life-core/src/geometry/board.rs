@@ -5,7 +5,7 @@ use core::{fmt, str::FromStr};
 use alloc::{format, string::String};
 
 use crate::geometry::bounds::Bounds;
-use crate::support::error::{Error, ErrorKind, Quoted, Result, error};
+use crate::support::error::{Error, Quoted, Result, error, fixed_error};
 
 const MAX_SIDE: u32 = 2_000_000_000;
 
@@ -110,7 +110,7 @@ impl Board {
 
     fn sized(width: u32, height: u32, edges: Edges) -> Result<Self> {
         if width == 0 || height == 0 {
-            return Err(Error::fixed(ErrorKind::Invalid, "a board is at least 1x1"));
+            return Err(fixed_error!(Invalid, "a board is at least 1x1"));
         }
         Surface::new(width.into(), height.into(), edges).map(Self::from)
     }
@@ -352,11 +352,10 @@ impl fmt::Display for Surface {
 impl Surface {
     pub fn new(width: u64, height: u64, edges: Edges) -> Result<Self> {
         if width == 0 || height == 0 {
-            return Err(Error::fixed(ErrorKind::Malformed, "a board is at least 1x1"));
+            return Err(fixed_error!(Malformed, "a board is at least 1x1"));
         }
         if width.max(height) > MAX_SIDE.into() {
-            let message = "a board's side is at most 2000000000 cells";
-            return Err(Error::fixed(ErrorKind::TooLarge, message));
+            return Err(fixed_error!(TooLarge, "a board's side is at most 2000000000 cells"));
         }
         Ok(Self { width: width as u32, height: height as u32, edges })
     }
@@ -370,7 +369,7 @@ impl Surface {
     #[inline]
     pub fn check_bitmap(self, bitmap: &[u8]) -> Result<()> {
         let bytes = (self.width.div_ceil(8) as usize).checked_mul(self.height as usize);
-        let other_size = || Error::fixed(ErrorKind::DoesNotFit, "the bitmap has another size");
+        let other_size = || fixed_error!(DoesNotFit, "the bitmap has another size");
         (bytes == Some(bitmap.len())).then_some(()).ok_or_else(other_size)
     }
 

@@ -1,6 +1,6 @@
 //! Errors and warnings.
 
-use alloc::{borrow::Cow, string::String};
+use alloc::{borrow::Cow, boxed::Box, string::String};
 use core::fmt;
 
 pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
@@ -30,22 +30,54 @@ pub enum ErrorKind {
 }
 
 /// A failure, with its cause in words and, for input, its place.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+#[derive(Clone)]
+pub struct Error(Held);
+
+/// The details lie behind a pointer, so that a `Result` is small.
+#[derive(Clone)]
+enum Held {
+    Fixed(&'static Details),
+    Boxed(Box<Details>),
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Details {
     kind: ErrorKind,
     place: Place,
     message: Cow<'static, str>,
 }
 
+impl Details {
+    pub const fn new(kind: ErrorKind, message: &'static str) -> Self {
+        Self { kind, place: Place(None), message: Cow::Borrowed(message) }
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.details() == other.details()
+    }
+}
+
+impl Eq for Error {}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { kind, place, message } = self.details();
+        let mut fields = f.debug_struct("Error");
+        fields.field("kind", kind).field("place", place).field("message", message).finish()
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.place, self.message)
+        write!(f, "{}{}", self.details().place, self.message())
     }
 }
 
 impl core::error::Error for Error {}
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Place(Option<(usize, usize)>);
 
 impl fmt::Display for Place {
@@ -57,38 +89,57 @@ impl fmt::Display for Place {
 impl Error {
     /// Makes an error, for use in your own stepper, decoder or encoder.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, place: Place::default(), message: Cow::Owned(message.into()) }
+        Self::boxed(Details { kind, place: Place(None), message: Cow::Owned(message.into()) })
     }
 
-    /// An error that needs no heap.
-    pub(crate) const fn fixed(kind: ErrorKind, message: &'static str) -> Self {
-        Self { kind, place: Place(None), message: Cow::Borrowed(message) }
+    fn boxed(details: Details) -> Self {
+        Self(Held::Boxed(Box::new(details)))
+    }
+
+    /// What [`error!`] calls.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn formatted(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
+        Self::new(kind, alloc::fmt::format(message))
+    }
+
+    /// What [`fixed_error!`] calls.
+    pub(crate) const fn fixed(details: &'static Details) -> Self {
+        Self(Held::Fixed(details))
+    }
+
+    fn details(&self) -> &Details {
+        match &self.0 {
+            Held::Fixed(details) => details,
+            Held::Boxed(details) => details,
+        }
     }
 
     /// Places the error in the input. Lines and columns count from 1.
     #[must_use]
+    #[cold]
     pub fn at(self, line: usize, column: usize) -> Self {
-        Self { place: Place(Some((line, column))), ..self }
+        Self::boxed(Details { place: Place(Some((line, column))), ..self.details().clone() })
     }
 
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.details().kind
     }
 
     /// The cause, without the place.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.details().message
     }
 
     /// The line of the input, from 1.
     pub fn line(&self) -> Option<usize> {
-        self.place.0.map(|(line, _)| line)
+        self.details().place.0.map(|(line, _)| line)
     }
 
     /// The column of the input, in characters from 1.
     pub fn column(&self) -> Option<usize> {
-        self.place.0.map(|(_, column)| column)
+        self.details().place.0.map(|(_, column)| column)
     }
 }
 
@@ -101,10 +152,20 @@ impl From<fmt::Error> for Error {
 /// Builds an [`Error`] from a kind and format arguments.
 macro_rules! error {
     ($kind:ident, $($message:tt)+) => {
-        $crate::support::error::Error::new($crate::support::error::ErrorKind::$kind, alloc::format!($($message)+))
+        $crate::support::error::Error::formatted($crate::support::error::ErrorKind::$kind, format_args!($($message)+))
     };
 }
 pub(crate) use error;
+
+/// Builds an [`Error`] that needs no heap, from a kind and a constant message.
+macro_rules! fixed_error {
+    ($kind:ident, $message:expr) => {{
+        use $crate::support::error::{Details, Error, ErrorKind};
+        static DETAILS: Details = Details::new(ErrorKind::$kind, $message);
+        Error::fixed(&DETAILS)
+    }};
+}
+pub(crate) use fixed_error;
 
 /// Quotes a piece of input in a message: short, and with no control character left in it.
 pub(crate) struct Quoted<'a>(pub &'a str);
