@@ -112,6 +112,7 @@ pub mod testing {
     pub use crate::analysis::testing::*;
     pub use crate::engine::testing::*;
     pub use crate::kernel::testing::*;
+    pub use crate::support::order::sort_by_key;
 }
 
 #[cfg(doctest)]

@@ -230,7 +230,7 @@ pub struct Match {
 impl Matches {
     fn new(needle: &Needle, states: &States, torus: Option<Bounds>) -> Result<Self> {
         let variants = needle.variants()?;
-        let mut seen = states.try_map(Pattern::held_in_tree)?;
+        let mut seen = states.try_map(&Pattern::held_in_tree)?;
         if let Some(torus) = &torus {
             // The torus is unrolled as far as a variant on it can reach.
             let masks =
@@ -238,7 +238,7 @@ impl Matches {
             let reach = masks
                 .filter_map(Pattern::bounds)
                 .fold(torus.clone(), |all, mask| all.union(&torus.swept(&mask)));
-            seen = seen.try_map(|layer| layer.lattice(torus, &reach))?;
+            seen = seen.try_map(&|layer| layer.lattice(torus, &reach))?;
         }
         let (searched, rule) = (states.clone(), needle.rule.clone().unwrap_or_default());
         let mut matches =

@@ -11,6 +11,7 @@ use super::Poll;
 use super::ash::Pieces;
 use super::timeline::Timeline;
 use crate::support::error::Result;
+use crate::support::order;
 
 /// While it goes back one generation at a time, a mark is at most this far behind.
 const MARK_DISTANCE: u64 = 8;
@@ -24,7 +25,7 @@ pub(super) fn find(
 ) -> Result<u64> {
     let (least, found_at) = bounds.into_inner();
     let mut meetings = pieces.meetings(poll)?;
-    meetings.sort_unstable_by_key(|times| times.high);
+    order::sort_by_key(&mut meetings, |times| times.high)?;
     let age_of = |time: i64| found_at.saturating_add_signed(time);
     let matches = |timeline: &mut Timeline, age: u64, poll: Poll<'_>| -> Result<bool> {
         let expected = pieces.cells(age as i64 - found_at as i64)?;

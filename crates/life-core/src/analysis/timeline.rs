@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow;
 
-use alloc::collections::BTreeMap;
+use alloc::{vec, vec::Vec};
 
 use super::Poll;
 use crate::engine::{Engine, Plane, Settings, Universe};
@@ -14,7 +14,8 @@ use crate::support::error::Result;
 /// Goes back by starting again from the last age that it has marked.
 pub(super) struct Timeline {
     plane: Plane,
-    marks: BTreeMap<u64, Pattern>,
+    /// The cells at some ages, in rising order. The first is the start.
+    marks: Vec<(u64, Pattern)>,
 }
 
 impl Timeline {
@@ -22,7 +23,7 @@ impl Timeline {
     pub fn new(start: Pattern, rule: Rule, settings: &Settings) -> Result<Self> {
         let settings = settings.clone().with_engine(Engine::Auto).with_threads(1);
         let plane = Plane::new(&rule.into(), &settings, &(&start).into(), Count::default())?;
-        Ok(Self { plane, marks: BTreeMap::from([(0, start)]) })
+        Ok(Self { plane, marks: vec![(0, start)] })
     }
 
     pub fn age(&self) -> u64 {
@@ -45,28 +46,35 @@ impl Timeline {
 
     /// The present cells, to which it can then come back.
     pub fn mark(&mut self) -> Result<Pattern> {
-        if let Some(marked) = self.marks.get(&self.age()) {
-            return Ok(marked.clone());
+        let age = self.age();
+        if self.last_mark(age) != age {
+            self.marks.insert(self.marks_up_to(age), (age, self.plane.try_pattern()?));
         }
-        let cells = self.plane.try_pattern()?;
-        self.marks.insert(self.age(), cells.clone());
-        Ok(cells)
+        Ok(self.last_marked(age).clone())
     }
 
     pub fn forget_after(&mut self, age: u64) {
-        self.marks.split_off(&(age + 1));
+        self.marks.truncate(self.marks_up_to(age));
     }
 
     /// The age of the last mark up to `age`.
     pub fn last_mark(&self, age: u64) -> u64 {
-        self.marks.range(..=age).next_back().map_or(0, |mark| *mark.0)
+        self.marks[self.marks_up_to(age) - 1].0
+    }
+
+    fn last_marked(&self, age: u64) -> &Pattern {
+        &self.marks[self.marks_up_to(age) - 1].1
+    }
+
+    fn marks_up_to(&self, age: u64) -> usize {
+        self.marks.partition_point(|mark| mark.0 <= age)
     }
 
     /// Goes towards an age, and returns whether it arrived within this much work.
     pub fn approach(&mut self, age: u64, work: u64, poll: Poll<'_>) -> Result<bool> {
         let marked = self.last_mark(age);
         if !(marked..=age).contains(&self.age()) {
-            self.plane.reset(&self.marks[&marked], &marked.into())?;
+            self.plane.reset(&self.last_marked(age).clone(), &marked.into())?;
         }
         let mut polled = Ok(());
         let outcome = self.plane.advance_within(&(age - self.age()).into(), work, &mut |_| {
@@ -79,9 +87,10 @@ impl Timeline {
     /// The cells at an age, which is then marked.
     pub fn at(&mut self, age: u64, poll: Poll<'_>) -> Result<Pattern> {
         poll()?;
-        match self.marks.get(&age) {
-            Some(marked) => Ok(marked.clone()),
-            None => self.approach(age, u64::MAX, poll).and_then(|_| self.mark()),
+        if self.last_mark(age) == age {
+            return Ok(self.last_marked(age).clone());
         }
+        self.approach(age, u64::MAX, poll)?;
+        self.mark()
     }
 }

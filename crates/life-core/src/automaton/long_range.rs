@@ -9,6 +9,7 @@ use super::neighbourhood::LONGEST_RANGE;
 pub(crate) use super::neighbourhood::Neighbourhood;
 use super::parse_states;
 use crate::support::error::{Quoted, Result, error};
+use crate::support::order;
 
 /// Golly reads no longer rule.
 const LONGEST_TEXT: usize = 2000;
@@ -84,15 +85,15 @@ fn fields<'a>(parts: &[&'a str]) -> Result<Fields<'a>> {
     };
     let lettered = parts.iter().take_while(|part| !part.starts_with('N'));
     let letters: String = lettered.filter_map(|part| part.chars().next()).collect();
-    let order = letters.replace(|c: char| c.is_ascii_digit(), "");
-    if !["RCSB", "RCMSB", "RCBS", "RCMBS"].contains(&&*order) || !letters.starts_with("RC") {
+    let sequence = letters.replace(|c: char| c.is_ascii_digit(), "");
+    if !["RCSB", "RCMSB", "RCBS", "RCMBS"].contains(&&*sequence) || !letters.starts_with("RC") {
         return Err(error!(Malformed, "{example}"));
     }
     let list = |letter| {
         let items = field(letter)?.into_iter().filter(|item| !item.is_empty());
         Ok::<_, crate::Error>(items.map(String::from).collect())
     };
-    let middle = match field('M').ok().filter(|_| order.contains('M')).as_deref() {
+    let middle = match field('M').ok().filter(|_| sequence.contains('M')).as_deref() {
         None => None,
         Some(["0"]) => Some(false),
         Some(["1"]) => Some(true),
@@ -127,7 +128,7 @@ fn parse_sums(items: &[String], most: i64) -> Result<Sums> {
             }
         });
     }
-    sums.sort_unstable_by_key(|range| range.start);
+    order::sort_by_key(&mut sums, |range| range.start)?;
     sums.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         kept.end = if touches { kept.end.max(next.end) } else { kept.end };

@@ -52,18 +52,19 @@ impl Neighbourhood {
             }
             "G" => {
                 at_most(LONGEST_GAUSSIAN_RANGE)?;
-                return Self::of(r, r, |x, y| (r + 1 - x.abs()) * (r + 1 - y.abs()));
+                return Self::of(r, r, &|x, y| (r + 1 - x.abs()) * (r + 1 - y.abs()));
             }
             _ if text.starts_with(['@', 'W']) => return Self::spelled(text, r, counts_centre),
             _ => return Err(error!(Malformed, "{} is no neighbourhood", Quoted(text))),
         };
         let weight = |x, y| i32::from(if (x, y) == (0, 0) { counts_centre } else { belongs(x, y) });
         let flips = text == "L";
-        Ok(Self { flips, ..Self::of(if flips { 2 * r } else { r }, r, weight)? })
+        Ok(Self { flips, ..Self::of(if flips { 2 * r } else { r }, r, &weight)? })
     }
 
-    fn of(across: i32, down: i32, weight: impl Fn(i32, i32) -> i32) -> Result<Self> {
-        let places = (-down..=down).flat_map(|y| (-across..=across).map(move |x| (x, y)));
+    fn of(across: i32, down: i32, weight: &dyn Fn(i32, i32) -> i32) -> Result<Self> {
+        let (width, height) = (2 * across + 1, 2 * down + 1);
+        let places = (0..width * height).map(|at| (at % width - across, at / width - down));
         Ok(Self {
             reach: Point::new(across as usize, down as usize),
             weights: memory::collect(places.map(|(x, y)| weight(x, y)))?,
@@ -79,9 +80,14 @@ impl Neighbourhood {
             .split_once(',')
             .unwrap_or((text[1..].trim_end_matches(['H', 'L']), ""));
         let hexadecimal = |text: &str| {
-            let digits: Option<Vec<_>> =
-                text.chars().map(|c| Some(c.to_digit(16)? as u8)).collect();
-            digits.ok_or_else(|| error!(Malformed, "{} is not hexadecimal", Quoted(text)))
+            let mut digits = Vec::new();
+            for character in text.chars() {
+                let Some(digit) = character.to_digit(16) else {
+                    return Err(error!(Malformed, "{} is not hexadecimal", Quoted(text)));
+                };
+                digits.push(digit as u8);
+            }
+            Ok(digits)
         };
         let (digits, state_weights) = (hexadecimal(cells)?, hexadecimal(states)?);
         let area = (2 * range as usize + 1).pow(2);
@@ -89,7 +95,7 @@ impl Neighbourhood {
             |value: u8, sign: u8| i32::from(value & !sign) * if value < sign { 1 } else { -1 };
         let weights = match (text.starts_with('@'), digits.len()) {
             (true, length) if 4 * length == area - 1 && states.is_empty() => {
-                let bits = digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| digit >> bit & 1));
+                let bits = (0..area - 1).map(|at| digits[at / 4] >> (3 - at % 4) & 1);
                 let mut weights: Vec<_> = bits.map(i32::from).collect();
                 weights.insert(area / 2, counts_centre.into());
                 weights

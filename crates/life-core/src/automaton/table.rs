@@ -4,7 +4,6 @@
 //! For each place and state, a bit mask says which rows accept it. The rows that match a
 //! neighbourhood are then the AND of its cells' masks.
 
-use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 use hashbrown::HashMap;
 
@@ -14,6 +13,7 @@ use super::rule_file::Section;
 use crate::support::bits;
 use crate::support::error::{Quoted, Result, error};
 use crate::support::memory::{self, TryVec};
+use crate::support::order;
 
 /// The most rows that a table may expand to.
 const MOST_ROWS: usize = 1 << 20;
@@ -85,7 +85,7 @@ impl Symmetry {
     }
 
     /// Visits each distinct image of a ring once.
-    fn images(self, ring: &[SetId], mut visit: impl FnMut(&[SetId]) -> Result<()>) -> Result<()> {
+    fn images(self, ring: &[SetId], visit: &mut dyn FnMut(&[SetId]) -> Result<()>) -> Result<()> {
         let mut image = ring.to_vec();
         let Self::Turns(turns, reflects) = self else {
             image.sort_unstable();
@@ -98,14 +98,14 @@ impl Symmetry {
         let mut images = Vec::new();
         for _ in 0..1 + usize::from(reflects) {
             for _ in 0..turns {
-                images.push(image.clone());
+                if let Err(at) = images.binary_search(&image) {
+                    images.insert(at, image.clone());
+                }
                 image.rotate_left(ring.len() / turns);
             }
             // A ring starts with north, which stays in its place. That of one dimension has none.
             image[usize::from(ring.len() > 2)..].reverse();
         }
-        images.sort_unstable();
-        images.dedup();
         images.iter().try_for_each(|image| visit(image))
     }
 }
@@ -208,13 +208,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn set_of(&mut self, mut members: Vec<u8>) -> SetId {
+    fn set_of(&mut self, mut members: Vec<u8>) -> Result<SetId> {
         if let [state] = members[..] {
-            return state.into();
+            return Ok(state.into());
         }
-        members.sort_unstable();
+        order::sort_by_key(&mut members, |&state| state)?;
         let next = SetId::from(self.states) + self.sets.len() as SetId;
-        *self.sets.entry(members).or_insert(next)
+        Ok(*self.sets.entry(members).or_insert(next))
     }
 
     fn read_transition(&mut self, fields: &[&str]) -> Result<()> {
@@ -224,23 +224,27 @@ impl<'a> Reader<'a> {
         }
         // A variable that occurs twice has one value throughout. The first by name changes fastest.
         let is_repeated = |name: &&&str| fields.iter().filter(|&field| field == *name).count() > 1;
-        let mut bound = BTreeMap::new();
-        bound.extend(
-            (fields.iter().filter(is_repeated))
-                .filter_map(|&name| Some((name, self.variables.get(name)?.clone()))),
-        );
+        let mut bound: Vec<(&str, Vec<u8>)> = Vec::new();
+        for &name in fields.iter().filter(is_repeated) {
+            if let Some(members) = self.variables.get(name)
+                && let Err(at) = bound.binary_search_by_key(&name, |variable| variable.0)
+            {
+                bound.insert(at, (name, members.clone()));
+            }
+        }
         let mut sets = Vec::new();
         for field in fields {
-            sets.push(self.set_of(self.members(field)?));
+            sets.push(self.set_of(self.members(field)?)?);
         }
-        if sets[places] >= self.states.into() && !bound.contains_key(fields[places]) {
+        if sets[places] >= self.states.into() && bound.iter().all(|it| it.0 != fields[places]) {
             return Err(error!(
                 Malformed,
                 "the output {} is not among the inputs",
                 Quoted(fields[places])
             ));
         }
-        let values = bound.values().try_fold(1usize, |all, members| all.checked_mul(members.len()));
+        let values =
+            bound.iter().try_fold(1usize, |all, (_, members)| all.checked_mul(members.len()));
         let too_many =
             || error!(TooLarge, "the table expands to more than {MOST_ROWS} transitions");
         for mut number in 0..values.filter(|&values| values <= MOST_ROWS).ok_or_else(too_many)? {
@@ -249,7 +253,7 @@ impl<'a> Reader<'a> {
                 (0..fields.len()).filter(|&at| fields[at] == *name).for_each(|at| sets[at] = value);
                 number /= members.len();
             }
-            symmetry.images(&sets[1..places], |ring| {
+            symmetry.images(&sets[1..places], &mut |ring| {
                 (self.outputs.len() < MOST_ROWS).then_some(()).ok_or_else(too_many)?;
                 self.inputs.try_push(sets[0])?;
                 self.inputs.try_extend(ring.iter().copied())?;

@@ -78,7 +78,7 @@ impl Document {
         match self.board.bounds().filter(|_| self.board.is_torus()).zip(states.occupied().bounds())
         {
             Some((torus, cells)) if cells.width <= torus.width && cells.height <= torus.height => {
-                states.try_map(|layer| layer.wrapped(&torus))
+                states.try_map(&|layer| layer.wrapped(&torus))
             }
             _ => Ok(states),
         }

@@ -29,10 +29,10 @@ pub(super) fn refuse_by_bytes(bytes: &[u8]) -> Result<()> {
 /// Whether white space and two numbers come next, not counting comments.
 fn starts_with_size(bytes: &[u8]) -> bool {
     let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"#"));
-    let words = lines.flat_map(|line| line.split(u8::is_ascii_whitespace));
-    let is_size = |word: &&[u8]| word.iter().all(u8::is_ascii_digit) && *word != b"0";
-    bytes.first().is_some_and(u8::is_ascii_whitespace)
-        && words.filter(|word| !word.is_empty()).take(2).filter(is_size).count() == 2
+    let mut words = lines.flat_map(|line| line.split(u8::is_ascii_whitespace));
+    let is_size = |word: &[u8]| word.iter().all(u8::is_ascii_digit) && word != b"0";
+    let mut next_is_size = || words.find(|word| !word.is_empty()).is_some_and(is_size);
+    bytes.first().is_some_and(u8::is_ascii_whitespace) && next_is_size() && next_is_size()
 }
 
 pub(super) fn refuse_by_first_line(lines: &Lines<'_>) -> Result<()> {

@@ -81,19 +81,31 @@ pub(super) struct Picture {
     pub is_even: bool,
 }
 
-pub(super) fn is_dotted<'a>(mut rows: impl Iterator<Item = Line<'a>>) -> bool {
-    rows.any(|row| row.text.contains(is_dot))
+type Rows<'r, 'a> = &'r mut dyn Iterator<Item = Line<'a>>;
+
+pub(super) fn is_dotted(rows: Rows<'_, '_>) -> bool {
+    rows.map(|row| row.text).any(|text| text.contains(is_dot))
 }
 
 /// Reads rows in which a space is a dead cell, unless dots are: then spaces are only layout.
-pub(super) fn read<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<Picture> {
-    let dotted = is_dotted(rows.clone());
-    let tabs = |row: Line<'_>| row.text.bytes().take_while(|&byte| byte == b'\t').count();
-    let indent = rows.clone().filter(|row| !row.is_blank()).map(tabs).min().unwrap_or(0);
-    let rows = rows.map(|row| row.from(indent.min(tabs(row))));
+pub(super) fn read<'a>(mut rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<Picture> {
+    let (dotted, indent) = (is_dotted(&mut rows.clone()), common_indent(&mut rows.clone()));
+    read_rows(&mut rows, dotted, indent)
+}
+
+fn leading_tabs(row: Line<'_>) -> usize {
+    row.text.bytes().take_while(|&byte| byte == b'\t').count()
+}
+
+fn common_indent(rows: Rows<'_, '_>) -> usize {
+    rows.filter(|row| !row.is_blank()).map(leading_tabs).min().unwrap_or(0)
+}
+
+fn read_rows(rows: Rows<'_, '_>, dotted: bool, indent: usize) -> Result<Picture> {
     let mut builder = Builder::default();
     let (mut widest, mut narrowest, mut height, mut gap) = (0, u64::MAX, 0, 0);
     for row in rows {
+        let row = row.from(indent.min(leading_tabs(row)));
         if dotted && row.is_blank() {
             gap += 1;
             continue;

@@ -117,7 +117,7 @@ pub(super) fn read(size: &StatedSize<'_>, lines: Lines<'_>, draft: &mut Draft<'_
 
     let filled_rows = rows.clone().filter(|row| !row.is_blank());
     let is_complete = even.is_some_and(|[_, height]| filled_rows.clone().count() as u64 == height);
-    let has_spaces = format == Format::Text && !picture::is_dotted(rows.clone());
+    let has_spaces = format == Format::Text && !picture::is_dotted(&mut rows.clone());
     let Picture { pattern, size: [width, height], .. } = match format {
         Format::Matrix => matrix::read_picture(rows)?,
         _ if is_complete => picture::read(filled_rows)?,

@@ -82,7 +82,7 @@ impl Stencil {
         };
         let lag = (0..=2).min_by_key(|&lag| taps(lag).count()).unwrap_or(0);
         let of_kind =
-            |is_kind: fn(i32) -> bool| memory::collect(taps(lag).filter(|tap| is_kind(tap.weight)));
+            |is_kind: fn(i32) -> bool| memory::gather(taps(lag).filter(|tap| is_kind(tap.weight)));
         Ok(Self {
             lag,
             taps: [of_kind(|w| w == 1)?, of_kind(|w| w == -1)?, of_kind(|w| w.abs() > 1)?],

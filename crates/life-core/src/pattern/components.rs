@@ -10,6 +10,7 @@ use crate::geometry::number::Coord;
 use crate::geometry::point::Point;
 use crate::support::error::{Result, error};
 use crate::support::memory::{self, TryRoom, TryVec};
+use crate::support::order;
 
 /// A flood looks no further than the next leaf.
 const LONGEST_REACH: u32 = 8;
@@ -102,7 +103,7 @@ impl Flood<'_> {
             }
         }
         let mut leaves = memory::collect(found)?;
-        leaves.sort_unstable_by_key(|(place, _)| place.y);
+        order::sort_by_key(&mut leaves, |(place, _)| place.y)?;
         let corner =
             leaves.iter().fold(Point::default(), |corner, leaf| leaf.0.zip(corner, i64::min));
         let mut builder = Builder::default();

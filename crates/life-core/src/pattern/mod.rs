@@ -35,7 +35,7 @@ use crate::geometry::number::{Coord, Count};
 use crate::geometry::point::Point;
 use crate::grid::Grid;
 use crate::support::error::{Result, error};
-use crate::support::memory::{self, Shared};
+use crate::support::memory::{self, Shared, TryVec};
 
 /// The live cells of one generation.
 ///
@@ -82,7 +82,12 @@ impl Pattern {
 
     /// The pattern with these live cells, in any order. They span less than 2^60 cells each way.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
-        Self::from_runs(memory::collect(cells.into_iter().map(|(x, y)| (x, y, 1)))?)
+        let cells = cells.into_iter();
+        let mut runs = memory::with_capacity(cells.size_hint().0)?;
+        for (x, y) in cells {
+            runs.try_push((x, y, 1))?;
+        }
+        Self::from_runs(runs)
     }
 
     /// From `(x, y, length)` in any order, which may overlap.

@@ -76,7 +76,7 @@ impl<F: FnMut(Run) -> Result<()>> Joiner<F> {
         for half in 0..2 {
             let mut lower = Vec::new();
             for &Repeat { x, count, id } in band {
-                let [west, east] = [0, 1].map(|side| tree.children(id)[2 * half + side]);
+                let [west, east] = tree.children(id).as_chunks().0[half];
                 if west == east {
                     extend_band(&mut lower, Repeat { x: 2 * x, count: 2 * count, id: west })?;
                     continue;

@@ -7,7 +7,7 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::orientation::Orientation;
 use crate::support::error::Result;
-use crate::support::memory;
+use crate::support::{memory, order};
 
 /// The state of every cell of one generation, from 0 to 255. All but finitely many are 0.
 ///
@@ -59,11 +59,11 @@ impl States {
 
     /// From `(x, y, state)` in any order. Of two for one cell, the later holds.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
-        let mut cells = memory::collect(cells)?;
+        let mut cells = memory::gather(cells)?;
         cells.reverse();
-        cells.sort_by_key(|&(x, y, _)| (y, x));
+        order::sort_by_key(&mut cells, |&(x, y, _)| (y, x))?;
         cells.dedup_by_key(|&mut (x, y, _)| (y, x));
-        Self::try_from_fn(super::layers::MOST, |layer| {
+        Self::try_from_fn(super::layers::MOST, &|layer| {
             let members = cells.iter().filter(|cell| super::layers::has(cell.2, layer));
             Pattern::from_cells(members.map(|&(x, y, _)| (x, y)))
         })
@@ -77,10 +77,14 @@ impl States {
     }
 
     pub(crate) fn try_from_fn(
-        layers: usize,
-        layer: impl FnMut(usize) -> Result<Pattern>,
+        count: usize,
+        layer: &dyn Fn(usize) -> Result<Pattern>,
     ) -> Result<Self> {
-        (0..layers).map(layer).collect::<Result<_>>().map(Self::from_layers)
+        let mut layers = Vec::with_capacity(count);
+        for number in 0..count {
+            layers.push(layer(number)?);
+        }
+        Ok(Self::from_layers(layers))
     }
 
     pub(crate) fn layers(&self) -> impl Iterator<Item = &Pattern> + Clone {
@@ -97,8 +101,11 @@ impl States {
     }
 
     /// Moves or drops the cells of each layer in the same way.
-    pub(crate) fn try_map(&self, change: impl FnMut(&Pattern) -> Result<Pattern>) -> Result<Self> {
-        self.layers().map(change).collect::<Result<_>>().map(Self::from_layers)
+    pub(crate) fn try_map(&self, change: &dyn Fn(&Pattern) -> Result<Pattern>) -> Result<Self> {
+        Self::try_from_fn(self.layer_count(), &|number| match number {
+            0 => change(&self.occupied),
+            _ => change(&self.digits[number - 1]),
+        })
     }
 
     /// The cells that are not 0.
@@ -163,7 +170,7 @@ impl States {
 
     /// These cells become 0.
     pub(crate) fn without(&self, cells: &Pattern) -> Result<Self> {
-        self.try_map(|layer| layer.combine(cells, Operation::Difference))
+        self.try_map(&|layer| layer.combine(cells, Operation::Difference))
     }
 
     /// As [`Pattern::combine`], where two cells are the same only if their states are. Where a cell
@@ -176,7 +183,7 @@ impl States {
         let layers = self.layer_count().max(other.layer_count());
         if operation == Union {
             let below = self.without(&other.occupied)?;
-            return Self::try_from_fn(layers, |at| {
+            return Self::try_from_fn(layers, &|at| {
                 below.layer(at).combine(&other.layer(at), Union)
             });
         }
@@ -185,7 +192,7 @@ impl States {
             same = same.combine(&self.layer(at).combine(&other.layer(at), Xor)?, Difference)?;
         }
         match operation {
-            Intersection => self.try_map(|layer| layer.combine(&same, Intersection)),
+            Intersection => self.try_map(&|layer| layer.combine(&same, Intersection)),
             Difference => self.without(&same),
             _ => other.combine(self, Union)?.without(&same),
         }
@@ -212,12 +219,12 @@ impl States {
     }
 
     pub(crate) fn oriented_with(&self, orientation: Orientation, frame: &Bounds) -> Result<Self> {
-        self.try_map(|layer| layer.oriented_with(orientation, frame))
+        self.try_map(&|layer| layer.oriented_with(orientation, frame))
     }
 
     /// As [`Pattern::cropped`].
     pub fn cropped(&self, area: &Bounds) -> Result<Self> {
-        self.try_map(|layer| layer.cropped(area))
+        self.try_map(&|layer| layer.cropped(area))
     }
 
     /// As [`Pattern::tiled`].
@@ -229,7 +236,7 @@ impl States {
     ) -> Result<Self> {
         let Some(frame) = self.occupied.bounds() else { return Ok(Self::default()) };
         let (columns, rows, gap) = (columns.into(), rows.into(), gap.into());
-        self.try_map(|layer| layer.tiled_with(&frame, &columns, &rows, &gap))
+        self.try_map(&|layer| layer.tiled_with(&frame, &columns, &rows, &gap))
     }
 
     /// About how much memory it takes.

@@ -158,12 +158,16 @@ impl Tree {
         let mut position = BigUint::ZERO;
         let mut edge = vec![self.root];
         for level in (LEAF_LEVEL..self.level).rev() {
-            let half = |far: bool| {
-                let children =
-                    edge.iter().flat_map(|&id| self.children(id).into_iter().enumerate());
-                let wanted =
-                    |&(at, id): &(usize, Id)| (at >> axis as usize & 1 == 1) == far && id != EMPTY;
-                memory::collect(children.filter(wanted).map(|(_, id)| id))
+            let half = |far: bool| -> Result<Vec<Id>> {
+                let mut half = Vec::new();
+                for &id in &edge {
+                    for (at, child) in self.children(id).into_iter().enumerate() {
+                        if (at >> axis as usize & 1 == 1) == far && child != EMPTY {
+                            half.try_push(child)?;
+                        }
+                    }
+                }
+                Ok(half)
             };
             let outer = half(far)?;
             position.set_bit(level.into(), far != outer.is_empty());

@@ -3,6 +3,7 @@
 //! Whatever grows with the input gets its memory here. A request can be refused by the system, or by
 //! the limit of the program's `Heap`.
 
+use core::alloc::Layout;
 use core::fmt;
 use core::hash::Hash;
 
@@ -44,6 +45,7 @@ impl fmt::Display for Bytes {
     }
 }
 
+#[cold]
 pub(crate) fn refused(bytes: u128) -> Error {
     error!(OutOfMemory, "not enough memory: {} could not be allocated", Bytes(bytes))
 }
@@ -73,6 +75,7 @@ pub(crate) fn admit_many_small(blocks: usize) -> Result<()> {
     if blocks % 256 == 255 { admit(LARGE_BLOCK) } else { Ok(()) }
 }
 
+#[inline(never)]
 fn admit_if_large(bytes: u128) -> Result<()> {
     if bytes < LARGE_BLOCK { Ok(()) } else { admit(bytes) }
 }
@@ -88,21 +91,38 @@ pub(crate) fn ensure(bytes: u64) -> Result<()> {
 
 /// Lets `work` go this far beyond the heap's limit, because as much is about to be freed.
 pub(crate) fn with_credit<T>(bytes: u64, work: impl FnOnce() -> T) -> T {
-    let earlier = heap::replace_credit(bytes);
-    let result = work();
-    heap::replace_credit(earlier);
-    result
+    let _credit = Credit::new(bytes);
+    work()
+}
+
+/// While it lives, this thread may go so far beyond the heap's limit.
+struct Credit {
+    earlier: u64,
+}
+
+impl Credit {
+    fn new(bytes: u64) -> Self {
+        Self { earlier: heap::replace_credit(bytes) }
+    }
+}
+
+impl Drop for Credit {
+    fn drop(&mut self) {
+        heap::replace_credit(self.earlier);
+    }
 }
 
 /// Holds `work` to the heap's limit, whatever credit there is. For memory that can be done without.
 pub(crate) fn if_spare<T>(work: impl FnOnce() -> Result<T>) -> Option<T> {
-    with_credit(0, work).ok()
+    let _credit = Credit::new(0);
+    work().ok()
 }
 
 /// For public functions that cannot return an error: only the system can refuse, and that panics.
 #[track_caller]
 pub(crate) fn or_panic<T>(work: impl FnOnce() -> Result<T>) -> T {
-    match with_credit(u64::MAX, work) {
+    let _credit = Credit::new(u64::MAX);
+    match work() {
         Ok(result) => result,
         Err(error) => panic!("{error}"),
     }
@@ -125,7 +145,8 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(len: u64) -> Result<Vec<T>> {
 /// An empty vector with room for `capacity` items.
 pub(crate) fn with_capacity<T>(capacity: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    items.try_room_exact(capacity).map(|()| items)
+    items.try_room_exact(capacity)?;
+    Ok(items)
 }
 
 pub(crate) fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
@@ -134,9 +155,23 @@ pub(crate) fn copy<T: Copy>(items: &[T]) -> Result<Vec<T>> {
     Ok(copy)
 }
 
-pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+/// A vector of items whose number is known.
+pub(crate) fn collect<T>(
+    items: impl IntoIterator<IntoIter: ExactSizeIterator<Item = T>>,
+) -> Result<Vec<T>> {
+    let items = items.into_iter();
+    let mut all = with_capacity(items.len())?;
+    all.extend(items);
+    Ok(all)
+}
+
+/// A vector that grows as the items come.
+pub(crate) fn gather<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let mut all = Vec::new();
-    all.try_extend(items).map(|()| all)
+    for item in items {
+        all.try_push(item)?;
+    }
+    Ok(all)
 }
 
 /// A collection that can grow without aborting.
@@ -150,7 +185,13 @@ pub(crate) trait TryVec<T>: TryRoom {
     /// As [`try_room`](TryRoom::try_room), with none to spare for later.
     fn try_room_exact(&mut self, more: usize) -> Result<()>;
     fn try_push(&mut self, item: T) -> Result<()>;
-    fn try_extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<()>;
+    /// Makes room once, for items whose number is known.
+    fn try_extend(
+        &mut self,
+        items: impl IntoIterator<IntoIter: ExactSizeIterator<Item = T>>,
+    ) -> Result<()>;
+    /// Makes room as the items come.
+    fn try_push_all(&mut self, items: impl IntoIterator<Item = T>) -> Result<()>;
 }
 
 impl<T> TryRoom for Vec<T> {
@@ -159,9 +200,12 @@ impl<T> TryRoom for Vec<T> {
         /// Doubles, or grows by an eighth where memory is short.
         #[cold]
         fn grow<T>(items: &mut Vec<T>, more: usize) -> Result<()> {
-            let length = items.len();
-            if_spare(|| items.try_room_exact(more.max(length).max(4)))
-                .map_or_else(|| items.try_room_exact(more.max(length / 8)), Ok)
+            let (length, credit) = (items.len(), Credit::new(0));
+            if items.try_room_exact(more.max(length).max(4)).is_ok() {
+                return Ok(());
+            }
+            drop(credit);
+            items.try_room_exact(more.max(length / 8))
         }
         if self.capacity() - self.len() >= more { Ok(()) } else { grow(self, more) }
     }
@@ -169,31 +213,51 @@ impl<T> TryRoom for Vec<T> {
 
 impl<T> TryVec<T> for Vec<T> {
     fn try_room_exact(&mut self, more: usize) -> Result<()> {
-        /// The system grows a block in place unless it is aligned more strictly than this.
-        const USUAL_ALIGNMENT: usize = 16;
         let wanted = self.len().saturating_add(more);
-        if wanted > self.capacity() {
-            let reused = if align_of::<T>() <= USUAL_ALIGNMENT { self.capacity() } else { 0 };
-            admit_if_large(bytes_of::<T>(wanted - reused))?;
+        if wanted <= self.capacity() {
+            return Ok(());
         }
-        self.try_reserve_exact(more).map_err(|_| refused(bytes_of::<T>(wanted)))
+        admit_growth(Layout::new::<T>(), self.capacity(), wanted)?;
+        match self.try_reserve_exact(more) {
+            Ok(()) => Ok(()),
+            Err(_) => Err(refused(bytes_of::<T>(wanted))),
+        }
     }
 
     #[inline]
     fn try_push(&mut self, item: T) -> Result<()> {
-        self.try_room(1).map(|()| self.push(item))
+        self.try_room(1)?;
+        self.push(item);
+        Ok(())
     }
 
     #[inline]
-    fn try_extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<()> {
-        let mut items = items.into_iter();
-        if let (least, Some(most)) = items.size_hint()
-            && least == most
-        {
-            return self.try_room(most).map(|()| self.extend(items));
-        }
-        items.try_for_each(|item| self.try_push(item))
+    fn try_extend(
+        &mut self,
+        items: impl IntoIterator<IntoIter: ExactSizeIterator<Item = T>>,
+    ) -> Result<()> {
+        let items = items.into_iter();
+        self.try_room(items.len())?;
+        self.extend(items);
+        Ok(())
     }
+
+    #[inline]
+    fn try_push_all(&mut self, items: impl IntoIterator<Item = T>) -> Result<()> {
+        for item in items {
+            self.try_push(item)?;
+        }
+        Ok(())
+    }
+}
+
+/// Fails if the heap's limit does not let a vector of such items grow from one capacity to another.
+#[inline(never)]
+fn admit_growth(item: Layout, from: usize, to: usize) -> Result<()> {
+    /// The system grows a block in place unless it is aligned more strictly than this.
+    const USUAL_ALIGNMENT: usize = 16;
+    let reused = if item.align() <= USUAL_ALIGNMENT { from } else { 0 };
+    admit_if_large((to - reused) as u128 * item.size() as u128)
 }
 
 impl TryRoom for String {

@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod error;
 pub(crate) mod memory;
+pub(crate) mod order;
 pub(crate) mod shared;
 pub(crate) mod team;
 pub(crate) mod threshold;

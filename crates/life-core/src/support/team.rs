@@ -58,20 +58,34 @@ mod threads {
             job: impl Fn(I::Item) + Shareable,
         ) {
             if self.size == 1 || matches!(items.size_hint().1, Some(..=1)) {
-                return items.for_each(job);
+                for item in items {
+                    job(item);
+                }
+                return;
             }
-            let items: Vec<_> = items.map(|item| Mutex::new(Some(item))).collect();
-            self.run(items.len().min(self.size), &|place| {
-                let (earlier, later) = items.split_at(place * items.len() / self.size);
-                let free = later.iter().chain(earlier).filter_map(|item| item.lock().ok()?.take());
-                free.for_each(&job);
+            let mut waiting = Vec::with_capacity(items.size_hint().0);
+            for item in items {
+                waiting.push(Mutex::new(Some(item)));
+            }
+            self.offer(waiting.len(), &|number| {
+                let item = waiting[number].lock().ok().and_then(|mut item| item.take());
+                if let Some(item) = item {
+                    job(item);
+                }
             });
         }
 
-        /// The job is told which of the team's threads runs it. Any other thread counts as the first.
-        fn run(&self, threads: usize, job: &(dyn Fn(usize) + Sync)) {
-            let Some(pool) = (threads > 1).then(|| self.pool()).flatten() else { return job(0) };
-            let job = || job(pool.current_thread_index().unwrap_or(0));
+        /// Calls `take` on every number below `count`, on each thread that joins in.
+        fn offer(&self, count: usize, take: &(dyn Fn(usize) + Sync)) {
+            let threads = count.min(self.size);
+            let Some(pool) = (threads > 1).then(|| self.pool()).flatten() else {
+                return (0..count).for_each(take);
+            };
+            let job = || {
+                // A thread that is not the team's starts where the first does.
+                let start = pool.current_thread_index().unwrap_or(0) * count / self.size;
+                (start..count).chain(0..start).for_each(take);
+            };
             pool.in_place_scope(|scope| {
                 (1..threads).for_each(|_| scope.spawn(|_| job()));
                 job();

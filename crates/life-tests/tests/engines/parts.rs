@@ -1,6 +1,9 @@
 //! The tables and shortcuts that the engines rely on.
 
 use life_core::{Rule, testing};
+use proptest::prelude::*;
+
+use crate::common::config;
 
 const HEADINGS: [(i64, i64); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 
@@ -47,4 +50,16 @@ fn only_some_rules_have_the_speed_limit() {
 #[test]
 fn equal_fingerprints_alone_prove_nothing() {
     assert_eq!([7, 6].map(testing::period_of_counter), [None, Some(240)]);
+}
+
+proptest! {
+    #![proptest_config(config(64))]
+
+    #[test]
+    fn the_shared_sort_is_the_stable_one(items in prop::collection::vec((0..6u8, any::<u8>()), 0..60)) {
+        let (mut sorted, mut expected) = (items.clone(), items);
+        testing::sort_by_key(&mut sorted, |item| item.0).unwrap();
+        expected.sort_by_key(|item| item.0);
+        prop_assert_eq!(sorted, expected);
+    }
 }

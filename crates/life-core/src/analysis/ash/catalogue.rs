@@ -112,7 +112,7 @@ impl Catalogue {
         };
         let envelope = match orbit.all_phases() {
             Some(phases) if phases.len() as u64 <= SHORT_PERIOD => {
-                let mut cells = memory::collect(phases.iter().flatten().copied())?;
+                let mut cells = memory::gather(phases.iter().flatten().copied())?;
                 crate::cell_list::sort(&mut cells);
                 cells.dedup();
                 cells

@@ -58,7 +58,7 @@ impl Clusters {
     /// Joins the clusters that start at the sorted `first_cells` to all within `radius` of them.
     pub fn widen(&mut self, cells: &[Cell], first_cells: &[usize], radius: i64) -> Result<()> {
         let is_chosen = |&cell: &usize| first_cells.binary_search(&self.groups.find(cell)).is_ok();
-        let chosen = memory::collect((0..cells.len()).filter(is_chosen))?;
+        let chosen = memory::gather((0..cells.len()).filter(is_chosen))?;
         for rise in -radius..=radius {
             let mut first = 0;
             for &cell in &chosen {

@@ -200,7 +200,7 @@ impl Prover {
         for first_cell in troubled {
             let members = self.clusters.starting_at(first_cell).into_iter().flatten();
             memory::admit_many_small(parts.rest.len())?;
-            parts.rest.try_push(memory::collect(members.map(|cell| cells[cell]))?)?;
+            parts.rest.try_push(memory::gather(members.map(|cell| cells[cell]))?)?;
         }
         Ok(parts)
     }
@@ -244,7 +244,7 @@ impl Prover {
                 let is_small = |&first: &usize| {
                     self.clusters.starting_at(first).is_some_and(|it| it.count() <= SPARK_CELLS)
                 };
-                let sparks = memory::collect(sorted.restless.iter().copied().filter(is_small))?;
+                let sparks = memory::gather(sorted.restless.iter().copied().filter(is_small))?;
                 self.clusters.widen(cells, &sparks, radius)?;
                 troubled.iter_mut().for_each(|first| *first = self.clusters.first_of(*first));
                 troubled.sort_unstable();
@@ -264,7 +264,7 @@ impl Prover {
         for (first_cell, &at) in cells.iter().enumerate() {
             let Some(members) = self.clusters.starting_at(first_cell) else { continue };
             self.shape.clear();
-            self.shape.try_extend(members.map(|n| (cells[n].0 - at.0, cells[n].1 - at.1)))?;
+            self.shape.try_push_all(members.map(|n| (cells[n].0 - at.0, cells[n].1 - at.1)))?;
             match self.catalogue.look_up(&self.shape, effort)? {
                 Some(kind) => {
                     sorted.pieces.try_push(Piece { kind, at })?;
@@ -283,7 +283,7 @@ impl Prover {
         let mut may_collide: Vec<bool> = memory::zeroed(pieces.len() as u64)?;
         let mut has_joined = false;
         let all = Pieces { catalogue: &self.catalogue, list: pieces };
-        all.for_each_contact(Times::Future, poll, |a, b, contact| {
+        all.for_each_contact(Times::Future, poll, &mut |a, b, contact| {
             match contact {
                 Contact::Possible(_) => (may_collide[a], may_collide[b]) = (true, true),
                 _ => {
@@ -298,7 +298,7 @@ impl Prover {
         }
         let colliding = first_cells.iter().zip(&may_collide).filter(|piece| *piece.1);
         let mut troubled =
-            memory::collect(colliding.map(|piece| piece.0).chain(&*restless).copied())?;
+            memory::gather(colliding.map(|piece| piece.0).chain(&*restless).copied())?;
         troubled.sort_unstable();
         let mut may_collide = may_collide.into_iter();
         pieces.retain(|_| may_collide.next() == Some(false));

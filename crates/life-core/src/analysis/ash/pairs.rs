@@ -12,6 +12,7 @@ use crate::analysis::area::{Area, Span};
 use crate::cell_list::Cell;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryVec};
+use crate::support::order;
 
 const BAND_HEIGHT: i64 = 64;
 
@@ -48,33 +49,38 @@ fn sorted(mut lanes: Vec<Lane>) -> Vec<Lane> {
     lanes
 }
 
-/// The pieces of the sorted `others` whose lanes start within `lane`.
-fn starting_in<'a>(lane: &'a Lane, others: &'a [Lane]) -> impl Iterator<Item = usize> + 'a {
+/// Those of the sorted `others` that start within `lane`.
+fn starting_in<'a>(lane: &Lane, others: &'a [Lane]) -> &'a [Lane] {
     let from = others.partition_point(|it| (it.band, it.span.low) < (lane.band, lane.span.low));
     let is_within = |it: &&Lane| it.band == lane.band && it.span.low <= lane.span.high;
-    others[from..].iter().take_while(is_within).map(|it| it.piece)
+    &others[from..][..others[from..].iter().take_while(is_within).count()]
 }
 
 /// A pair may be visited more than once.
 pub(super) fn for_each_near_pair(
     courses: &[Course],
-    mut visit: impl FnMut(usize, usize) -> Result<()>,
+    visit: &mut dyn FnMut(usize, usize) -> Result<()>,
 ) -> Result<()> {
-    let mut members = memory::collect(courses.iter().map(Course::velocity).zip(0..))?;
-    members.sort_unstable();
+    let mut members = memory::collect(courses.iter().map(Course::velocity).zip(0..courses.len()))?;
+    order::sort_by_key(&mut members, |member| member.0)?;
     let mut fleets = Vec::new();
-    fleets.try_extend(members.chunk_by(|a, b| a.0 == b.0))?;
+    fleets.try_push_all(members.chunk_by(|a, b| a.0 == b.0))?;
     for (at, fleet) in fleets.iter().enumerate() {
-        let columns = sorted(memory::collect(fleet.iter().flat_map(|&(_, piece)| {
+        let mut columns = Vec::new();
+        for &(_, piece) in *fleet {
             let area = courses[piece].reach();
-            let bands = area.y.low.div_euclid(BAND_HEIGHT)..=area.y.high.div_euclid(BAND_HEIGHT);
-            bands.map(move |band| Lane { band, span: area.projected((1, 0)), piece })
-        }))?);
+            for band in area.y.low.div_euclid(BAND_HEIGHT)..=area.y.high.div_euclid(BAND_HEIGHT) {
+                columns.try_push(Lane { band, span: area.projected((1, 0)), piece })?;
+            }
+        }
+        let columns = sorted(columns);
         for (at, lane) in columns.iter().enumerate() {
             let area = courses[lane.piece].reach();
-            starting_in(lane, &columns[at + 1..])
-                .filter(|&other| area.overlaps(courses[other].reach()))
-                .try_for_each(|other| visit(lane.piece, other))?;
+            for other in starting_in(lane, &columns[at + 1..]) {
+                if area.overlaps(courses[other.piece].reach()) {
+                    visit(lane.piece, other.piece)?;
+                }
+            }
         }
         for other in &fleets[..at] {
             let ((ours, our_period), (theirs, their_period)) = (fleet[0].0, other[0].0);
@@ -90,7 +96,9 @@ pub(super) fn for_each_near_pair(
             let (ours, theirs) = (lanes(fleet)?, lanes(other)?);
             for (lanes, others) in [(&ours, &theirs), (&theirs, &ours)] {
                 for lane in lanes {
-                    starting_in(lane, others).try_for_each(|other| visit(lane.piece, other))?;
+                    for other in starting_in(lane, others) {
+                        visit(lane.piece, other.piece)?;
+                    }
                 }
             }
         }

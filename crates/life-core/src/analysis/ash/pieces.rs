@@ -59,7 +59,7 @@ impl<'a> Pieces<'a> {
         self,
         times: Times,
         poll: Poll<'_>,
-        mut visit: impl FnMut(usize, usize, Contact) -> Result<()>,
+        visit: &mut dyn FnMut(usize, usize, Contact) -> Result<()>,
     ) -> Result<()> {
         let mut pairs = 0u32;
         let mut look_at = |first: usize, second: usize| {
@@ -74,7 +74,7 @@ impl<'a> Pieces<'a> {
             }
         };
         if self.list.len() > FEW.at(self.catalogue.scale) {
-            return for_each_near_pair(&memory::collect(self.courses())?, look_at);
+            return for_each_near_pair(&memory::gather(self.courses())?, &mut look_at);
         }
         let (mut reaches, mut moving) = ([Area::default(); FEW.real], 0u64);
         for (at, course) in self.courses().enumerate() {
@@ -86,8 +86,9 @@ impl<'a> Pieces<'a> {
             let near = earlier
                 .fold(moving, |near, (at, other)| near | u64::from(reach.overlaps(*other)) << at);
             let wanted = if moving >> first & 1 == 1 { u64::MAX } else { near };
-            bits::ones(wanted & bits::low(first as u32))
-                .try_for_each(|second| look_at(first, second as usize))?;
+            for second in bits::ones(wanted & bits::low(first as u32)) {
+                look_at(first, second as usize)?;
+            }
         }
         Ok(())
     }
@@ -95,7 +96,7 @@ impl<'a> Pieces<'a> {
     /// The times at which any two would have been within reach, had they always run alone.
     pub fn meetings(self, poll: Poll<'_>) -> Result<Vec<Span>> {
         let mut meetings = Vec::new();
-        self.for_each_contact(Times::All, poll, |_, _, contact| match contact {
+        self.for_each_contact(Times::All, poll, &mut |_, _, contact| match contact {
             Contact::Possible(times) => meetings.try_push(times),
             _ => Ok(()),
         })?;

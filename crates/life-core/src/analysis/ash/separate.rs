@@ -14,6 +14,7 @@ use crate::rule::{CENTRE, Neighbourhood, Rule};
 use crate::support::bits;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryRoom, TryVec};
+use crate::support::order;
 
 /// More islands than this that all depend on each other stay one object.
 const MAX_SEARCHED: usize = 12;
@@ -43,10 +44,10 @@ pub(super) fn separate(
         .iter()
         .for_each(|crowd| crowd.iter().for_each(|part| _ = linked.unite(crowd[0].0, part.0)));
     let mut crowds = memory::collect(crowds.into_iter().map(|it| (linked.find(it[0].0), it)))?;
-    crowds.sort_unstable();
+    order::sort_by_key(&mut crowds, |crowd| crowd.0)?;
     let labelled = |(cell, &at)| (linked.find(islands.find(cell)), islands.find(cell), at);
     let mut cells = memory::collect(first.iter().enumerate().map(labelled))?;
-    cells.sort_unstable();
+    order::sort_by_key(&mut cells, |&cell| cell)?;
 
     let mut objects = Vec::new();
     for cells in cells.chunk_by(|a, b| a.0 == b.0) {
@@ -62,7 +63,7 @@ pub(super) fn separate(
         for set in partition(names, stands_alone) {
             let members = cells.iter().filter(|cell| set.binary_search(&cell.1).is_ok());
             memory::admit_many_small(objects.len())?;
-            objects.try_push(memory::collect(members.map(|cell| cell.2))?)?;
+            objects.try_push(memory::gather(members.map(|cell| cell.2))?)?;
         }
     }
     Ok(objects)

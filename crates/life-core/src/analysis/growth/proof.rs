@@ -20,6 +20,7 @@ use crate::analysis::ash::{Course, Orbit, Piece, Prover};
 use crate::cell_list::Cell;
 use crate::support::error::Result;
 use crate::support::memory::{self, TryVec};
+use crate::support::order;
 
 /// Widens the core and the zone, so that a stream's newest piece is well clear of its older ones.
 const SPARE_MARGIN: i64 = 64;
@@ -61,7 +62,7 @@ fn sweeps(pieces: &[Piece], lap: u64, prover: &Prover) -> Result<Vec<(Piece, Swe
         area: course.reach(),
         steps: [orbit.step_in(lap); 2],
     };
-    memory::collect(pieces.iter().copied().zip(all.courses().zip(all.orbits()).map(sweep)))
+    memory::gather(pieces.iter().copied().zip(all.courses().zip(all.orbits()).map(sweep)))
 }
 
 /// `None` unless the zone holds the same at both ages, and no piece will enter it.
@@ -89,7 +90,7 @@ fn zone_of(source: &Source, lap: u64, ages: [&[(Piece, Sweep)]; 2]) -> Result<Op
                 zone.streams.try_push(Sweep { area: piece.area, steps: [step, own_step] })?;
             }
         }
-        insiders.sort_unstable();
+        order::sort_by_key(insiders, |&piece| piece)?;
     }
     Ok((insiders[0] == insiders[1]).then_some(zone))
 }

@@ -79,7 +79,7 @@ impl Sources {
             prover.name(&parts.pieces, poll)?;
             let is_in_step =
                 prover.pieces(&parts.pieces).orbits().all(|it| lap.is_multiple_of(it.period));
-            let rest = memory::collect(parts.rest.into_iter().flatten())?;
+            let rest = memory::gather(parts.rest.into_iter().flatten())?;
             Ok::<_, crate::Error>(is_in_step.then_some((parts.pieces, rest)))
         };
         let Some((before, mut rest)) = take_apart(age)? else { return Ok(None) };
@@ -115,13 +115,16 @@ impl Sources {
 
     /// The objects that a lap adds.
     pub(super) fn output(&self, prover: &Prover) -> BTreeMap<String, u64> {
-        let [before, mut after] =
-            [&self.before, &self.after].map(|it| count(prover.pieces(it).objects()));
-        after.retain(|code, count| {
-            *count = count.saturating_sub(before.get(code).copied().unwrap_or(0));
-            *count > 0
-        });
-        after
+        let mut before = count(&mut prover.pieces(&self.before).objects());
+        // Each object that was there before cancels one of those after.
+        let is_new = |code: &&str| match before.get_mut(*code) {
+            Some(left @ 1..) => {
+                *left -= 1;
+                false
+            }
+            _ => true,
+        };
+        count(&mut prover.pieces(&self.after).objects().filter(is_new))
     }
 
     /// The cells that a lap adds, summed over the generations of a lap.

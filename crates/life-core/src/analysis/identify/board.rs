@@ -173,7 +173,7 @@ pub(super) fn identify(
     let poll = &mut || report(watch, cycle.lifespan);
     let prover = &mut Prover::new(rule, Lattice::of(&rule), settings)?;
     let objects = board_census::objects(&cycle, Grouping::ByEnvelope, replay, prover, poll)?;
-    known.census = Some(count(objects.iter().map(String::as_str)));
+    known.census = Some(count(&mut objects.iter().map(String::as_str)));
     if let (0, [only]) = (cycle.lifespan, &objects[..]) {
         known.apgcode = Some(only.clone()).filter(|code| code.starts_with('x'));
     }

@@ -88,7 +88,7 @@ fn name(
 ) -> Names {
     let pieces = prover.prove(cells, effort, joining)?;
     pieces
-        .map(|pieces| memory::collect(prover.pieces(&pieces).objects().map(String::from)))
+        .map(|pieces| memory::gather(prover.pieces(&pieces).objects().map(String::from)))
         .transpose()
 }
 
@@ -116,7 +116,7 @@ impl Census<'_> {
         is_last: bool,
         name: &mut dyn FnMut(&mut Prover, &mut [Cell]) -> Names,
     ) -> Result<()> {
-        for first in memory::collect(self.unnamed.live_cells())? {
+        for first in memory::gather(self.unnamed.live_cells())? {
             let mut group = take_cluster(&mut links, first, radius)?;
             group.retain(|&((x, y), _)| self.unnamed.get(x, y));
             if group.is_empty() {

@@ -9,6 +9,7 @@ use num_integer::Integer;
 use super::description::Description;
 use crate::analysis::growth::Growth;
 use crate::geometry::number::{Coord, Count};
+use crate::support::{memory, order};
 
 /// What a pattern is, or becomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -140,22 +141,25 @@ pub(crate) struct Moment {
 
 /// Counts each apgcode.
 pub(in crate::analysis) fn count<'a>(
-    objects: impl Iterator<Item = &'a str>,
+    objects: &mut dyn Iterator<Item = &'a str>,
 ) -> BTreeMap<String, u64> {
     let mut census = BTreeMap::new();
-    objects.for_each(|code| match census.get_mut(code) {
-        Some(count) => *count += 1,
-        None => _ = census.insert(code.into(), 1),
-    });
+    for code in objects {
+        match census.get_mut(code) {
+            Some(count) => *count += 1,
+            None => _ = census.insert(code.into(), 1),
+        }
+    }
     census
 }
 
 /// The commonest first.
+#[inline(never)]
 pub(in crate::analysis) fn ranked<'a>(
     census: &mut dyn Iterator<Item = (&'a String, &'a u64)>,
 ) -> impl Iterator<Item = (&'a str, u64)> + use<'a> {
     let mut census: Vec<_> = census.map(|(code, &count)| (code.as_str(), count)).collect();
-    census.sort_by_key(|&(_, count)| core::cmp::Reverse(count));
+    memory::or_panic(|| order::sort_by_key(&mut census, |&(_, count)| core::cmp::Reverse(count)));
     census.into_iter()
 }
 

@@ -230,7 +230,7 @@ impl Inquiry<'_, '_> {
             period.clone(),
             shared,
         );
-        known.census = Some(count(pieces.objects()));
+        known.census = Some(count(&mut pieces.objects()));
         if known.period.is_none() {
             return Ok(());
         }

@@ -12,7 +12,7 @@ use crate::geometry::number::Coord;
 use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::support::error::Result;
-use crate::support::memory;
+use crate::support::{memory, order};
 
 /// Places and ages below 2 to this power survive the arithmetic of a proof.
 pub(super) const RANGE_LEVEL: u64 = 54;
@@ -26,8 +26,8 @@ pub(super) fn is_too_wide(pattern: &Pattern) -> bool {
 
 /// New coordinates on one axis, for cells in the same order.
 fn narrowed(places: &mut dyn Iterator<Item = &Coord>) -> Result<Vec<i64>> {
-    let mut sorted = memory::collect(places.enumerate())?;
-    sorted.sort_unstable_by_key(|place| place.1);
+    let mut sorted = memory::gather(places.enumerate())?;
+    order::sort_by_key(&mut sorted, |place| place.1)?;
     let mut narrowed: Vec<i64> = memory::zeroed(sorted.len() as u64)?;
     for [(before, from), (cell, to)] in sorted.array_windows() {
         narrowed[*cell] =
@@ -44,7 +44,7 @@ pub(super) fn identify(
     known: &mut Identity,
     watch: Watch<'_>,
 ) -> Result<()> {
-    let cells = memory::collect(pattern.live_cells())?;
+    let cells = memory::gather(pattern.live_cells())?;
     let (columns, rows) =
         (&mut cells.iter().map(|cell| &cell.0), &mut cells.iter().map(|cell| &cell.1));
     let narrow = Pattern::from_cells(narrowed(columns)?.into_iter().zip(narrowed(rows)?))?;

@@ -169,7 +169,7 @@ impl Clauses {
         let [left, top] =
             [&area.x - &self.origin.x, &area.y - &self.origin.y].map(|at| at.to_f64() as i64);
         let [width, height] = [&area.width, &area.height].map(|side| side.to_f64() as i64);
-        (left..left + width).flat_map(|x| (top..top + height).map(move |y| (x, y))).collect()
+        (0..width * height).map(|at| (left + at / height, top + at % height)).collect()
     }
 
     /// In the order of a neighbourhood's bits, the lowest first.
@@ -185,7 +185,11 @@ impl Clauses {
 
     fn grown(&self, cells: &[Cell]) -> Region {
         let mut grown: HashSet<Cell> = HashSet::new();
-        cells.iter().for_each(|&cell| grown.extend(self.neighbourhood(cell).into_iter().flatten()));
+        for &cell in cells {
+            for neighbour in self.neighbourhood(cell).into_iter().flatten() {
+                grown.insert(neighbour);
+            }
+        }
         let mut grown = Region::from_iter(grown);
         grown.sort_unstable();
         grown

@@ -36,15 +36,16 @@ pub(super) fn prime_implicates(rule: Rule) -> Vec<Implicate> {
             };
         }
     }
-    let all = (0..512).flat_map(|known| parts(known).map(move |alive| (known, alive)));
-    all.filter_map(|(known, alive)| {
-        let needs = |bit: u32| settled[index(known & !(1 << bit), alive)].is_none();
-        let next = settled[index(known, alive)]?;
-        crate::support::bits::ones(known.into()).all(needs).then_some(Implicate {
-            known,
-            alive,
-            next,
-        })
-    })
-    .collect()
+    let mut primes = Vec::new();
+    for known in 0..512 {
+        for alive in parts(known) {
+            let needs = |bit: u32| settled[index(known & !(1 << bit), alive)].is_none();
+            if let Some(next) = settled[index(known, alive)]
+                && crate::support::bits::ones(known.into()).all(needs)
+            {
+                primes.push(Implicate { known, alive, next });
+            }
+        }
+    }
+    primes
 }

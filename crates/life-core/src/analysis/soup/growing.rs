@@ -15,6 +15,7 @@ use crate::cell_list::repeat::Effort;
 use crate::pattern::Pattern;
 use crate::support::error::{ErrorKind, Result};
 use crate::support::memory::{self, TryVec};
+use crate::support::order;
 
 /// The clusters that one look for a replicator tries.
 const MOST_CANDIDATES: usize = 4;
@@ -64,7 +65,7 @@ impl PlaneRun {
         let mut parts =
             self.prover.take_apart(&mut self.cells, effort, Joining::Within(2 * REACH))?;
         parts.rest.retain(|cells| has_left(home, cells));
-        parts.rest.sort_by_key(Vec::len);
+        order::sort_by_key(&mut parts.rest, Vec::len)?;
         parts.rest.dedup_by_key(|cells| cells.len());
         parts.rest.truncate(MOST_CANDIDATES);
         Ok(self.census(parts, Evidence::Irregular, poll)?.map(Ending::Grows))
@@ -144,7 +145,7 @@ impl PlaneRun {
         poll: Poll<'_>,
     ) -> Result<Option<Vec<String>>> {
         let mut objects = Vec::new();
-        parts.rest.sort_by_key(Vec::len);
+        order::sort_by_key(&mut parts.rest, Vec::len)?;
         for cells in &parts.rest {
             let naming =
                 self.namer.name(cells, self.rule, &self.settings, &mut self.prover, poll)?;
@@ -169,7 +170,7 @@ impl PlaneRun {
             return Ok(None);
         }
         self.prover.name(&parts.pieces, poll)?;
-        objects.try_extend(self.prover.pieces(&parts.pieces).objects().map(String::from))?;
+        objects.try_push_all(self.prover.pieces(&parts.pieces).objects().map(String::from))?;
         Ok(Some(objects))
     }
 }

@@ -6,6 +6,7 @@ use alloc::{format, string::String, vec::Vec};
 use md5::{Digest, Md5};
 
 use super::{Soups, Symmetry, Tally};
+use crate::support::{memory, order};
 
 /// A given pattern is its own id, unless it is longer than this.
 const LONGEST_ID: usize = 5760;
@@ -18,7 +19,9 @@ impl Tally {
 
     fn write_haul(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (soups, mut census) = (&self.soups, self.census().collect::<Vec<_>>());
-        census.sort_by_key(|&(code, count)| core::cmp::Reverse((count, code)));
+        memory::or_panic(|| {
+            order::sort_by_key(&mut census, |&(code, count)| core::cmp::Reverse((count, code)))
+        });
         let objects: u128 = census.iter().map(|&(_, count)| u128::from(count)).sum();
         writeln!(f, "testing\n@VERSION life-core-{}", env!("CARGO_PKG_VERSION"))?;
         writeln!(f, "@MD5 {:032x}", u128::from_be_bytes(Md5::digest(&soups.root).into()))?;

@@ -190,7 +190,7 @@ impl Soups {
         } else {
             let mut grid = Grid::new(width, height)?;
             grid.randomize(self.density, u64::from_le_bytes(hash.as_chunks().0[0]));
-            cells.try_extend(grid.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))))?;
+            cells.try_push_all(grid.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))))?;
         }
         self.symmetry.apply(&self.root, (width, height), cells)
     }

@@ -153,7 +153,7 @@ impl Symmetry {
             }
         }
         cells.clear();
-        cells.try_extend(soup.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))))
+        cells.try_push_all(soup.live_cells().map(|(x, y)| (i64::from(x), i64::from(y))))
     }
 }
 

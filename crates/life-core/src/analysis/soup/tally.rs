@@ -215,9 +215,13 @@ impl Tally {
         other.longest.into_iter().chain(other.shortest).for_each(|record| self.add_run(record));
         self.unsettled.extend(&other.unsettled);
         if !other.starts.is_empty() {
-            let mut all = core::mem::take(&mut self.starts);
-            all.extend(other.starts.clone());
-            self.starts = self.notable().filter_map(|soup| all.remove_entry(&soup)).collect();
+            let mut starts = BTreeMap::new();
+            for soup in self.notable() {
+                if let Some(start) = other.starts.get(&soup).or(self.starts.get(&soup)) {
+                    starts.insert(soup, start.clone());
+                }
+            }
+            self.starts = starts;
         }
     }
 
@@ -258,8 +262,9 @@ impl Tally {
     }
 
     pub(super) fn add_range(&mut self, range: Range<u64>) {
-        self.ranges.extend(Some(range).filter(|range| !range.is_empty()));
-        self.ranges.sort_by_key(|range| range.start);
+        if !range.is_empty() {
+            self.ranges.insert(self.ranges.partition_point(|it| it.start <= range.start), range);
+        }
         self.ranges.dedup_by(|next, last| {
             let touches = last.end == next.start;
             last.end = if touches { next.end } else { last.end };

@@ -63,11 +63,16 @@ impl Slab {
     pub fn new(plan: Plan, height: usize, dead: [bool; 2]) -> Result<Self> {
         let words = memory::zeroed::<u64>(plan.ring_words(height) + CACHE_LINE_WORDS as u64)?;
         let band = plan.band(height);
-        let outside = [-1, height as isize].into_iter().zip(dead).filter(|&(_, dead)| dead);
-        let in_lanes = |(y, _): (isize, bool)| {
-            (0..plan.lanes).map(move |lane| Wall { row: y - (lane * band) as isize, lane })
-        };
-        let reach = plan.depth as isize - 1;
+        let (mut walls, reach) = (Vec::new(), plan.depth as isize - 1);
+        for (y, is_dead) in [(-1, dead[0]), (height as isize, dead[1])] {
+            for lane in 0..plan.lanes {
+                let row = y - (lane * band) as isize;
+                // A pass of one generation needs no wall, since its halo comes fresh from the inbox.
+                if is_dead && reach > 0 && (-reach..band as isize + reach).contains(&row) {
+                    walls.push(Wall { row, lane });
+                }
+            }
+        }
         let mailbox = || memory::zeroed((plan.depth * plan.shape.stride()) as u64);
         let outbox = |dead| if dead { Ok(Vec::new()) } else { mailbox() };
         Ok(Self {
@@ -80,10 +85,7 @@ impl Slab {
             ends: plan.shape.into(),
             band,
             height,
-            // A pass of one generation needs none, since its halo comes fresh from the inbox.
-            walls: (outside.flat_map(in_lanes))
-                .filter(|wall| reach > 0 && (-reach..band as isize + reach).contains(&wall.row))
-                .collect(),
+            walls,
             inbox: [mailbox()?, mailbox()?],
             outbox: [outbox(dead[0])?, outbox(dead[1])?],
         })

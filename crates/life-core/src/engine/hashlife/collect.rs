@@ -168,7 +168,7 @@ impl Store {
     fn add_results(&self, needed: &mut Vec<Id>, leap: u64) -> Result<()> {
         let (store, mut is_needed) = (self.squares(), Marks::new(self.nodes.len())?);
         needed.iter().for_each(|&id| _ = is_needed.add(id));
-        needed.try_extend((1..self.nodes.len() as Id).filter(|&id| {
+        needed.try_push_all((1..self.nodes.len() as Id).filter(|&id| {
             let children @ [first, second, ..] = store.children(id);
             Memo::of(children).is_some_and(|memo| !memo.is_stale(leap))
                 && is_needed.has(first)

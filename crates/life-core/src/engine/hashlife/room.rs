@@ -62,7 +62,7 @@ impl HashLife {
         let roots = [&mut self.root].into_iter().chain(self.streams.iter_mut().flatten());
         // Collecting is how memory is won back, so the heap's limit must not prevent it.
         let renaming = memory::with_credit(u64::MAX, || -> Result<_> {
-            let mut needed = memory::collect(roots.chain(&mut self.in_progress))?;
+            let mut needed = memory::gather(roots.chain(&mut self.in_progress))?;
             let renaming =
                 self.store.collect(memory::collect(needed.iter().map(|id| **id))?, keep)?;
             needed.iter_mut().for_each(|id| **id = renaming.get(**id).unwrap_or(EMPTY));

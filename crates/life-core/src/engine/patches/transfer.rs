@@ -7,7 +7,7 @@ use crate::pattern::Pattern;
 use crate::pattern::builder::Builder;
 use crate::pattern::layers::{self, Stack};
 use crate::support::error::Result;
-use crate::support::memory;
+use crate::support::{memory, order};
 
 /// Bit x says whether cell x of eight is in a layer.
 #[inline]
@@ -89,7 +89,7 @@ impl Quilt {
     /// One layer of the cells. The quilt's first cell lies at `origin`.
     pub fn layer(&self, layer: usize, origin: &Point) -> Result<Pattern> {
         let mut patches = memory::collect(&self.patches)?;
-        patches.sort_unstable_by_key(|(place, _)| (place.y, place.x));
+        order::sort_by_key(&mut patches, |(place, _)| (place.y, place.x))?;
         let along =
             |axis: fn(&Point<i64>) -> i64| patches.iter().map(move |(place, _)| axis(place));
         let first = Point::new(along(|at| at.x).min(), along(|at| at.y).min())

@@ -17,6 +17,7 @@ use crate::rule::Rule;
 use crate::support::bits;
 use crate::support::error::Result;
 use crate::support::memory::{TryRoom, TryVec};
+use crate::support::order;
 
 const HEADINGS: [Cell; 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 /// Covers a glider's own size and wobble, and the distance at which cells interact.
@@ -215,8 +216,9 @@ impl Gliders {
             }
         }
 
-        candidates
-            .sort_unstable_by_key(|glider| (self.progress(glider, glider.heading, now), *glider));
+        order::sort_by_key(&mut candidates, |glider| {
+            (self.progress(glider, glider.heading, now), *glider)
+        })?;
         candidates.dedup();
         let (mut safe, gap) =
             (i64::MAX, if self.are_fastest { CLEARANCE } else { TAKE_OFF_GAP + extra_gap });

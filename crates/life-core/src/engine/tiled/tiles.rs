@@ -238,7 +238,7 @@ impl Tiles {
 
     /// Wakes everything that has or sees a live cell.
     pub fn wake_all(&mut self) -> Result<()> {
-        for tile in memory::collect(self.ids())? {
+        for tile in memory::gather(self.ids())? {
             let directions =
                 (0..SIDE as usize).fold(0, |all, y| all | self.overlaps(y, self.row(tile, y)));
             self.reserve(DIRECTIONS.len())?;

@@ -51,7 +51,7 @@ impl Trace {
         for ((left, top), seen) in self.tiles {
             for y in 0..SIDE as usize {
                 let columns = bits::ones(seen[y % 4][y / 4].into());
-                cells.try_extend(columns.map(|x| (left + i64::from(x), top + y as i64)))?;
+                cells.try_push_all(columns.map(|x| (left + i64::from(x), top + y as i64)))?;
             }
         }
         cell_list::sort(&mut cells);

@@ -102,9 +102,9 @@ impl Tiled {
         let offset = self.tiles.phase as i64 * i64::from(STRIDE);
         let leaf_of = |(x, y): Cell| ((x - offset) >> 3, (y - offset) >> 3);
         let corner = |&tile: &u32| leaf_of(self.tiles.corner(tile));
-        let mut tiles = memory::collect(self.tiles.ids())?;
+        let mut tiles = memory::gather(self.tiles.ids())?;
         tiles.sort_unstable_by_key(|tile| corner(tile).1);
-        let mut glider_cells = memory::collect(self.gliders.cells(self.clock))?;
+        let mut glider_cells = memory::gather(self.gliders.cells(self.clock))?;
         cell_list::sort(&mut glider_cells);
 
         // A corner at a round number keeps the squares cut as HashLife may have seen them before.
@@ -171,7 +171,7 @@ impl Tiled {
     }
 
     pub fn states(&self) -> Result<States> {
-        States::try_from_fn(self.kernel.layers(), |layer| self.pattern(layer))
+        States::try_from_fn(self.kernel.layers(), &|layer| self.pattern(layer))
     }
 
     pub fn into_states(mut self) -> Result<States> {

@@ -117,7 +117,7 @@ impl Leg {
             Method::Clear | Method::Rims(_) => Ok(states.clone()),
             Method::Copies => {
                 let seen = board.padded(&self.generations.into());
-                states.try_map(|layer| layer.lattice(&board, &seen))
+                states.try_map(&|layer| layer.lattice(&board, &seen))
             }
             Method::Ghosts => states.combine(&ghosts(self.surface, states)?, Operation::Union),
         }
@@ -200,9 +200,13 @@ fn ghosts(surface: Surface, states: &States) -> Result<States> {
     for strip in strips(surface, 1) {
         for (x, y) in states.occupied().cropped(&strip)?.to_cells()? {
             let (cell, state) = ((x - left, y - top), states.get(x, y));
-            let places = around(cell).filter_map(seen_at).flat_map(around);
-            let places = places.filter(|&place| place != cell && seen_at(place) == Some(cell));
-            ghosts.try_extend(places.map(|(x, y)| (x + left, y + top, state)))?;
+            for neighbour in around(cell).filter_map(seen_at) {
+                for place in around(neighbour) {
+                    if place != cell && seen_at(place) == Some(cell) {
+                        ghosts.try_push((place.0 + left, place.1 + top, state))?;
+                    }
+                }
+            }
         }
     }
     States::from_cells(ghosts)

@@ -58,8 +58,12 @@ impl<'a> Text<'a> {
 /// Outside comments, control codes occur only as a few keys of a LIFE.KEY.
 fn is_binary(text: &str) -> bool {
     let is_data = |line: &&str| !line.trim_start().starts_with(['#', '!', '/']);
-    let sample =
-        || text.split(['\n', '\r']).take(100).filter(is_data).flat_map(str::chars).take(4096);
-    let controls = sample().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    text.contains('\0') || controls > 32 + sample().count() / 16
+    let (mut sampled, mut controls) = (0, 0);
+    for line in text.split(['\n', '\r']).take(100).filter(is_data) {
+        for character in line.chars().take(4096 - sampled) {
+            sampled += 1;
+            controls += usize::from(character.is_control() && !character.is_whitespace());
+        }
+    }
+    text.contains('\0') || controls > 32 + sampled / 16
 }
