@@ -68,6 +68,7 @@ impl Variant {
     }
 
     /// The positions at which it lies in a pattern.
+    #[inline(never)]
     fn positions(&self, seen: &States) -> Result<Pattern> {
         let (pattern, live) = (seen.occupied(), self.live.occupied());
         let room = pattern.bounds().zip(live.bounds()).and_then(|(outer, inner)| {
@@ -173,6 +174,7 @@ impl Needle {
     }
 
     /// Each distinct one once, as the earliest phase and the first orientation that give it.
+    #[inline(never)]
     fn variants(&self) -> Result<Vec<Variant>> {
         let mut variants: Vec<Variant> = Vec::new();
         for (phase, cells) in (0..).zip(self.phases()?) {

@@ -47,6 +47,7 @@ struct Fields<'a> {
 }
 
 /// `None` if the text is in none of this family's notations.
+#[inline(never)]
 pub(super) fn parse(text: &str) -> Option<Result<LongRange>> {
     let text: String = text.to_ascii_uppercase().split_whitespace().collect();
     let parts: Vec<_> = text.split(',').collect();
@@ -164,6 +165,7 @@ impl Conditions {
 }
 
 impl LongRange {
+    #[inline(never)]
     fn new(fields: Fields<'_>) -> Result<Self> {
         let range = fields.range.parse().ok().filter(|range| (1..=LONGEST_RANGE).contains(range));
         let range = range.ok_or_else(|| error!(TooLarge, "the range is 1 to {LONGEST_RANGE}"))?;

@@ -134,6 +134,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    #[inline(never)]
     fn read(&mut self, line: &'a str) -> Result<()> {
         if let Some((key, value)) = line.split_once(':') {
             return self.read_setting(key.trim(), value.trim());
@@ -217,6 +218,7 @@ impl<'a> Reader<'a> {
         Ok(*self.sets.entry(members).or_insert(next))
     }
 
+    #[inline(never)]
     fn read_transition(&mut self, fields: &[&str]) -> Result<()> {
         let (symmetry, places) = (self.check_settings()?, self.places.len());
         if fields.len() <= places {

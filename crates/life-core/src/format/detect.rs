@@ -21,6 +21,7 @@ pub(super) struct Found<'a> {
 }
 
 /// Comments and titles above the pattern are given to `draft`.
+#[inline(never)]
 pub(super) fn detect<'a>(
     lines: Lines<'a>,
     forced: Option<Format>,

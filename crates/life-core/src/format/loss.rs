@@ -49,6 +49,7 @@ fn has_text(document: &Document) -> bool {
     document.name().or(document.author()).or(document.comments().next()).is_some()
 }
 
+#[inline(never)]
 pub(super) fn warnings(format: Format, document: &Document) -> Vec<Warning> {
     let misread =
         misreading(format, document).map(|why| Warning::new(WarningKind::Unportable, why));

@@ -20,6 +20,7 @@ pub(super) fn is_tagged(lines: Lines<'_>) -> bool {
     lines.filled().next().is_some_and(|line| line.after("#MCell").is_some())
 }
 
+#[inline(never)]
 pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let values = |key: &'static str| {
         let is_keyed =

@@ -97,6 +97,7 @@ fn leading_tabs(row: Line<'_>) -> usize {
     row.text.bytes().take_while(|&byte| byte == b'\t').count()
 }
 
+#[inline(never)]
 fn common_indent(rows: Rows<'_, '_>) -> usize {
     rows.filter(|row| !row.is_blank()).map(leading_tabs).min().unwrap_or(0)
 }

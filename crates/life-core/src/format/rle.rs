@@ -96,6 +96,7 @@ pub(super) fn read_comment(line: Line<'_>, draft: &mut Draft<'_>) -> Result<()> 
 }
 
 /// Returns what follows the header on its line, where chat programs put the runs.
+#[inline(never)]
 fn read_header<'a>(mut line: Line<'a>, draft: &mut Draft<'_>) -> Result<Line<'a>> {
     let mut frame = [0; 2];
     loop {
@@ -262,6 +263,7 @@ fn busy_grid(draft: &Draft<'_>, bytes: usize) -> Option<Grid> {
     (words <= bytes as u64 / 4).then(|| Grid::for_board(board).ok())?
 }
 
+#[inline(never)]
 pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let pattern = document.pattern();
     pattern.check_expandable()?;

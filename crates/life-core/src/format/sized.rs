@@ -102,6 +102,7 @@ pub(super) fn find<'a>(lines: &Lines<'a>) -> Option<StatedSize<'a>> {
 }
 
 /// `lines` are those below the size.
+#[inline(never)]
 pub(super) fn read(size: &StatedSize<'_>, lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let ([a, b], format) = (size.numbers, size.format);
     // As width and height, the likelier first.

@@ -182,6 +182,7 @@ fn share_of_one(scale: &Count) -> f32 {
     (1.0 / (scale.to_f64() * scale.to_f64())) as f32
 }
 
+#[inline(never)]
 fn sample_tree(tree: &Tree, corner: Point, scale: Scale, picture: &mut Overview) -> Result<()> {
     let (factor, power) = scale.factors();
     if power < LEAF_LEVEL {

@@ -35,6 +35,7 @@ fn named(code: &str, rule: Rule) -> impl Display {
     })
 }
 
+#[inline(never)]
 fn identity(found: &Identity, rule: Rule, f: &mut Formatter<'_>) -> fmt::Result {
     let [lifespan, population, period] =
         [found.lifespan(), found.final_population(), found.period()].map(Option::unwrap_or_default);

@@ -31,6 +31,7 @@ const MOST_AVERAGED: u64 = 200_000_000;
 const SPACEFILLER_AREA_PER_CELL: u64 = 8;
 
 /// `None` for what fills up within its own extent, and so will end.
+#[inline(never)]
 pub(in crate::analysis) fn describe(
     stops: &[Moment],
     horizon: &Horizon,

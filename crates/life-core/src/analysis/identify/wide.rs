@@ -36,6 +36,7 @@ fn narrowed(places: &mut dyn Iterator<Item = &Coord>) -> Result<Vec<i64>> {
     Ok(narrowed)
 }
 
+#[inline(never)]
 pub(super) fn identify(
     pattern: &Pattern,
     rule: Rule,

@@ -94,6 +94,7 @@ impl PlaneRun {
         })
     }
 
+    #[inline(never)]
     pub fn run(&mut self, start: &[Cell], limits: Limits, poll: Poll<'_>) -> Result<Ending> {
         self.samples.restart(start)?;
         let (mut quick_tries, mut next_review) =

@@ -258,6 +258,7 @@ impl Searcher {
         Ok(())
     }
 
+    #[inline(never)]
     fn run_on_plane(
         &mut self,
         soup: u64,

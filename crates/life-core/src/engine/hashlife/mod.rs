@@ -161,6 +161,7 @@ impl HashLife {
 
     /// Works on one leap of up to `most` generations until `budget` is spent. Returns the
     /// generations that it has advanced by, which is 0 unless the leap was completed.
+    #[inline(never)]
     pub fn advance(&mut self, most: &Count, budget: u64) -> Result<Count> {
         if self.root == EMPTY {
             self.odd ^= self.alternates && most.is_odd();
@@ -276,6 +277,7 @@ impl HashLife {
         Ok(self.snapshot.get_or_init(|| states))
     }
 
+    #[inline(never)]
     pub fn into_states(mut self) -> Result<States> {
         if let Some(states) = memory::if_spare(|| self.states().cloned()) {
             return Ok(states);

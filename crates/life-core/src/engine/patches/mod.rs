@@ -148,6 +148,7 @@ impl Patches {
     }
 
     /// Returns its work. If it fails or `poll` does, the generation is as it was.
+    #[inline(never)]
     fn step(&mut self, poll: &mut dyn FnMut() -> Result<()>) -> Result<u64> {
         let count = self.awake.0.len();
         self.updates.try_room(count.saturating_sub(self.updates.len()))?;

@@ -96,6 +96,7 @@ pub(super) struct Worker {
 }
 
 impl Worker {
+    #[inline(never)]
     pub fn compute(&mut self, now: &Generation<'_>, update: &mut Update) -> Result<()> {
         let (rulers, reach, place) = (now.quilt.rulers, now.physics.reach(), update.place);
         let seen = Point::new(

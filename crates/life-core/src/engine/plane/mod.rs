@@ -180,6 +180,7 @@ impl Plane {
     }
 
     /// Follows a leap of this length. If HashLife cannot take the cells back, the detour is dropped.
+    #[inline(never)]
     fn take_detour(&mut self, leap: &Count, remaining: &mut Count, watch: Watch<'_>) -> Result<()> {
         let (ActiveEngine::HashLife(hashlife), Some(detours)) = (&self.active, &mut self.detours)
         else {
@@ -202,6 +203,7 @@ impl Plane {
     }
 
     /// Does up to about `longest` work towards `remaining` generations. Under `auto`, it may switch engines.
+    #[inline(never)]
     pub fn run_slice(&mut self, remaining: &Count, longest: u64) -> Result<Slice> {
         let (is_racing, left) = (self.config.engine == Engine::Auto, roughly(remaining));
         match &mut self.active {

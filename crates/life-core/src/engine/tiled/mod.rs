@@ -237,6 +237,7 @@ impl Tiled {
     }
 
     /// If it fails, the generation is as it was.
+    #[inline(never)]
     fn step(&mut self, most: i64) -> Result<()> {
         self.extend_frontier()?;
         let starts_odd = self.alternates && self.loaded_odd != (self.clock % 2 == 1);

@@ -60,6 +60,7 @@ impl Survey {
     }
 
     /// Each distinct square is advanced by one step of the tiles, to see whether it changes.
+    #[inline(never)]
     pub fn of_tree(tree: &Tree, kernel: &Kernel) -> Result<Self> {
         let of_leaf = |id| Counts {
             cells: tree.leaf(id).count_ones() as f32,

@@ -77,6 +77,7 @@ pub(super) fn clearance(surface: Surface, states: &States) -> u64 {
 
 impl Leg {
     /// A leg of up to `most` generations, and up to `wanted` if the edges matter.
+    #[inline(never)]
     pub fn new(
         surface: Surface,
         states: &States,
@@ -111,6 +112,7 @@ impl Leg {
     }
 
     /// What the plane starts from.
+    #[inline(never)]
     pub fn unroll(&self, states: &States) -> Result<States> {
         let board = area_of(self.surface);
         match self.method {
@@ -124,6 +126,7 @@ impl Leg {
     }
 
     /// The board's cells, from the plane's at the leg's `end`. That may come early.
+    #[inline(never)]
     pub fn roll_up(
         &self,
         start: &Moment,
@@ -154,6 +157,7 @@ impl Leg {
 
 /// The plane is wrong within `generations` of a dead edge, and that part depends on the cells as
 /// near to it. `None` if the edges are joined, or there would be too many pieces.
+#[inline(never)]
 fn rims(
     surface: Surface,
     states: &States,

@@ -113,6 +113,7 @@ impl Vast {
     }
 
     /// Goes some way towards the `goal`: as far as it can before the loss needs a look.
+    #[inline(never)]
     fn run_on_plane(&mut self, goal: &Count, watch: Watch<'_>) -> Result<()> {
         let Holder::Plane(plane) = &mut self.holder else { return Ok(()) };
         let start = plane.generation();
@@ -156,6 +157,7 @@ impl Vast {
 
     /// Runs legs from `now` until the `goal`, or until the loss is too large. Whatever happens, `now`
     /// stays a true moment of the run.
+    #[inline(never)]
     fn run_legs(&mut self, now: &mut Moment, goal: &Count, watch: Watch<'_>) -> Result<()> {
         let (start, mut spare, mut mark, mut unreported) = (now.generation.clone(), None, None, 0);
         for legs in 1u64.. {
@@ -208,6 +210,7 @@ impl Vast {
 
     /// Brent's method: if the cells are as they were at the mark, all whole periods are skipped. On a
     /// torus, they may have moved.
+    #[inline(never)]
     fn skip_cycles(&self, now: &mut Moment, mark: &mut Option<Moment>, goal: &Count) -> Result<()> {
         let corner = |moment: &Moment| moment.states.occupied().bounds().map(|at| at.corner());
         let Some(then) = mark else { return Ok(()) };

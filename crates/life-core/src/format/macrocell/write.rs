@@ -20,6 +20,7 @@ use crate::support::memory::Memo;
 const GRID_MEMO: usize = 1 << 18;
 
 /// The nodes are written as they are cut from the pattern, so this takes little memory.
+#[inline(never)]
 pub(in crate::format) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let (pattern, level) = (document.pattern(), root_level(document.pattern())?);
     writeln!(out, "[M2] (life-core)\n#R {}{}", document.automaton(), document.board().suffix())?;
