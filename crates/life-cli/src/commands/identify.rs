@@ -108,7 +108,7 @@ impl Identify {
         watcher.finish();
         if let Some(path) = self.csv.as_ref().filter(|_| !histories.is_empty()) {
             let with_names = files.len() > 1;
-            write_or_rescue(path, "csv", |out| {
+            write_or_rescue(path, "csv", &mut |out| {
                 write_populations(&histories, with_names, &settings, out)
             })?;
         }

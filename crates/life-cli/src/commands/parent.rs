@@ -74,7 +74,7 @@ impl Parent {
         self.input.check_distinct(path)?;
         write::check(path)?;
         let clauses = question.clauses()?;
-        write_or_rescue(path, "cnf", |out| Ok(write!(out, "{clauses}")?))
+        write_or_rescue(path, "cnf", &mut |out| Ok(write!(out, "{clauses}")?))
     }
 
     #[cfg(not(feature = "sat"))]

@@ -190,7 +190,7 @@ impl Render {
         watcher.hide();
         let drawing = drawing.map_err(forget_unless_interrupted)?;
         drawing.warnings().iter().for_each(|warning| report::warning(warning.message()));
-        let written = write_or_rescue(&self.output, format.extension(), |out| {
+        let written = write_or_rescue(&self.output, format.extension(), &mut |out| {
             Ok(drawing.write(out, &mut |share| watcher.update(share, || "drawing".into()))?)
         });
         watcher.finish();

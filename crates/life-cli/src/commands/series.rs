@@ -134,7 +134,7 @@ impl Series {
         let threads = seeds.clone().take(cores).count();
         let settings = settings.with_threads(cores / threads);
         let job = Job { flags: &self, first, seeds, rows_each, threads, settings };
-        write_or_rescue(&self.output, "csv", |out| job.write(out))
+        write_or_rescue(&self.output, "csv", &mut |out| job.write(out))
     }
 }
 

@@ -66,7 +66,7 @@ impl Records {
         }
         for &extreme in &beaten {
             let text = self.files.text(start.clone(), lifespan)?;
-            write_or_rescue(&self.files.path(extreme), "rle", |out| {
+            write_or_rescue(&self.files.path(extreme), "rle", &mut |out| {
                 Ok(out.write_all(text.as_bytes())?)
             })?;
         }

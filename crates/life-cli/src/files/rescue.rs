@@ -37,7 +37,7 @@ impl Unsaved {
         let label = if generation.len() > LONGEST_GENERATION { "eration" } else { &generation };
         let mut first_failure = None;
         for (format, extension) in self.formats(cause) {
-            let save = |path: &Path| output::save(path, &self.document, format).map(drop);
+            let save = &mut |path: &Path| output::save(path, &self.document, format).map(drop);
             match anywhere(self.output.as_deref(), &format!("gen{label}"), extension, save) {
                 Ok(path) => {
                     let path = path.display();
@@ -80,14 +80,14 @@ impl Unsaved {
 pub fn write_or_rescue<T>(
     path: &Path,
     extension: &str,
-    mut fill: impl FnMut(&mut dyn Write) -> Outcome<T>,
+    fill: &mut dyn FnMut(&mut dyn Write) -> Outcome<T>,
 ) -> Outcome<T> {
     let kind = Piecewise::ALL.into_iter().find(|kind| kind.extension == extension);
-    write::write_in_pieces(path, kind, &mut fill).map_err(|failure| {
+    write::write_in_pieces(path, kind, fill).map_err(|failure| {
         if failure.cause != Cause::Unwritten {
             return failure;
         }
-        let save = |path: &Path| write::write(path, &mut fill).map(drop);
+        let save = &mut |path: &Path| write::write_in_pieces(path, None, fill).map(drop);
         failure.help(match anywhere(Some(path), "saved", extension, save) {
             Ok(path) => format!("it is saved as {} instead", path.display()),
             Err(also) => format!("nothing was saved: {}", also.message),
@@ -111,7 +111,7 @@ fn anywhere(
     output: Option<&Path>,
     label: &str,
     extension: &str,
-    mut save: impl FnMut(&Path) -> Outcome,
+    save: &mut dyn FnMut(&Path) -> Outcome,
 ) -> Outcome<PathBuf> {
     let output = output.filter(|path| !is_stream(path));
     let beside = output.and_then(Path::parent).map(Path::to_path_buf);

@@ -34,7 +34,7 @@ pub fn open(path: &Path) -> Outcome<Folder> {
 pub fn save(folder: &Folder, tally: &Tally) -> Outcome {
     folder.save(tally, |path, text| {
         let extension = if path.ends_with(RESULTS) { "txt" } else { "rle" };
-        write_or_rescue(path, extension, |out| Ok(out.write_all(text.as_bytes())?))
+        write_or_rescue(path, extension, &mut |out| Ok(out.write_all(text.as_bytes())?))
     })
 }
 
@@ -75,7 +75,7 @@ impl Haul {
     pub fn write_and_show(&self, tally: &Tally, seconds: f64, as_json: bool) -> Outcome {
         let path = self.path(tally.soups().root());
         let write = |path: &PathBuf| {
-            write_or_rescue(path, "txt", |out| Ok(write!(out, "{}", tally.haul())?))
+            write_or_rescue(path, "txt", &mut |out| Ok(write!(out, "{}", tally.haul())?))
         };
         let written = path.as_ref().map_or(Ok(()), write);
         if path.is_none_or(|path| path != *"-") {

@@ -38,20 +38,20 @@ pub fn check(path: &Path) -> Outcome {
 
 /// Writes what `fill` gives: to a file whole or not at all, and to a terminal with no control code.
 /// If the writer fails, that is the failure, whatever `fill` has made of it.
-pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
-    write_in_pieces(path, None, fill)
+pub fn write<T>(path: &Path, mut fill: impl FnMut(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+    write_in_pieces(path, None, &mut fill)
 }
 
 /// As [`write()`]. For a `kind` that allows it, an early end keeps what `fill` has flushed.
 pub fn write_in_pieces<T>(
     path: &Path,
     kind: Option<Piecewise>,
-    fill: impl FnOnce(&mut dyn Write) -> Outcome<T>,
+    fill: &mut dyn FnMut(&mut dyn Write) -> Outcome<T>,
 ) -> Outcome<T> {
     let failed = |error: io::Error| failure(path, &error);
     let destination = Destination::of(path).map_err(failed)?;
     let is_terminal = destination.is_terminal();
-    let pour = |out: &mut dyn Write| {
+    let mut pour = |out: &mut dyn Write| {
         let out = BufWriter::with_capacity(BUFFER_BYTES, out);
         let mut sink = Sink { out, is_terminal, error: None };
         let filled = fill(&mut sink);
