@@ -15,7 +15,6 @@ use crate::pattern::{Pattern, Run};
 use crate::rule::{Counts, Digits, Rule};
 use crate::support::error::{Result, error};
 use crate::support::memory::TryVec;
-use crate::support::order;
 
 /// Lines may have 80 characters.
 const BLOCK_WIDTH: u64 = 80;
@@ -112,7 +111,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> Result<()> {
     let Some(bounds) = document.pattern().bounds() else { return Ok(()) };
     let mut band: Vec<Run> = Vec::new();
     let mut flush = |band: &mut Vec<Run>| -> Result<()> {
-        order::sort_by_key(band, |run| (run.x / BLOCK_WIDTH, run.y, run.x))?;
+        band.sort_unstable_by_key(|run| (run.x / BLOCK_WIDTH, run.y, run.x));
         for block in
             band.chunk_by(|a, b| a.x / BLOCK_WIDTH == b.x / BLOCK_WIDTH && b.y - a.y <= MAX_GAP)
         {
