@@ -236,6 +236,10 @@ impl Count {
     }
 
     fn parse_within(text: &str, bits: u64) -> Result<Self> {
+        // A list of cells has millions of plain numbers.
+        if let Ok(plain) = text.parse::<u64>() {
+            return Ok(plain.into());
+        }
         let malformed = || {
             error!(Malformed, "{} is not a whole number such as 1000, 1e6 or 2^20", Quoted(text))
         };
