@@ -199,14 +199,18 @@ impl RuleBook {
 
     /// All the files of one name, the first choice first.
     fn files(&self, name: &str) -> Result<Vec<Found>> {
-        let texts = self.texts.iter().filter(|text| name_in(text) == Some(name));
-        let files = texts.map(|text| Ok(Found { text: text.clone(), path: None }));
+        let mut files = Vec::new();
+        for text in self.texts.iter().filter(|text| name_in(text) == Some(name)) {
+            files.push(Found { text: text.clone(), path: None });
+        }
         #[cfg(feature = "std")]
-        let files = files.chain(self.folders.iter().filter_map(|folder| {
+        for folder in &self.folders {
             let path = folder.join(format!("{name}.rule"));
-            (is_plain(name) && path.is_file()).then(|| read(&path))
-        }));
-        files.collect()
+            if is_plain(name) && path.is_file() {
+                files.push(read(&path)?);
+            }
+        }
+        Ok(files)
     }
 
     fn missing(&self, name: &str) -> Error {

@@ -240,7 +240,7 @@ impl Bounded {
             self.settings.memory,
         )
         .ok()?;
-        (0..layers).map(|layer| self.copy_layer(layer).ok()).collect()
+        memory::gather_results((0..layers).map(|layer| self.copy_layer(layer))).ok()
     }
 
     /// The number of bits that differ from `earlier`.

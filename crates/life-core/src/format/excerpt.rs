@@ -25,12 +25,17 @@ pub(super) fn find(lines: Lines<'_>) -> Excerpt<'_> {
     let mut excerpt = Excerpt { inside: lines, other: None };
     for _ in 0..DEEPEST {
         let Some(Parts { before, inside, after }) = split(&excerpt.inside) else { break };
-        let outside = before.filled().chain(after.clone().into_iter().flat_map(Lines::filled));
-        let other = outside.map(bare).find(|&line| shows_pattern(line));
-        let other = other.or_else(|| after.and_then(in_later_wrapping));
+        let other = first_pattern(before).or_else(|| {
+            let after = after?;
+            first_pattern(after.clone()).or_else(|| in_later_wrapping(after))
+        });
         excerpt = Excerpt { inside, other: excerpt.other.or(other) };
     }
     excerpt
+}
+
+fn first_pattern(lines: Lines<'_>) -> Option<Line<'_>> {
+    lines.filled().map(bare).find(|&line| shows_pattern(line))
 }
 
 /// Within a wrapping, a row of live cells alone is no Markdown rule or heading.

@@ -15,6 +15,7 @@ use crate::pattern::canvas::Canvas;
 use crate::pattern::layers;
 use crate::support::bits;
 use crate::support::error::{Error, Result, WarningKind, error};
+use crate::support::memory;
 
 pub(super) const AMONG_RUNS: &str =
     "among the runs, which are made of counts, `b`, `o`, `$` and `!`";
@@ -68,7 +69,7 @@ impl<'a> Runs<'a> {
 
     pub fn finish(self, draft: &mut Draft<'_>) -> Result<()> {
         draft.pattern = self.canvas.finish()?;
-        draft.digits = self.digits.into_iter().map(Canvas::finish).collect::<Result<_>>()?;
+        draft.digits = memory::gather_results(self.digits.into_iter().map(Canvas::finish))?;
         Ok(())
     }
 

@@ -71,22 +71,34 @@ impl Stencil {
             }
             None => 0,
         };
-        let taps = |lag: usize| {
-            let places =
-                (0..height + lag).flat_map(move |up| (0..width).map(move |across| (up, across)));
-            let taps = places.map(move |(up, across)| {
-                let counted = weight(up.checked_sub(lag).filter(|_| lag > 0), across);
-                Tap { up, across, weight: weight(Some(up), across) - counted }
-            });
-            taps.filter(|tap| tap.weight != 0)
+        let with_lag = |lag: usize| -> Result<Self> {
+            let mut taps = [Vec::new(), Vec::new(), Vec::new()];
+            for up in 0..height + lag {
+                for across in 0..width {
+                    let counted = weight(up.checked_sub(lag).filter(|_| lag > 0), across);
+                    let tap = Tap { up, across, weight: weight(Some(up), across) - counted };
+                    match tap.weight {
+                        0 => {}
+                        1 => taps[0].try_push(tap)?,
+                        -1 => taps[1].try_push(tap)?,
+                        _ => taps[2].try_push(tap)?,
+                    }
+                }
+            }
+            Ok(Self { lag, taps })
         };
-        let lag = (0..=2).min_by_key(|&lag| taps(lag).count()).unwrap_or(0);
-        let of_kind =
-            |is_kind: fn(i32) -> bool| memory::gather(taps(lag).filter(|tap| is_kind(tap.weight)));
-        Ok(Self {
-            lag,
-            taps: [of_kind(|w| w == 1)?, of_kind(|w| w == -1)?, of_kind(|w| w.abs() > 1)?],
-        })
+        let mut best = with_lag(0)?;
+        for lag in 1..=2 {
+            let other = with_lag(lag)?;
+            if other.tap_count() < best.tap_count() {
+                best = other;
+            }
+        }
+        Ok(best)
+    }
+
+    fn tap_count(&self) -> usize {
+        self.taps.iter().map(Vec::len).sum()
     }
 }
 
@@ -133,8 +145,7 @@ impl LongRangeKernel {
     pub fn new(rule: &Shared<LongRange>, isa: Isa) -> Result<Self> {
         let shape = &rule.neighbourhood;
         let count = if shape.is_square() { 0 } else { 1 + usize::from(shape.flips) };
-        let stencils =
-            (0..count).map(|nth| Stencil::new(shape, nth == 1)).collect::<Result<_>>()?;
+        let stencils = memory::gather_results((0..count).map(|nth| Stencil::new(shape, nth == 1)))?;
         let (least, most) = shape.extremes();
         Ok(Self { isa, rule: rule.clone(), stencils, sums: least..most + 1 })
     }
@@ -145,8 +156,7 @@ impl LongRangeKernel {
 
     /// About how many nanoseconds 64 cells take.
     pub fn cost(&self) -> u64 {
-        let taps: usize =
-            self.stencils.iter().flat_map(|stencil| &stencil.taps).map(Vec::len).sum();
+        let taps: usize = self.stencils.iter().map(Stencil::tap_count).sum();
         16 + taps as u64
     }
 

@@ -10,7 +10,7 @@ use super::tree::{EMPTY, Id, Quad, Tree};
 use super::{Pattern, Run, States};
 use crate::geometry::point::Point;
 use crate::support::error::Result;
-use crate::support::memory::{Memo, TryVec};
+use crate::support::memory::{self, Memo, TryVec};
 
 /// The layers of 256 states.
 pub(crate) const MOST: usize = 9;
@@ -114,17 +114,17 @@ impl States {
     pub(crate) fn to_stack(&self) -> Result<Stack<'_>> {
         let (first, corner) = self.occupied().to_tree()?;
         let level = first.level;
-        let others = self.layers().skip(1).map(|layer| cut(layer, corner, level));
-        Ok(Stack {
-            trees: [Ok(first)].into_iter().chain(others).collect::<Result<_>>()?,
-            corner: corner.clone(),
-        })
+        let mut trees = Vec::from([first]);
+        for layer in self.layers().skip(1) {
+            trees.push(cut(layer, corner, level)?);
+        }
+        Ok(Stack { trees, corner: corner.clone() })
     }
 
     /// In the square of `level` whose top-left cell is `corner`.
     pub(crate) fn cut(&self, corner: Point, level: u32) -> Result<Stack<'static>> {
         Ok(Stack {
-            trees: self.layers().map(|layer| cut(layer, &corner, level)).collect::<Result<_>>()?,
+            trees: memory::gather_results(self.layers().map(|layer| cut(layer, &corner, level)))?,
             corner,
         })
     }

@@ -174,6 +174,15 @@ pub(crate) fn gather<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     Ok(all)
 }
 
+/// As [`gather`], up to the first item that is an error.
+pub(crate) fn gather_results<T>(items: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut all = Vec::new();
+    for item in items {
+        all.try_push(item?)?;
+    }
+    Ok(all)
+}
+
 /// A collection that can grow without aborting.
 pub(crate) trait TryRoom {
     /// Makes room for `more` items, so that adding them allocates nothing.

@@ -117,14 +117,14 @@ impl Sources {
     pub(super) fn output(&self, prover: &Prover) -> BTreeMap<String, u64> {
         let mut before = count(&mut prover.pieces(&self.before).objects());
         // Each object that was there before cancels one of those after.
-        let is_new = |code: &&str| match before.get_mut(*code) {
-            Some(left @ 1..) => {
-                *left -= 1;
-                false
+        let mut new = Vec::new();
+        for code in prover.pieces(&self.after).objects() {
+            match before.get_mut(code) {
+                Some(left @ 1..) => *left -= 1,
+                _ => new.push(code),
             }
-            _ => true,
-        };
-        count(&mut prover.pieces(&self.after).objects().filter(is_new))
+        }
+        count(&mut new.into_iter())
     }
 
     /// The cells that a lap adds, summed over the generations of a lap.

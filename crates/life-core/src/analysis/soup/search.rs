@@ -14,6 +14,7 @@ use crate::cell_list::Cell;
 use crate::engine::{Progress, Settings};
 use crate::pattern::Pattern;
 use crate::support::error::{Result, error};
+use crate::support::memory;
 
 /// A given pattern that is wider than 2 to this power is listed as unknown.
 const WIDEST_LEVEL: u64 = 48;
@@ -67,7 +68,7 @@ impl SoupSearch {
             let plane = PlaneRun::new(tally.soups().rule(), tally.counting, &settings)?;
             Ok(Searcher { plane, start: Vec::new() })
         };
-        Ok(Self { searchers: (0..threads).map(searcher).collect::<Result<_>>()?, tally })
+        Ok(Self { searchers: memory::gather_results((0..threads).map(searcher))?, tally })
     }
 
     /// The results so far.

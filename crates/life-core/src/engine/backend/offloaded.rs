@@ -72,7 +72,7 @@ fn layers_of(states: &States, surface: Surface, count: usize) -> Result<Vec<Grid
         }
         Ok(grid)
     };
-    (0..count).map(layer).collect()
+    memory::gather_results((0..count).map(layer))
 }
 
 impl Offloaded {
@@ -250,7 +250,7 @@ impl cycle::State for Look<'_> {
         let bytes =
             u128::from(run.backup.layers[0].surface().area()) / 8 * run.backup.layers.len() as u128;
         memory::check("", 3 * bytes, run.settings.memory).ok()?;
-        memory::if_spare(|| run.backup.layers.iter().map(Grid::try_clone).collect())
+        memory::if_spare(|| memory::gather_results(run.backup.layers.iter().map(Grid::try_clone)))
     }
 
     fn equals(&self, snapshot: &Vec<Grid>) -> bool {

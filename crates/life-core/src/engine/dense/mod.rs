@@ -138,7 +138,7 @@ impl DenseStepper {
         memory::check(format!("a {}x{height} board", surface.width), needed, settings.memory)?;
         let dead = |index| [0, count - 1].map(|end| !shape.wraps && index == end);
         let slabs = heights.enumerate().map(|(index, height)| Slab::new(plan, height, dead(index)));
-        let slabs = slabs.collect::<Result<Vec<_>>>()?;
+        let slabs = memory::gather_results(slabs)?;
         Ok(Self {
             surface,
             kernel,

@@ -265,7 +265,7 @@ impl HashLife {
 
     pub fn to_stack(&self) -> Result<Stack<'static>> {
         let trees = (0..self.leaves.layers()).map(|layer| self.tree(layer).map(Cow::Owned));
-        Ok(Stack { trees: trees.collect::<Result<_>>()?, corner: self.corner() })
+        Ok(Stack { trees: memory::gather_results(trees)?, corner: self.corner() })
     }
 
     pub fn states(&self) -> Result<&States> {

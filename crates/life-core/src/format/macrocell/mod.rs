@@ -17,7 +17,7 @@ use crate::pattern::forest::Forest;
 use crate::pattern::tree::{Id, LEAF_LEVEL, check_level};
 use crate::pattern::{Pattern, layers};
 use crate::support::error::{Quoted, Result, error};
-use crate::support::memory::TryVec;
+use crate::support::memory::{self, TryVec};
 
 /// The nodes that have been read, from the empty node 0 on.
 #[derive(Default)]
@@ -112,7 +112,7 @@ pub(super) fn read(lines: Lines<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let level = core::mem::take(&mut nodes.levels).pop().unwrap_or(0);
     let mut layers = nodes.layers.into_iter().map(|layer| layer.into_pattern(level));
     draft.pattern = layers.next().transpose()?.unwrap_or_default();
-    draft.digits = layers.collect::<Result<_>>()?;
+    draft.digits = memory::gather_results(layers)?;
     draft.position = Some(corner(level.max(1)));
     Ok(())
 }
