@@ -8,15 +8,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
+use crossterm::event::{Event as Input, KeyCode};
 use life_core::analysis::Soups;
 use life_core::editor::{ScreenSaver, Speed};
 use life_core::{Board, Count, Document, ErrorKind};
 use life_files::records::Extreme;
-use ratatui::Frame;
-use ratatui::crossterm::event::{Event as Input, KeyCode};
-use ratatui::layout::{Constraint, Layout};
-use ratatui::style::Stylize;
-use ratatui::text::Line;
+use ratatui_core::layout::{Constraint, Layout};
+use ratatui_core::style::Stylize;
+use ratatui_core::terminal::Frame;
+use ratatui_core::text::Line;
 
 use crate::files::input::{Source, parse_density, parse_number, parse_speed};
 use crate::files::records::Records;

@@ -1,7 +1,7 @@
 //! Which key asks for what.
 
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use life_core::editor::{Action, Mode};
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use crate::terminal::screen::is_ctrl_c;
 

@@ -1,13 +1,12 @@
 //! A box over the board with a list to choose from, by key, arrows or mouse, and maybe a field.
 
-use ratatui::Frame;
-use ratatui::crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind,
-};
-use ratatui::layout::{Constraint, Position, Rect};
-use ratatui::style::{Style, Stylize};
-use ratatui::text::Line;
-use ratatui::widgets::{Block, Clear, Padding};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
+use ratatui_core::layout::{Constraint, Position, Rect};
+use ratatui_core::style::{Style, Stylize};
+use ratatui_core::terminal::Frame;
+use ratatui_core::text::Line;
+use ratatui_widgets::block::{Block, Padding};
+use ratatui_widgets::clear::Clear;
 
 use super::bindings::character;
 use life_core::report::printable;

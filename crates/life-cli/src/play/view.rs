@@ -2,11 +2,12 @@
 
 use life_core::editor::{Editor, Mode, Speed};
 use life_core::report::{brief, printable};
-use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Position, Rect};
-use ratatui::style::Stylize;
-use ratatui::text::Line;
-use ratatui::widgets::{Clear, Paragraph, Wrap};
+use ratatui_core::layout::{Constraint, Layout, Position, Rect};
+use ratatui_core::style::Stylize;
+use ratatui_core::terminal::Frame;
+use ratatui_core::text::Line;
+use ratatui_widgets::clear::Clear;
+use ratatui_widgets::paragraph::{Paragraph, Wrap};
 
 use super::bindings::{self, Command};
 use crate::terminal::screen::dots;

@@ -6,14 +6,14 @@ mod mouse;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
+use crossterm::event::{Event, KeyCode, MouseEvent, MouseEventKind};
 use life_core::editor::{Action, Editor, Mode};
 use life_core::format::Format;
 use life_core::report::brief;
 use life_core::{Automaton, Count, RuleBook};
 use life_files::names::{extension_of, format_of};
-use ratatui::Frame;
-use ratatui::crossterm::event::{Event, KeyCode, MouseEvent, MouseEventKind};
-use ratatui::layout::{Position, Rect};
+use ratatui_core::layout::{Position, Rect};
+use ratatui_core::terminal::Frame;
 
 use super::bindings::{self, Command};
 use super::chooser::Reply;

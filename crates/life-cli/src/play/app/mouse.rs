@@ -1,8 +1,8 @@
 //! What the mouse does on the board and on the bar.
 
+use crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use life_core::editor::{Action, Mode};
-use ratatui::crossterm::event::{KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
+use ratatui_core::layout::Position;
 
 use super::App;
 use crate::play::view;

@@ -1,9 +1,9 @@
 //! Draws a scene, at 2×4 dots a character.
 
 use life_core::editor::{Ink, Scene};
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Color;
+use ratatui_core::buffer::Buffer;
+use ratatui_core::layout::Rect;
+use ratatui_core::style::Color;
 
 use crate::terminal::glyphs::{braille, half_block};
 

@@ -8,15 +8,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Instant;
 use std::{panic, process, thread};
 
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::clipboard::CopyToClipboard;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, KeyCode};
-use ratatui::crossterm::event::{
-    DisableBracketedPaste, EnableBracketedPaste, KeyEvent, KeyModifiers,
-};
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute};
-use ratatui::{Frame, Terminal};
+use crossterm::clipboard::CopyToClipboard;
+use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, KeyCode};
+use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste, KeyEvent, KeyModifiers};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui_core::terminal::{Frame, Terminal};
+use ratatui_crossterm::CrosstermBackend;
 
 use crate::process::ending;
 use crate::process::failure::{Cause, Failure, Outcome};
