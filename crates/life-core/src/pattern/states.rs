@@ -7,7 +7,7 @@ use crate::geometry::bounds::Bounds;
 use crate::geometry::number::{Coord, Count};
 use crate::geometry::orientation::Orientation;
 use crate::support::error::Result;
-use crate::support::{memory, order};
+use crate::support::memory::{self, TryVec};
 
 /// The state of every cell of one generation, from 0 to 255. All but finitely many are 0.
 ///
@@ -59,9 +59,11 @@ impl States {
 
     /// From `(x, y, state)` in any order. Of two for one cell, the later holds.
     pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64, u8)>) -> Result<Self> {
-        let mut cells = memory::gather(cells)?;
+        let given = cells.into_iter();
+        let mut cells = memory::with_capacity(given.size_hint().0)?;
+        cells.try_push_all(given)?;
         cells.reverse();
-        order::sort_by_key(&mut cells, |&(x, y, _)| (y, x))?;
+        cells.sort_by_key(|&(x, y, _)| (y, x));
         cells.dedup_by_key(|&mut (x, y, _)| (y, x));
         Self::try_from_fn(super::layers::MOST, &|layer| {
             let members = cells.iter().filter(|cell| super::layers::has(cell.2, layer));
