@@ -140,9 +140,7 @@ pub(crate) struct Moment {
 }
 
 /// Counts each apgcode.
-pub(in crate::analysis) fn count<'a>(
-    objects: &mut dyn Iterator<Item = &'a str>,
-) -> BTreeMap<String, u64> {
+pub(in crate::analysis) fn count(objects: &mut dyn Iterator<Item = &str>) -> BTreeMap<String, u64> {
     let mut census = BTreeMap::new();
     for code in objects {
         match census.get_mut(code) {
