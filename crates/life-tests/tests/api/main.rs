@@ -16,6 +16,7 @@ mod identify;
 mod keys;
 mod names;
 mod parents;
+mod pictures;
 mod reading;
 mod real_files;
 mod round_trip;
