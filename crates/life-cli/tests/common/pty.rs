@@ -2,20 +2,20 @@
 #![allow(dead_code, reason = "each test file uses some of this")]
 
 use std::io::{Read, Write};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use pty_process::Size;
+use pty_process::blocking::{self, Pty};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Session {
-    master: Box<dyn MasterPty>,
-    keyboard: Box<dyn Write + Send>,
-    child: Box<dyn Child + Send + Sync>,
+    pty: Arc<Pty>,
+    child: Child,
     parser: Arc<Mutex<vt100::Parser>>,
     /// All that the program has written.
     written: Arc<Mutex<Vec<u8>>>,
@@ -27,48 +27,49 @@ fn side(length: u16) -> std::num::NonZeroU16 {
     length.try_into().unwrap()
 }
 
-fn size(cols: u16, rows: u16) -> PtySize {
-    PtySize { rows, cols, ..PtySize::default() }
+/// Starts the program in a new terminal. Also gives the modes that the terminal had before.
+fn spawn(command: &Command, columns: u16, rows: u16) -> (Pty, Child, String) {
+    let (pty, pts) = blocking::open().unwrap();
+    pty.resize(Size::new(rows, columns)).unwrap();
+    let first_modes = modes(&pty);
+    let program = blocking::Command::new(command.get_program())
+        .args(command.get_args())
+        .env("TERM", "xterm-256color")
+        .env_remove("NO_COLOR")
+        .envs(command.get_envs().map(|(name, value)| (name, value.unwrap())))
+        .current_dir(command.get_current_dir().unwrap_or(".".as_ref()));
+    (pty, program.spawn(pts).unwrap(), first_modes)
 }
 
-fn in_terminal(command: &Command) -> CommandBuilder {
-    let mut builder = CommandBuilder::new(command.get_program());
-    builder.args(command.get_args());
-    builder.env("TERM", "xterm-256color");
-    builder.env_remove("NO_COLOR");
-    command.get_envs().for_each(|(name, value)| builder.env(name, value.unwrap()));
-    command.get_current_dir().inspect(|folder| builder.cwd(folder));
-    builder
+fn modes(pty: &Pty) -> String {
+    format!("{:?}", rustix::termios::tcgetattr(pty).unwrap())
+}
+
+fn exit_code(status: ExitStatus) -> i32 {
+    status.code().unwrap_or_else(|| panic!("the program ended by {status}"))
 }
 
 /// Types the keys once the program draws, and closes the terminal when the screen shows the
 /// phrase. Returns the exit code.
-pub fn close_terminal(command: &Command, keys: &str, phrase: &str) -> u32 {
-    let pair = native_pty_system().openpty(size(80, 24)).unwrap();
-    let mut child = pair.slave.spawn_command(in_terminal(command)).unwrap();
-    drop(pair.slave);
-    let (mut output, mut keyboard) =
-        (pair.master.try_clone_reader().unwrap(), pair.master.take_writer().unwrap());
+pub fn close_terminal(command: &Command, keys: &str, phrase: &str) -> i32 {
+    let (mut pty, mut child, _) = spawn(command, 80, 24);
     let (mut parser, mut bytes) = (vt100::Parser::new(side(24), side(80), 0), [0; 1 << 14]);
     for (awaited, keys) in [("gen", keys), (phrase, "")] {
         while !parser.screen().contents().contains(awaited) {
-            let length = output.read(&mut bytes).unwrap();
+            let length = pty.read(&mut bytes).unwrap_or(0);
             assert!(length > 0, "waited for {awaited}:\n{}", parser.screen().contents());
             parser.process(&bytes[..length]);
         }
-        keyboard.write_all(keys.as_bytes()).unwrap();
+        pty.write_all(keys.as_bytes()).unwrap();
     }
-    drop((output, keyboard, pair.master));
+    drop(pty);
     let began = Instant::now();
     loop {
         if let Some(status) = child.try_wait().unwrap() {
-            return status.exit_code();
+            return exit_code(status);
         }
         if began.elapsed() > PATIENCE {
-            Command::new("kill")
-                .args(["-KILL", &child.process_id().unwrap().to_string()])
-                .status()
-                .ok();
+            child.kill().ok();
             panic!("it outlived its terminal");
         }
         thread::sleep(Duration::from_millis(2));
@@ -77,23 +78,20 @@ pub fn close_terminal(command: &Command, keys: &str, phrase: &str) -> u32 {
 
 impl Session {
     pub fn start(command: &Command, columns: u16, rows: u16) -> Self {
-        let pair = native_pty_system().openpty(size(columns, rows)).unwrap();
-        let first_modes = format!("{:?}", pair.master.get_termios());
-        let child = pair.slave.spawn_command(in_terminal(command)).unwrap();
-
+        let (pty, child, first_modes) = spawn(command, columns, rows);
+        let pty = Arc::new(pty);
         let parser = Arc::new(Mutex::new(vt100::Parser::new(side(rows), side(columns), 0)));
-        let (mut output, shared) = (pair.master.try_clone_reader().unwrap(), parser.clone());
+        let (output, shared) = (pty.clone(), parser.clone());
         let written = Arc::new(Mutex::new(Vec::new()));
         let log = written.clone();
         let reader = thread::spawn(move || {
             let mut bytes = [0; 1 << 14];
-            while let Ok(length @ 1..) = output.read(&mut bytes) {
+            while let Ok(length @ 1..) = (&*output).read(&mut bytes) {
                 log.lock().unwrap().extend(&bytes[..length]);
                 shared.lock().unwrap().process(&bytes[..length]);
             }
         });
-        let keyboard = pair.master.take_writer().unwrap();
-        Self { master: pair.master, keyboard, child, parser, written, reader, first_modes }
+        Self { pty, child, parser, written, reader, first_modes }
     }
 
     pub fn text(&self) -> String {
@@ -123,7 +121,7 @@ impl Session {
     }
 
     pub fn send(&mut self, keys: &str) -> &mut Self {
-        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        (&*self.pty).write_all(keys.as_bytes()).unwrap();
         self
     }
 
@@ -148,29 +146,29 @@ impl Session {
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
         self.parser.lock().unwrap().screen_mut().set_size(side(rows), side(columns));
-        self.master.resize(size(columns, rows)).unwrap();
+        self.pty.resize(Size::new(rows, columns)).unwrap();
         self
     }
 
     pub fn signal(&mut self, name: &str) -> &mut Self {
-        let kill = format!("kill -{name} {}", self.child.process_id().unwrap());
+        let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         self
     }
 
     /// Waits for the end, checks that the terminal is as it was, and gives the code and the screen.
     #[track_caller]
-    pub fn end(&mut self) -> (u32, String) {
+    pub fn end(&mut self) -> (i32, String) {
         let began = Instant::now();
         while !self.reader.is_finished() {
             assert!(began.elapsed() < PATIENCE, "waited for the end:\n{}", self.text());
             thread::sleep(Duration::from_millis(2));
         }
-        let (code, parser) = (self.child.wait().unwrap().exit_code(), self.parser.lock().unwrap());
+        let (code, parser) = (exit_code(self.child.wait().unwrap()), self.parser.lock().unwrap());
         let screen = parser.screen();
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
-        assert_eq!(format!("{:?}", self.master.get_termios()), self.first_modes);
+        assert_eq!(modes(&self.pty), self.first_modes);
         (code, screen.contents())
     }
 }
@@ -178,7 +176,7 @@ impl Session {
 impl Drop for Session {
     fn drop(&mut self) {
         if matches!(self.child.try_wait(), Ok(None)) {
-            self.child.kill().ok();
+            self.child.kill().and_then(|()| self.child.wait()).ok();
         }
     }
 }

@@ -197,7 +197,7 @@ mod tests {
             .env(INSIDE, "1")
             .env("RUST_BACKTRACE", "0");
         let (code, text) = pty::Session::start(&command, 80, 24).end();
-        assert_eq!(code, PANICKED as u32);
+        assert_eq!(code, PANICKED);
         assert!(text.contains("on purpose"), "{text}");
     }
 }
