@@ -6,11 +6,11 @@ use std::{fs, thread, time::Duration};
 
 use crate::common::{Folder, Ran};
 
-/// Runs the program, and checks its peak against the cap in MiB that the line ends with.
+/// Runs the program, and checks its peak against the cap that the line ends with.
 fn within_cap(folder: &Folder, line: &str) -> Ran {
     /// What the program may take beyond the cap, in MiB.
     const ALLOWANCE: u64 = 30;
-    let cap: u64 = line.rsplit(' ').next().unwrap().trim_end_matches('M').parse().unwrap();
+    let cap = life_files::memory::parse_amount(line.rsplit(' ').next().unwrap()).unwrap() >> 20;
     let mut child = folder.command(line).stdout(Stdio::null()).spawn().unwrap();
     let mut peak = 0;
     while child.try_wait().unwrap().is_none() {
@@ -40,9 +40,9 @@ fn a_busy_board_is_written_as_macrocell_within_the_cap() {
 fn every_command_keeps_to_the_cap() {
     for line in [
         "identify @block --board 20000x20000 --memory 64M",
-        "identify --random 1500x1500 --board infinite --rule Seeds -n 1e4 --max-population 9 --csv x.csv --memory 1M",
+        "identify --random 500x500 --board infinite --rule Seeds -n 1e4 --max-population 9 --csv x.csv --memory 200K",
         "render @glider --window 0,0,16000x16000 --cell-size 1 -o x.png --memory 16M",
-        "render --random 3000x3000 --cell-size 1 -o x.svg --memory 40M",
+        "render --random 1800x1800 --cell-size 1 -o x.svg --memory 2M",
         #[cfg(feature = "sat")]
         "parent --random 100x100 --memory 150M",
         "show --random 30000x30000 -n 1 --memory 16M",
@@ -58,7 +58,7 @@ fn every_command_keeps_to_the_cap() {
 fn the_default_cap_respects_the_address_space() {
     let folder = Folder::new();
     let limited = |line: &str| folder.script(&format!("ulimit -v 60000; life-cli {line}"));
-    let start = "--random 3400x3400 --board infinite --rule B1/S --engine tiled";
+    let start = "--random 4600x4600 --board infinite --rule B1/S --engine tiled";
     let ran = limited(&format!("step {start} -n 1e6"));
     let [name] = &folder.names()[..] else { panic!("{}", ran.err) };
     assert!(
