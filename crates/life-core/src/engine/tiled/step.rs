@@ -194,6 +194,9 @@ impl Step<'_> {
                 for neighbour in links[soon as usize][PHASE] {
                     hints::prefetch_all(&cells.present[neighbour as usize * layers]);
                 }
+            } else {
+                // The other phase is read only after the computation, which hides its fetch.
+                hints::prefetch_all(&cells.next[(tile as usize - cells.first) * layers]);
             }
             let neighbours @ [across, down, diagonal] = links[tile as usize][PHASE];
             let around = [tile as usize, across as usize, down as usize, diagonal as usize];
