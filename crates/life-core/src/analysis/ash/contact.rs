@@ -12,7 +12,7 @@ use crate::cell_list::Cell;
 
 pub(super) enum Contact {
     Never,
-    /// They keep their distance, and it is too small.
+    /// They have the same velocity, and are within reach for ever.
     Always,
     /// Their boxes cross during these generations, which may be past. The cells may still miss each other.
     Possible(Span),

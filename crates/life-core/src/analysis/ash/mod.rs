@@ -15,10 +15,10 @@
 //!     otherwise each goes on alone for ever, and the future is known
 //! ```
 //!
-//! [`Joining`] says who counts as a neighbour. [`Joining::ByTrace`] also tries to join those that
-//! may collide, since they may be the parts of one shuttle. Joining is always sound, since the
-//! joined cluster must pass the same tests. A proof that gives up says nothing: the caller steps
-//! on, and tries again later.
+//! [`Joining`] says who counts as a neighbour. [`Joining::Within`] is cheap, and joins before it
+//! looks at pairs. [`Joining::ByTrace`] also tries to join those that may collide, since they may be
+//! the parts of one shuttle. Joining is always sound, since the joined cluster must pass the same
+//! tests. A proof that gives up says nothing: the caller steps on, and tries again later.
 //!
 //! # An example
 //!
@@ -67,10 +67,12 @@ pub(super) const REACH: i64 = 2;
 const QUICK_PERIOD: u64 = 24;
 const QUICK_BUDGET: u64 = 20_000;
 const QUICK_BUDGET_PER_CELL: u64 = 100;
-/// Each trace is this many times longer than the last.
+/// A *trace* is all cells that are alive at some time during a run of the whole pattern. Each run is
+/// this many times longer than the last.
 const TRACE_GROWTH: u64 = 4;
-/// A spaceship's spark dies without touching it again, so no trace joins the two. A cluster that two
-/// traces have left this small takes in what is near it, up to this far.
+/// A *spark* is a fragment that a spaceship throws off. It dies without touching the ship again, so no
+/// trace joins the two. A cluster this small that still does not repeat after two traces is taken for
+/// a spark, and is joined to what is near it, up to this far.
 const SPARK_CELLS: usize = 50;
 const FURTHEST_SPARK: i64 = 32;
 /// Clustering a cell takes as long as stepping this many.

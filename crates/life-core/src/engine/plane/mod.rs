@@ -38,7 +38,7 @@ const IDLE_MEMORY_PARTS: u64 = 4;
 /// The least work that a slice counts for, so that a run of empty slices is still reported.
 const SLICE_COST: u64 = 1000;
 /// Threads take time to stop and start. So slices grow with a call, to a sixteenth of it so far.
-const WORK_PER_SLICE: u64 = 16;
+const SLICE_DIVISOR: u64 = 16;
 const LONGEST_SLICE: u64 = 16 * REPORT_EVERY;
 
 pub(crate) struct Plane {
@@ -147,7 +147,7 @@ impl Plane {
                 unreported = 0;
             }
             let longest =
-                ((self.work - work_before) / WORK_PER_SLICE).clamp(REPORT_EVERY, LONGEST_SLICE);
+                ((self.work - work_before) / SLICE_DIVISOR).clamp(REPORT_EVERY, LONGEST_SLICE);
             match self.run_slice(&remaining, longest) {
                 Ok(slice) => {
                     remaining.0 -= &slice.generations.0;

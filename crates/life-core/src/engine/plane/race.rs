@@ -5,16 +5,19 @@
 //! it starts slower, and then may become millions of times faster. Only trying it can tell.
 //!
 //! So HashLife runs on credit. Its *loss* is the work that it did beyond what the tiles would have
-//! needed for the same generations; where it is faster, the loss shrinks. It may go on while
+//! needed for the same generations; where it is faster, the loss shrinks.
 //!
 //! ```text
-//! credit = 5% of the tiles' work so far + min(a share of their remaining work, cap) − loss
+//! forecast = rate × remaining generations × the growth that is expected
+//! cap      = 1.5 × the work so far, and for a machine 1,500 × rate more
+//! credit   = 5% of the tiles' work so far + min(share × forecast, cap) − loss
 //! ```
 //!
-//! is above zero, plus what the tiles would need to take over and do the leap in progress. A pattern
-//! that suits the tiles wastes at most those shares, and one that suits HashLife never runs out. The
-//! second share depends on the pattern's [`Temper`], and the cap grows with the run. While HashLife
-//! has the cells, the pattern may grow or die down, so a [`Survey`] now and then corrects the rate.
+//! Its turn ends when it is further in debt than the tiles would need to take over and do the leap in
+//! progress. So a pattern that suits the tiles wastes little, and one that suits HashLife never runs
+//! out. The share follows the pattern's [`Temper`]: the likelier HashLife is to win, the more it is
+//! lent. While HashLife has the cells, the pattern may grow or die down, so a [`Survey`] now and then
+//! corrects the rate.
 //!
 //! # An example
 //!

@@ -21,12 +21,12 @@ const TILES_PER_BUSY_SQUARE: f64 = 3.0;
 const BRANCHES_PER_STRIDE: usize = 10_000;
 /// Counts stop here, so that their products stay finite.
 const MOST: f32 = 1e18;
-/// A pattern is regular if it has this many squares, and more that these many distinct branches
-/// cannot account for. A random one has over five branches for each square.
+/// A pattern is regular if its squares exceed this number plus its distinct branches divided by the
+/// next. A random one has over five branches for each square, so it never is.
 const REGULAR_LEAST_SQUARES: f64 = 1000.0;
 const REGULAR_BRANCHES_PER_SQUARE: f64 = 3.5;
 
-/// Work is in the unit of `REPORT_EVERY`.
+/// What a pattern would cost the tiles. Work is in estimated nanoseconds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Survey {
     pub population: f64,
