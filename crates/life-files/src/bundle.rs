@@ -1,12 +1,14 @@
 //! Golly's zip bundles: one pattern, with the rule files that it needs. They are read in memory, and
 //! their scripts are never run.
 
-use std::io::{Cursor, Read};
+use std::fmt::Display;
+use std::io::Read;
 use std::path::Path;
 
+use flate2::bufread::DeflateDecoder;
 use life_core::format::{self, Format};
 use life_core::{Error, ErrorKind, Heap, Warning, WarningKind};
-use zip::ZipArchive;
+use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord as Entry, ZipSliceArchive};
 
 use crate::names::extension_of;
 
@@ -26,60 +28,93 @@ pub fn is_zip(bytes: &[u8]) -> bool {
 }
 
 pub fn open(bytes: &[u8]) -> Result<Bundle, Error> {
-    let failed = |why: String| Error::new(ErrorKind::Malformed, why);
-    let damaged =
-        |error: &dyn std::fmt::Display| failed(format!("the zip archive cannot be read: {error}"));
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|error| damaged(&error))?;
-    let names = archive.file_names().filter_map(|name| Some(name.ok()?.into_owned()));
-    let names: Vec<_> = names.filter(|name| !name.starts_with("__MACOSX")).collect();
-    let ending_in = |is_wanted: &dyn Fn(&str) -> bool| -> Vec<_> {
-        let is_wanted = |name: &&String| {
-            extension_of(Path::new(name)).is_some_and(|end| is_wanted(&end.to_ascii_lowercase()))
-        };
-        names.iter().filter(is_wanted).map(String::as_str).collect()
-    };
-    let is_pattern = |end: &str| {
-        end == "mcl"
-            || Format::from_extension(end)
-                .is_some_and(|format| !matches!(format, Format::Text | Format::Matrix))
-    };
-    let name = match ending_in(&is_pattern)[..] {
-        [only] => only,
-        [] => {
-            return Err(failed("this zip archive or office file holds no pattern file; unpack it or save it as plain text".into()));
+    let archive = ZipArchive::from_slice(bytes).map_err(unreadable)?;
+    let (mut patterns, mut rules, mut script) = (Vec::new(), Vec::new(), None);
+    for entry in archive.entries() {
+        let entry = entry.map_err(unreadable)?;
+        let name = name_of(&entry);
+        if entry.is_dir() || name.starts_with("__MACOSX") {
+            continue;
         }
-        ref several => {
-            let (count, first) =
-                (several.len(), several[..several.len().min(MOST_NAMED)].join(", "));
-            return Err(failed(format!(
-                "this zip archive holds {count} patterns, such as {first}; unpack it and name one"
-            )));
+        match extension_of(Path::new(&name)).map(str::to_ascii_lowercase).as_deref() {
+            Some("rule") => rules.push(entry),
+            Some("lua" | "py" | "pl") => script = Some(name),
+            Some(extension) if is_pattern(extension) => patterns.push(entry),
+            _ => {}
         }
-    };
+    }
+    let pattern = only_one(&patterns)?;
 
     let mut room = MOST_UNPACKED << 20;
-    let mut unpack = |name: &str| {
-        let entry = archive.by_name(name).map_err(|error| damaged(&error))?;
-        let size = entry.size();
-        let too_large = || {
-            failed(format!("the zip archive unpacks to more than the limit of {MOST_UNPACKED} MiB"))
-        };
-        room = room.checked_sub(size).ok_or_else(too_large)?;
-        Heap::new().check(size)?;
-        // An entry may hold more than it says, so one byte more is asked for.
-        let mut content = Vec::with_capacity(size as usize + 1);
-        match entry.take(size + 1).read_to_end(&mut content) {
-            Ok(length) if length as u64 == size => Ok(content),
-            Ok(_) => Err(damaged(&"an entry is not of its stated size")),
-            Err(error) => Err(damaged(&error)),
-        }
-    };
-    let rules =
-        ending_in(&|end| end == "rule").into_iter().map(|name| format::source_text(&unpack(name)?));
+    let rules = rules.iter().map(|rule| format::source_text(&unpack(&archive, rule, &mut room)?));
     let rules = rules.collect::<Result<_, _>>()?;
-    let script = ending_in(&|end| ["lua", "py", "pl"].contains(&end)).pop();
     let warning = script.map(|script| {
         Warning::new(WarningKind::Skipped, format!("the script {script} is not run"))
     });
-    Ok(Bundle { name: name.into(), pattern: unpack(name)?, rules, warning })
+    let (name, pattern) = (name_of(pattern), unpack(&archive, pattern, &mut room)?);
+    Ok(Bundle { name, pattern, rules, warning })
+}
+
+fn name_of(entry: &Entry) -> String {
+    String::from_utf8_lossy(entry.file_path().as_bytes()).into()
+}
+
+fn is_pattern(extension: &str) -> bool {
+    extension == "mcl"
+        || Format::from_extension(extension)
+            .is_some_and(|format| !matches!(format, Format::Text | Format::Matrix))
+}
+
+fn only_one<'a>(patterns: &'a [Entry<'a>]) -> Result<&'a Entry<'a>, Error> {
+    match patterns {
+        [only] => Ok(only),
+        [] => Err(malformed(
+            "this zip archive or office file holds no pattern file; unpack it or save it as plain text".into(),
+        )),
+        several => {
+            let first: Vec<_> = several.iter().take(MOST_NAMED).map(name_of).collect();
+            let (count, first) = (several.len(), first.join(", "));
+            Err(malformed(format!(
+                "this zip archive holds {count} patterns, such as {first}; unpack it and name one"
+            )))
+        }
+    }
+}
+
+/// The content of an entry, checked against its stated size and CRC. Its size is taken from `room`.
+fn unpack(
+    archive: &ZipSliceArchive<&[u8]>,
+    entry: &Entry,
+    room: &mut u64,
+) -> Result<Vec<u8>, Error> {
+    if entry.flags().is_encrypted() {
+        return Err(unreadable("it needs a password; unpack it first"));
+    }
+    let size = entry.uncompressed_size_hint();
+    *room = room.checked_sub(size).ok_or_else(|| {
+        malformed(format!("the zip archive unpacks to more than the limit of {MOST_UNPACKED} MiB"))
+    })?;
+    Heap::new().check(size)?;
+    let packed = archive.get_entry(entry.wayfinder()).map_err(unreadable)?;
+    let reader: &mut dyn Read = match entry.compression_method() {
+        CompressionMethod::STORE => &mut packed.data(),
+        CompressionMethod::DEFLATE => &mut DeflateDecoder::new(packed.data()),
+        other => {
+            return Err(unreadable(format_args!(
+                "it is packed by method {other}; unpack it first"
+            )));
+        }
+    };
+    // An entry may hold more than it says, so one byte more is asked for.
+    let mut content = Vec::with_capacity(size as usize + 1);
+    packed.verifying_reader(reader).take(size + 1).read_to_end(&mut content).map_err(unreadable)?;
+    Ok(content)
+}
+
+fn malformed(why: String) -> Error {
+    Error::new(ErrorKind::Malformed, why)
+}
+
+fn unreadable(why: impl Display) -> Error {
+    malformed(format!("the zip archive cannot be read: {why}"))
 }

@@ -1,10 +1,11 @@
 //! Every command under rules with more states, and where their files are found.
 #![cfg(unix)]
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
+use flate2::{Compression, write::DeflateEncoder};
+use rawzip::{CompressionMethod, ZipArchiveWriter};
 use serde_json::json;
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::common::Folder;
 use crate::common::pty::Session;
@@ -108,13 +109,25 @@ fn rule_files_are_found_or_the_places_listed() {
     folder.run("step Swap.rule").fails(1, &["a rule file"]);
 }
 
-fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in entries {
-        writer.start_file(name, SimpleFileOptions::default()).unwrap();
+/// An archive whose entries are stored as they are, or else deflated.
+fn zip_by(method: CompressionMethod, entries: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = ZipArchiveWriter::new(Vec::new());
+    for &(name, content) in entries {
+        let (mut entry, config) =
+            archive.new_file(name).compression_method(method).start().unwrap();
+        let mut writer = config.wrap(match method {
+            CompressionMethod::STORE => Box::new(&mut entry) as Box<dyn Write>,
+            _ => Box::new(DeflateEncoder::new(&mut entry, Compression::fast())),
+        });
         writer.write_all(content.as_bytes()).unwrap();
+        let descriptor = writer.finish().unwrap().1;
+        entry.finish(descriptor).unwrap();
     }
-    writer.finish().unwrap().into_inner()
+    archive.finish().unwrap()
+}
+
+fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+    zip_by(CompressionMethod::DEFLATE, entries)
 }
 
 #[test]
@@ -137,14 +150,29 @@ fn a_bundle_with_one_pattern_opens() {
     );
     folder.write("two.zip", zip(&[("a.rle", PAIR), ("b.mc", "")]));
     folder.run("step two.zip").fails(1, &["2 patterns", "a.rle, b.mc"]);
+    let stored = zip_by(CompressionMethod::STORE, &[("a.rle", WIRE)]);
+    folder.write("stored.zip", stored);
+    assert_eq!(runs(&folder, "life-cli convert stored.zip --to rle"), "BA4C!");
+}
 
-    // The size that the directory states is at offset 24 of its entry.
-    for (size, cause) in [(u32::MAX - 1, "256 MiB"), (3, "cannot be read")] {
-        let mut bomb = zip(&[("a.rle", WIRE)]);
-        let entry = bomb.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
-        bomb[entry + 24..][..4].copy_from_slice(&size.to_le_bytes());
-        folder.write("bomb.zip", bomb);
-        folder.run("step bomb.zip").fails(1, &[cause]);
+#[test]
+fn a_bundle_that_cannot_be_unpacked_says_why() {
+    // Offsets in an entry of the archive's directory.
+    let (flags, method, crc, size) = (8, 10, 16, 24);
+    let folder = Folder::new();
+    for (offset, value, cause) in [
+        (size, &[0xfe, 0xff, 0xff, 0xff][..], "256 MiB"),
+        (size, &[3], "cannot be read"),
+        (size, &[200], "cannot be read"),
+        (crc, &[1, 2, 3, 4], "checksum"),
+        (flags, &[1], "password"),
+        (method, &[12], "BZIP2"),
+    ] {
+        let mut bundle = zip(&[("a.rle", WIRE)]);
+        let entry = bundle.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+        bundle[entry + offset..][..value.len()].copy_from_slice(value);
+        folder.write("bad.zip", bundle);
+        folder.run("step bad.zip").fails(1, &[cause]);
     }
 }
 
