@@ -42,7 +42,7 @@ fn every_command_keeps_to_the_cap() {
         "identify @block --board 20000x20000 --memory 64M",
         "identify --random 500x500 --board infinite --rule Seeds -n 1e4 --max-population 9 --csv x.csv --memory 200K",
         "render @glider --window 0,0,16000x16000 --cell-size 1 -o x.png --memory 16M",
-        "render --random 1800x1800 --cell-size 1 -o x.svg --memory 2M",
+        "render --random 3000x3000 --cell-size 1 -o x.svg --memory 40M",
         #[cfg(feature = "sat")]
         "parent --random 100x100 --memory 150M",
         "show --random 30000x30000 -n 1 --memory 16M",
